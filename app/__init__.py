@@ -1,0 +1,1 @@
+"""Mercato: a GraphQL backend for a sports transfer marketplace."""

@@ -1,0 +1,1 @@
+"""Tables, statements, and the loading and saving of aggregates."""

@@ -1,0 +1,1 @@
+"""The rules. Pure: no database, no clock, no GraphQL."""

@@ -1,0 +1,1 @@
+"""Background work. Any number of servers may run it at once."""

@@ -1,0 +1,1 @@
+"""The ASGI application: authentication, limits, transports and health."""
