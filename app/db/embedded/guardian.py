@@ -30,7 +30,8 @@ def guard(cluster: Cluster, binaries: Path) -> None:
                     process.poll()  # reaps it if it has died
                 # The server's log says why a restart failed, and the next round tries again.
                 with suppress(OperatorError, OSError), locked(cluster.door_lock):
-                    process = server.ensure_running(cluster, binaries) or process
+                    if not is_held(cluster.server_lock):
+                        process = server.ensure_running(cluster, binaries)
         finally:
             with locked(cluster.door_lock):
                 membership.close()
