@@ -1,0 +1,80 @@
+"""The `mercato` command. Each command imports what it needs, so that `--help` is quick."""
+
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.errors import OperatorError
+
+cli = typer.Typer(
+    help="A GraphQL backend for a sports transfer marketplace.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+DataDir = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where the embedded database and the maildir are kept."),
+]
+Host = Annotated[str | None, typer.Option(help="The address to listen on (default 127.0.0.1).")]
+Port = Annotated[int | None, typer.Option(help="The port (default 8000); 0 takes a free one.")]
+
+
+@cli.command()
+def serve(
+    host: Host = None,
+    port: Port = None,
+    data_dir: DataDir = None,
+    workers: Annotated[int | None, typer.Option(help="Server processes (default 1).")] = None,
+) -> None:
+    """Migrate the database and serve the API."""
+    from app.cli.serve import serve_api
+    from app.settings import load_settings
+
+    serve_api(load_settings(host=host, port=port, data_dir=data_dir, workers=workers))
+
+
+@cli.command()
+def migrate(data_dir: DataDir = None) -> None:
+    """Bring the database's schema up to date."""
+    from app.cli.database import migrated_database
+    from app.settings import load_settings
+
+    with migrated_database(load_settings(data_dir=data_dir)):
+        print("The database is up to date.")
+
+
+@cli.command()
+def admin_key(
+    email: Annotated[str, typer.Option(help="The admin's email address.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Print a new API key for an admin, who is created if need be."""
+    from app.cli.admin_key import new_admin_key
+    from app.settings import load_settings
+
+    print(new_admin_key(load_settings(data_dir=data_dir), email))
+
+
+@cli.command()
+def schema(data_dir: DataDir = None) -> None:
+    """Print the GraphQL schema."""
+    from app.schema import root
+    from app.settings import load_settings
+
+    load_settings(data_dir=data_dir)
+    print(root.schema.as_str())
+
+
+def main() -> None:
+    # SIGTERM unwinds as Ctrl-C does, so that everything open is closed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        cli(prog_name="mercato")
+    except OperatorError as error:
+        sys.exit(str(error))

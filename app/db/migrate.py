@@ -1,0 +1,103 @@
+"""Brings a database's schema up to date."""
+
+import asyncio
+import os
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import asyncpg
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool, func, select
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from app.db.embedded.binaries import OLDEST_MAJOR
+from app.errors import DatabaseUnavailable, OperatorError
+
+MIGRATION_LOCK = int.from_bytes(b"mercato")
+CONNECT_SECONDS = 10
+
+
+def migrate(url: str) -> None:
+    """Apply every missing migration, or none. Servers that start together take turns."""
+    with_migration_lock(url, _upgrade)
+
+
+def with_migration_lock(url: str, work: Callable[[Connection], None]) -> None:
+    """Do the work in one transaction, while no other migration runs."""
+    try:
+        asyncio.run(_in_locked_transaction(url, work))
+    except DBAPIError as error:
+        reason = str(error.orig).partition("\n")[0]
+        raise OperatorError(f"Cannot migrate the database: {reason}.") from error
+
+
+async def _in_locked_transaction(url: str, work: Callable[[Connection], None]) -> None:
+    engine = create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=lambda: _connect(url),
+        poolclass=NullPool,
+        # Whoever waited for the lock must see what its holder committed.
+        isolation_level="READ COMMITTED",
+    )
+    async with engine.begin() as connection:
+        if (connection.dialect.server_version_info or ()) < (OLDEST_MAJOR,):
+            raise OperatorError(f"Mercato needs PostgreSQL {OLDEST_MAJOR} or later.")
+        await connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+        await connection.run_sync(work)
+
+
+def _upgrade(connection: Connection) -> None:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_scripts_folder()).replace("%", "%%"))
+    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+    if unknown := set(MigrationContext.configure(connection).get_current_heads()) - known:
+        raise OperatorError(
+            f"The database is at revision {min(unknown)}, which a newer Mercato or another "
+            "program made; upgrade Mercato or choose another database."
+        )
+    command.upgrade(config, "head")
+
+
+def _scripts_folder() -> Path:
+    package = Path(__file__).parent.parent
+    in_wheel = package / "migrations"
+    return in_wheel if in_wheel.is_dir() else package.parent / "migrations"
+
+
+async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    host = urlsplit(url).netloc.rpartition("@")[2]
+    server = f"PostgreSQL at {host}" if host else "PostgreSQL"
+    try:
+        return await asyncpg.connect(url, timeout=CONNECT_SECONDS)
+    except asyncpg.ClientConfigurationError as error:
+        raise OperatorError(f"MERCATO_DATABASE_URL cannot be used: {error}.") from error
+    except (
+        asyncpg.InvalidAuthorizationSpecificationError,
+        asyncpg.InvalidCatalogNameError,
+    ) as error:
+        raise OperatorError(
+            f"{server} refused the connection ({error.args[0]}); check MERCATO_DATABASE_URL."
+        ) from error
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise DatabaseUnavailable(
+            f"Cannot reach {server} ({_reason(error)}); "
+            "check MERCATO_DATABASE_URL and that the database is running."
+        ) from error
+
+
+def _reason(error: Exception) -> str:
+    match error:
+        case TimeoutError():
+            return f"no answer in {CONNECT_SECONDS} seconds"
+        case socket.gaierror():
+            return "unknown host"
+        case ConnectionError(errno=int(code)):
+            return os.strerror(code)
+        case _:
+            return str(error).partition("\n")[0]

@@ -1,0 +1,125 @@
+"""The MERCATO_* environment variables."""
+
+import os
+import re
+from difflib import get_close_matches
+from email.utils import parseaddr
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import parse_qs, urlsplit
+
+from platformdirs import user_data_path
+from pydantic import Field, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from app.db.embedded import Source
+from app.errors import OperatorError
+
+PREFIX = "MERCATO_"
+DATABASE_SCHEME = re.compile(r"^(postgres|postgresql|postgresql\+asyncpg)://")
+
+
+def default_data_dir() -> Path:
+    return Path("/var/lib/mercato") if os.geteuid() == 0 else user_data_path("mercato")
+
+
+class Settings(BaseSettings):
+    """Each description completes the sentence "... must be", which reports a wrong value."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX, env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    database_url: str | None = Field(
+        default=None,
+        repr=False,
+        description="like postgresql://user:password@host:5432/name, "
+        "with special characters percent-encoded",
+    )
+    data_dir: Path = Field(default_factory=default_data_dir, description="the path of a folder")
+    postgres_source: Source = Field(default="auto", description="auto, system or conda")
+    host: str = Field(default="127.0.0.1", min_length=1, description="an address or a host name")
+    port: int = Field(default=8000, ge=0, le=65535, description="a whole number from 0 to 65535")
+    workers: int = Field(default=1, ge=1, description="a whole number, 1 or more")
+    smtp_url: str | None = Field(
+        default=None,
+        repr=False,
+        description="like smtp://user:password@host:587 or smtps://host, "
+        "with special characters percent-encoded",
+    )
+    mail_from: str = Field(
+        default="Mercato <mercato@localhost>",
+        description="an email address, alone or as Name <address>",
+    )
+    rate_limits: Literal["off"] = Field(
+        default="off", description="off, because this version has no rate limiter"
+    )
+
+    @property
+    def maildir(self) -> Path:
+        return self.data_dir / "mail"
+
+    @field_validator("database_url")
+    @classmethod
+    def _as_asyncpg_takes_it(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        parse_qs(parts.query, strict_parsing=True)
+        ports = [urlsplit(f"//{host}").port for host in parts.netloc.rpartition("@")[2].split(",")]
+        # An unencoded /, # or @ in a password would move part of it to where messages show it.
+        is_garbled = "@" in parts.path or parts.fragment or parts.netloc.count("@") > 1
+        if not DATABASE_SCHEME.match(url) or 0 in ports or is_garbled:
+            raise ValueError
+        return DATABASE_SCHEME.sub("postgresql://", url)
+
+    @field_validator("data_dir")
+    @classmethod
+    def _as_a_folder(cls, path: Path) -> Path:
+        folder = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (keeps an unknown ~name)
+        if os.path.isfile(folder):  # noqa: PTH113 (does not raise for a closed parent)
+            raise ValueError
+        return folder
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _names_a_mail_server(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        parts = urlsplit(url)
+        leftovers = parts.path.strip("/") or parts.query or parts.fragment
+        if parts.scheme not in ("smtp", "smtps") or not parts.hostname:
+            raise ValueError
+        if parts.port == 0 or leftovers:
+            raise ValueError
+        return url
+
+    @field_validator("mail_from")
+    @classmethod
+    def _holds_an_address(cls, sender: str) -> str:
+        if not sender.isprintable() or not re.fullmatch(r"[^@\s]+@[^@\s]+", parseaddr(sender)[1]):
+            raise ValueError
+        return sender
+
+
+def load_settings(**options: Any) -> Settings:
+    """Read the environment. Command-line `options` that are not None take precedence."""
+    _refuse_unknown_names()
+    given = {name: value for name, value in options.items() if value is not None}
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        field = str(error.errors()[0]["loc"][0])
+        name = f"--{field.replace('_', '-')}" if field in given else PREFIX + field.upper()
+        # The value is never shown: it may hold a password.
+        raise OperatorError(f"{name} must be {Settings.model_fields[field].description}.") from None
+
+
+def _refuse_unknown_names() -> None:
+    known = [field.upper() for field in Settings.model_fields]
+    for name in sorted(os.environ):
+        field = name.upper().removeprefix(PREFIX)
+        if name.upper().startswith(PREFIX) and field not in known:
+            guesses = get_close_matches(field, known, n=1)
+            hint = f"; did you mean {PREFIX}{guesses[0]}?" if guesses else "."
+            raise OperatorError(f"{name} is not a setting of Mercato{hint}")

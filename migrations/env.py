@@ -1,0 +1,42 @@
+"""Alembic runs this, for `mercato` and for its own command line."""
+
+import logging
+import sys
+
+from alembic import context
+from app.db.tables import metadata
+from sqlalchemy import Connection
+
+from app.cli.database import configured_database
+from app.db.migrate import with_migration_lock
+from app.errors import OperatorError
+from app.settings import load_settings
+
+
+def run_on(connection: Connection) -> None:
+    context.configure(connection=connection, target_metadata=metadata)
+    context.run_migrations()
+
+
+def print_sql() -> None:
+    context.configure(dialect_name="postgresql", target_metadata=metadata, literal_binds=True)
+    with context.begin_transaction():
+        context.run_migrations()
+
+
+def run_on_configured_database() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("alembic.runtime.migration").setLevel(logging.INFO)
+    try:
+        with configured_database(load_settings()) as url:
+            with_migration_lock(url, run_on)
+    except OperatorError as error:
+        sys.exit(str(error))
+
+
+if "connection" in context.config.attributes:
+    run_on(context.config.attributes["connection"])
+elif context.is_offline_mode():
+    print_sql()
+else:
+    run_on_configured_database()
