@@ -1,0 +1,17 @@
+"""Runs operations: planned once, held to limits, then resolved a level at a time.
+
+A field is one of three kinds:
+
+- With no resolver, it reads the attribute of its Python name from the parent.
+- With `metadata={BATCH: True}`, its resolver gets every parent at that place in the operation as
+  `root`, and returns one result for each. Below an interface it is called once for each concrete
+  type that is present.
+- Any other resolver is called for one parent at a time.
+
+Only a raised exception is an error. One that is returned is a value like any other.
+"""
+
+from app.schema.execution.plan import BATCH
+from app.schema.execution.schema import Schema
+
+__all__ = ["BATCH", "Schema"]

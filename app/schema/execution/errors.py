@@ -1,0 +1,107 @@
+"""What a client is told about each kind of failure."""
+
+import logging
+import secrets
+import traceback
+from enum import StrEnum
+from functools import cached_property
+
+from graphql import GraphQLError
+from strawberry.exceptions import StrawberryInputCoercionError
+
+from app.domain.refusals import Refusal
+from app.errors import DatabaseUnavailable
+from app.services.sessions import BadCredential
+
+logger = logging.getLogger(__name__)
+
+
+class Fault(StrEnum):
+    """The `extensions.code` of a top-level error that is not a refusal by the rules."""
+
+    BAD_REQUEST = "BAD_REQUEST"
+    LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
+    UNAUTHENTICATED = "UNAUTHENTICATED"
+    UNAVAILABLE = "UNAVAILABLE"
+    INTERNAL = "INTERNAL"
+
+
+def coded_error(code: StrEnum, message: str) -> GraphQLError:
+    return GraphQLError(message, extensions={"code": code.value})
+
+
+class BadOperation(Exception):
+    """The client's document or variables cannot be run."""
+
+    def __init__(self, *errors: GraphQLError) -> None:
+        self.errors = errors
+
+    @classmethod
+    def because(cls, message: str, code: Fault = Fault.BAD_REQUEST) -> "BadOperation":
+        return cls(coded_error(code, message))
+
+
+class ErrorReporter:
+    """Words the failures of one request for its client, masking and logging the unexpected."""
+
+    def __init__(self) -> None:
+        self._logged: set[tuple[str, type]] = set()
+
+    @cached_property
+    def _request_id(self) -> str:
+        return secrets.token_hex(8)
+
+    def report(self, error: Exception, place: str) -> list[GraphQLError]:
+        """`place` tells the log where it happened: a field, or a step of the request."""
+        match error:
+            case BadOperation():
+                return [self._input_error(each, place) for each in error.errors]
+            case StrawberryInputCoercionError():
+                return [self._input_error(error, place)]
+            case Refusal():
+                return [coded_error(error.code, error.message)]
+            case BadCredential():
+                return [coded_error(Fault.UNAUTHENTICATED, str(error))]
+            case DatabaseUnavailable():
+                # Its own sentence is for the operator, and may name the database's address.
+                message = "The database is not available just now. Try again in a moment."
+                return [coded_error(Fault.UNAVAILABLE, message)]
+            case _:
+                return [self._masked(error, place)]
+
+    def _input_error(self, error: GraphQLError, place: str) -> GraphQLError:
+        innermost = error
+        while isinstance(innermost.original_error, GraphQLError):
+            innermost = innermost.original_error
+        message = error.message
+        match innermost.original_error:
+            case ValueError() as complaint:
+                # A scalar's own sentence, without the wrapping that graphql-core gives it.
+                message = message.replace(innermost.message, str(complaint))
+            case Exception() as unexpected:
+                return self._masked(unexpected, place)
+        extensions = {"code": Fault.BAD_REQUEST.value, **(error.extensions or {})}
+        reworded = GraphQLError(message, extensions=extensions)
+        reworded.locations = error.locations
+        return reworded
+
+    def _masked(self, error: Exception, place: str) -> GraphQLError:
+        # A fault in one field tends to repeat in every row.
+        if (place, type(error)) not in self._logged:
+            self._logged.add((place, type(error)))
+            trace = _trace_without_messages(error)
+            logger.error("Request %s failed in %s.\n%s", self._request_id, place, trace)
+            logger.debug("Request %s in full:", self._request_id, exc_info=error)
+        return GraphQLError(
+            f"Something went wrong on the server (request {self._request_id}).",
+            original_error=error,
+            extensions={"code": Fault.INTERNAL.value, "requestId": self._request_id},
+        )
+
+
+def _trace_without_messages(error: BaseException) -> str:
+    """An exception's message often quotes the values at fault: a salary, an address, a token."""
+    trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__qualname__
+    if error.__cause__ is None:
+        return trace
+    return f"{_trace_without_messages(error.__cause__)}\nwhich caused:\n{trace}"

@@ -1,0 +1,259 @@
+"""Runs a plan a column at a time: one field for all the parents that share its place."""
+
+from collections.abc import AsyncGenerator, Callable, Iterable
+from itertools import chain, islice
+from typing import Any
+
+from graphql import GraphQLError, GraphQLResolveInfo, GraphQLSchema, get_argument_values
+from graphql.execution.values import VariableValues
+from graphql.pyutils import Path, is_awaitable, is_iterable
+from strawberry.types import ExecutionResult
+
+from app.schema.execution.errors import BadOperation, ErrorReporter
+from app.schema.execution.failures import Failure, extract_errors
+from app.schema.execution.plan import (
+    AbstractShape,
+    Field,
+    LeafShape,
+    ListShape,
+    ObjectShape,
+    Plan,
+    Shape,
+)
+
+# One value for each parent, in the parents' order. Any of them may be None or a Failure.
+Column = list[Any]
+
+
+class Executor:
+    """Runs one operation. Each field finishes, with all below it, before the next one starts."""
+
+    def __init__(
+        self, schema: GraphQLSchema, plan: Plan, variables: VariableValues, context: Any, root: Any
+    ) -> None:
+        self._schema = schema
+        self._plan = plan
+        self._variables = variables
+        self._context = context
+        self._root = root
+        self._reporter = ErrorReporter()
+        # Until something fails, no column needs to be searched for failures.
+        self._failed = False
+
+    async def run(self) -> ExecutionResult:
+        """Answer a query or a mutation."""
+        return await self._answer(self._root)
+
+    async def events(self) -> AsyncGenerator[Any, None]:
+        """Open the source of a subscription."""
+        (field,) = self._plan.fields
+        assert field.definition.subscribe is not None
+        source = field.definition.subscribe(self._root, self._info(field), **self._arguments(field))
+        events: AsyncGenerator[Any, None] = await source if is_awaitable(source) else source
+        return events
+
+    async def run_event(self, event: Any) -> ExecutionResult:
+        self._reporter = ErrorReporter()
+        self._failed = False
+        return await self._answer(event)
+
+    async def _answer(self, root: Any) -> ExecutionResult:
+        (data,) = await self._objects(self._plan.fields, [root])
+        if not self._failed:
+            return ExecutionResult(data, None)
+        errors: list[GraphQLError] = []
+        return ExecutionResult(extract_errors(data, [], errors), errors or None)
+
+    async def _objects(self, fields: list[Field], parents: list[Any]) -> Column:
+        rows: Column = [{} for _ in parents]
+        fallen: dict[int, Failure] = {}
+        for field in fields:
+            key, shape = field.key, field.shape
+            if field.read is None:
+                column = await self._resolve(field, parents)
+            else:
+                try:
+                    column = list(map(field.read, parents))
+                except Exception:
+                    column = [self._attempt(field, field.read, parent) for parent in parents]
+            if isinstance(shape, LeafShape):
+                column = self._leaves(field, shape, column)
+            else:
+                column = await self._complete(field, shape, column)
+            for row, value in zip(rows, column, strict=True):
+                row[key] = value
+            if self._failed and shape.required:
+                for at, value in enumerate(column):
+                    if isinstance(value, Failure) and at not in fallen:
+                        fallen[at] = Failure([], remains=dict(rows[at]))
+                if len(fallen) == len(rows):
+                    break  # Also keeps later mutations from running with no way to answer.
+        for at, failure in fallen.items():
+            rows[at] = failure
+        return rows
+
+    async def _resolve(self, field: Field, parents: list[Any]) -> Column:
+        resolve = field.definition.resolve
+        assert resolve is not None, "Strawberry and introspection give every field a resolver"
+        info = self._info(field)
+        try:
+            arguments = self._arguments(field)
+            if field.is_batch:
+                results = resolve(parents, info, **arguments)
+                column = list(await results if is_awaitable(results) else results)
+                if len(column) != len(parents):
+                    raise ValueError(f"{len(column)} results for {len(parents)} parents")
+                return column
+        except Exception as error:
+            return [self._fail(field, error)] * len(parents)
+        column = []
+        for parent in parents:
+            try:
+                result = resolve(parent, info, **arguments)
+                column.append(await result if is_awaitable(result) else result)
+            except Exception as error:
+                column.append(self._fail(field, error))
+        return column
+
+    def _leaves(self, field: Field, shape: LeafShape, values: Column) -> Column:
+        serialize = shape.serialize_quickly
+        if not self._failed:
+            try:
+                column = [None if value is None else serialize(value) for value in values]
+            except Exception:
+                pass  # The slow way below finds which values are at fault.
+            else:
+                if not (shape.required and None in column):
+                    return column
+        column = [
+            self._attempt(field, shape.type.coerce_output_value, value)
+            if _is_present(value)
+            else value
+            for value in values
+        ]
+        return self._without_nulls(field, column) if shape.required else column
+
+    async def _complete(self, field: Field, shape: Shape, values: Column) -> Column:
+        if isinstance(shape, LeafShape):
+            return self._leaves(field, shape, values)
+        if self._failed:
+            present = list(filter(_is_present, values))
+        else:
+            present = [value for value in values if value is not None]
+        if not present:
+            completed = []
+        elif isinstance(shape, ObjectShape):
+            completed = await self._objects(shape.fields, present)
+        elif isinstance(shape, ListShape):
+            completed = await self._lists(field, shape.item, present)
+        else:
+            completed = await self._abstract_objects(field, shape, present)
+        if len(present) == len(values):
+            return completed
+        remaining = iter(completed)
+        column = [next(remaining) if _is_present(value) else value for value in values]
+        return self._without_nulls(field, column) if shape.required else column
+
+    async def _lists(self, field: Field, item: Shape, values: list[Any]) -> Column:
+        lists = [
+            value if isinstance(value, list | tuple) else self._attempt(field, _as_list, value)
+            for value in values
+        ]
+        items = chain.from_iterable(each for each in lists if not isinstance(each, Failure))
+        completed = iter(await self._complete(field, item, list(items)))
+        column = [
+            each if isinstance(each, Failure) else list(islice(completed, len(each)))
+            for each in lists
+        ]
+        if self._failed and item.required:
+            return [each if isinstance(each, Failure) else _all_or_none(each) for each in column]
+        return column
+
+    async def _abstract_objects(
+        self, field: Field, shape: AbstractShape, values: list[Any]
+    ) -> Column:
+        resolve_type = shape.type.resolve_type
+        assert resolve_type is not None, "Strawberry gives every abstract type a resolver"
+        info = self._info(field)
+        column: Column = [None] * len(values)
+        places_by_type: dict[str, list[int]] = {}
+        for at, value in enumerate(values):
+            try:
+                name = resolve_type(value, info, shape.type)
+                if not isinstance(name, str) or name not in shape.fields_by_type:
+                    raise TypeError(f"{name!r} is not a type of {shape.type.name}")
+                places_by_type.setdefault(name, []).append(at)
+            except Exception as error:
+                column[at] = self._fail(field, error)
+        for name, places in places_by_type.items():
+            rows = await self._objects(shape.fields_by_type[name], [values[at] for at in places])
+            for at, row in zip(places, rows, strict=True):
+                column[at] = row
+        return column
+
+    def _without_nulls(self, field: Field, column: Column) -> Column:
+        if None not in column:
+            return column
+        failure = self._fail(field, NullInRequiredField())
+        return [failure if value is None else value for value in column]
+
+    def _attempt(self, field: Field, function: Callable[[Any], Any], value: Any) -> Any:
+        try:
+            return function(value)
+        except Exception as error:
+            return self._fail(field, error)
+
+    def _fail(self, field: Field, error: Exception) -> Failure:
+        self._failed = True
+        place = f"{field.parent_type.name}.{field.nodes[0].name.value}"
+        errors = self._reporter.report(error, place)
+        locations = GraphQLError("", field.nodes).locations
+        for each in errors:
+            each.locations = locations
+        return Failure(errors)
+
+    def _arguments(self, field: Field) -> dict[str, Any]:
+        try:
+            return get_argument_values(field.definition, field.nodes[0], self._variables)
+        except GraphQLError as error:
+            raise BadOperation(error) from None
+
+    def _info(self, field: Field) -> GraphQLResolveInfo[Any]:
+        """One for the whole column, so its path holds the field's own key and no more."""
+        return GraphQLResolveInfo(
+            field.nodes[0].name.value,
+            field.nodes,
+            field.definition.type,
+            field.parent_type,
+            Path(None, field.key, field.parent_type.name),
+            self._schema,
+            self._plan.document.fragments,
+            self._root,
+            self._plan.operation,
+            self._variables,
+            self._context,
+            is_awaitable,
+            None,
+            None,  # type: ignore[arg-type]  # No resolver starts work of its own to be tracked.
+        )
+
+
+class NullInRequiredField(Exception):
+    """A resolver or a row gave None where the schema promises a value."""
+
+
+def _is_present(value: Any) -> bool:
+    return value is not None and not isinstance(value, Failure)
+
+
+def _as_list(value: Iterable[Any]) -> list[Any]:
+    if not is_iterable(value):
+        raise TypeError(f"{type(value).__name__} is not a list")
+    return list(value)
+
+
+def _all_or_none(items: list[Any]) -> list[Any] | Failure:
+    for at, item in enumerate(items):
+        if isinstance(item, Failure):
+            return Failure([], remains=items[: at + 1])
+    return items

@@ -1,0 +1,211 @@
+"""An operation as a tree of fields, with fragments expanded and every look-up already made."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from operator import attrgetter
+from typing import Any
+
+from graphql import (
+    FieldNode,
+    FragmentSpreadNode,
+    GraphQLEnumType,
+    GraphQLField,
+    GraphQLIncludeDirective,
+    GraphQLInterfaceType,
+    GraphQLList,
+    GraphQLNonNull,
+    GraphQLObjectType,
+    GraphQLScalarType,
+    GraphQLSchema,
+    GraphQLSkipDirective,
+    GraphQLType,
+    GraphQLUnionType,
+    InlineFragmentNode,
+    OperationDefinitionNode,
+    SelectionSetNode,
+    get_directive_values,
+)
+from graphql.execution.collect_fields import does_fragment_condition_match
+from graphql.execution.values import VariableValues
+from strawberry.schema.schema_converter import GraphQLCoreConverter
+
+from app.schema.execution.documents import Document
+from app.schema.execution.errors import BadOperation, Fault
+
+BATCH = "batch"
+
+MAX_DEPTH = 15
+# Fragments can expand exponentially, so the planner counts each selection that it visits.
+MAX_SELECTIONS = 10_000
+
+
+@dataclass(frozen=True, slots=True)
+class LeafShape:
+    required: bool
+    type: GraphQLScalarType | GraphQLEnumType
+    # For the usual values only: where it raises, the type's own serialiser decides.
+    serialize_quickly: Callable[[Any], Any]
+
+
+@dataclass(frozen=True, slots=True)
+class ListShape:
+    required: bool
+    item: "Shape"
+
+
+@dataclass(frozen=True, slots=True)
+class ObjectShape:
+    required: bool
+    fields: "list[Field]"
+
+
+@dataclass(frozen=True, slots=True)
+class AbstractShape:
+    required: bool
+    type: GraphQLInterfaceType | GraphQLUnionType
+    fields_by_type: "dict[str, list[Field]]"
+
+
+Shape = LeafShape | ListShape | ObjectShape | AbstractShape
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    key: str
+    nodes: list[FieldNode]
+    definition: GraphQLField
+    parent_type: GraphQLObjectType
+    shape: Shape
+    # Set for a field that needs no resolver.
+    read: Callable[[Any], Any] | None
+    is_batch: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    document: Document
+    operation: OperationDefinitionNode
+    fields: list[Field]
+    selections: int
+
+
+def make_plan(
+    schema: GraphQLSchema,
+    document: Document,
+    operation: OperationDefinitionNode,
+    variables: VariableValues,
+) -> Plan:
+    root_type = schema.get_root_type(operation.operation)
+    assert root_type is not None, "validation checks that the schema has this root"
+    planner = _Planner(schema, document, variables)
+    fields = planner.fields(root_type, [operation.selection_set], depth=1)
+    return Plan(document, operation, fields, planner.selections)
+
+
+class _Planner:
+    def __init__(
+        self, schema: GraphQLSchema, document: Document, variables: VariableValues
+    ) -> None:
+        self._schema = schema
+        self._fragments = document.fragments
+        self._variables = variables
+        self.selections = 0
+
+    def fields(
+        self, parent_type: GraphQLObjectType, selection_sets: Iterable[SelectionSetNode], depth: int
+    ) -> list[Field]:
+        if depth > MAX_DEPTH:
+            raise BadOperation.because(
+                f"The operation is nested more than {MAX_DEPTH} fields deep.", Fault.LIMIT_EXCEEDED
+            )
+        nodes_by_key: dict[str, list[FieldNode]] = {}
+        spread: set[str] = set()
+        for selection_set in selection_sets:
+            self._collect(parent_type, selection_set, nodes_by_key, spread)
+        return [self._field(parent_type, key, nodes, depth) for key, nodes in nodes_by_key.items()]
+
+    def _collect(
+        self,
+        parent_type: GraphQLObjectType,
+        selection_set: SelectionSetNode,
+        nodes_by_key: dict[str, list[FieldNode]],
+        spread: set[str],
+    ) -> None:
+        self.selections += len(selection_set.selections)
+        if self.selections > MAX_SELECTIONS:
+            raise BadOperation.because(
+                f"With its fragments expanded, the operation has more than {MAX_SELECTIONS:,} "
+                "selections.",
+                Fault.LIMIT_EXCEEDED,
+            )
+        for node in selection_set.selections:
+            assert isinstance(node, FieldNode | FragmentSpreadNode | InlineFragmentNode)
+            if node.directives and self._is_switched_off(node):
+                continue
+            if isinstance(node, FieldNode):
+                nodes_by_key.setdefault((node.alias or node.name).value, []).append(node)
+                continue
+            if isinstance(node, FragmentSpreadNode):
+                if node.name.value in spread:
+                    continue
+                spread.add(node.name.value)
+            fragment = (
+                node if isinstance(node, InlineFragmentNode) else self._fragments[node.name.value]
+            )
+            if does_fragment_condition_match(self._schema, fragment, parent_type):
+                self._collect(parent_type, fragment.selection_set, nodes_by_key, spread)
+
+    def _is_switched_off(self, node: FieldNode | FragmentSpreadNode | InlineFragmentNode) -> bool:
+        skip = get_directive_values(GraphQLSkipDirective, node, self._variables)
+        include = get_directive_values(GraphQLIncludeDirective, node, self._variables)
+        return bool(skip and skip["if"]) or bool(include and not include["if"])
+
+    def _field(
+        self, parent_type: GraphQLObjectType, key: str, nodes: list[FieldNode], depth: int
+    ) -> Field:
+        name = nodes[0].name.value
+        definition = self._schema.get_field(parent_type, name)
+        assert definition is not None, "validation checks that the field exists"
+        declared = definition.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
+        read: Callable[[Any], Any] | None = None
+        if name == "__typename":
+            read = _constant(parent_type.name)
+        elif declared is not None and declared.is_basic_field:
+            read = attrgetter(declared.python_name)
+        is_batch = declared is not None and bool(declared.metadata.get(BATCH))
+        below = [node.selection_set for node in nodes if node.selection_set]
+        shape = self._shape(definition.type, below, depth + 1)
+        return Field(key, nodes, definition, parent_type, shape, read, is_batch)
+
+    def _shape(self, type_: GraphQLType, below: list[SelectionSetNode], depth: int) -> Shape:
+        required = isinstance(type_, GraphQLNonNull)
+        match type_.of_type if isinstance(type_, GraphQLNonNull) else type_:
+            case GraphQLList() as list_type:
+                return ListShape(required, self._shape(list_type.of_type, below, depth))
+            case GraphQLObjectType() as object_type:
+                return ObjectShape(required, self.fields(object_type, below, depth))
+            case GraphQLInterfaceType() | GraphQLUnionType() as abstract_type:
+                fields_by_type = {
+                    concrete.name: self.fields(concrete, below, depth)
+                    for concrete in self._schema.get_possible_types(abstract_type)
+                }
+                return AbstractShape(required, abstract_type, fields_by_type)
+            case leaf_type:
+                assert isinstance(leaf_type, GraphQLScalarType | GraphQLEnumType)
+                return LeafShape(required, leaf_type, _quick_serializer(leaf_type))
+
+
+def _constant(value: str) -> Callable[[Any], str]:
+    return lambda _parent: value
+
+
+@cache
+def _quick_serializer(type_: GraphQLScalarType | GraphQLEnumType) -> Callable[[Any], Any]:
+    if isinstance(type_, GraphQLEnumType):
+        return {member.value: name for name, member in type_.values.items()}.__getitem__
+    if type_.name == "ID":
+        return str
+    if type_.name == "String":
+        return str.__str__  # Raises for anything but text.
+    return type_.coerce_output_value

@@ -1,0 +1,137 @@
+"""A Strawberry schema that runs its operations on the planning executor."""
+
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import aclosing
+from typing import Any
+
+import strawberry
+from graphql import GraphQLError, GraphQLInputObjectType, get_variable_values
+from graphql.execution.values import VariableValues
+from strawberry.schema.exceptions import InvalidOperationTypeError
+from strawberry.schema.schema_converter import GraphQLCoreConverter
+from strawberry.types.execution import ExecutionResult, PreExecutionError
+from strawberry.types.graphql import OperationType
+
+from app.schema.execution.cache import WeightedCache
+from app.schema.execution.documents import Document, read_document
+from app.schema.execution.errors import BadOperation, ErrorReporter
+from app.schema.execution.executor import Executor
+from app.schema.execution.limits import check_aliases, check_objects
+from app.schema.execution.plan import Plan, make_plan
+
+# In tokens and selections: a few hundred ordinary operations.
+_CACHE_CAPACITY = 40_000
+_MAX_VARIABLE_ERRORS = 50
+
+# The document, the operation's name, and the values that @skip and @include read.
+_PlanKey = tuple[str, str | None, tuple[bool | None, ...]]
+
+
+class Schema(strawberry.Schema):
+    """`execute`, `stream` and `subscribe` use the planning executor.
+
+    A `PreExecutionError` means that the operation is over without an answer: it was refused before
+    running, or its subscription's source failed. `execute_sync` is still Strawberry's, which knows
+    no batch fields and no limits: it is good for `introspect` only.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.extensions or self.directives:
+            raise TypeError("The planning executor runs no schema extensions or custom directives.")
+        self._documents: WeightedCache[str, Document] = WeightedCache(_CACHE_CAPACITY)
+        self._plans: WeightedCache[_PlanKey, Plan] = WeightedCache(_CACHE_CAPACITY)
+        # Let graphql-core check @oneOf: Strawberry's own rule crashes on variables in fragments.
+        for type_ in self._schema.type_map.values():
+            if isinstance(type_, GraphQLInputObjectType):
+                declared = type_.extensions[GraphQLCoreConverter.DEFINITION_BACKREF]
+                type_.is_one_of = declared.is_one_of
+
+    async def execute(
+        self,
+        query: str | None,
+        variable_values: dict[str, Any] | None = None,
+        context_value: Any | None = None,
+        root_value: Any | None = None,
+        operation_name: str | None = None,
+        allowed_operation_types: Iterable[OperationType] | None = None,
+        operation_extensions: dict[str, Any] | None = None,
+    ) -> ExecutionResult:
+        try:
+            plan, variables = self._prepare(query or "", operation_name, variable_values or {})
+            if _type_of(plan) is OperationType.SUBSCRIPTION:
+                raise BadOperation.because(
+                    "A subscription needs a WebSocket with the graphql-transport-ws protocol."
+                )
+        except Exception as error:
+            return _ended_by(error)
+        if allowed_operation_types is not None and _type_of(plan) not in allowed_operation_types:
+            raise InvalidOperationTypeError(_type_of(plan))
+        return await Executor(self._schema, plan, variables, context_value, root_value).run()
+
+    async def stream(
+        self,
+        query: str | None,
+        variable_values: dict[str, Any] | None = None,
+        context_value: Any | None = None,
+        root_value: Any | None = None,
+        operation_name: str | None = None,
+        operation_extensions: dict[str, Any] | None = None,
+        allowed_operation_types: Iterable[OperationType] | None = None,
+    ) -> AsyncGenerator[ExecutionResult, None]:
+        async def results() -> AsyncGenerator[ExecutionResult, None]:
+            try:
+                plan, variables = self._prepare(query or "", operation_name, variable_values or {})
+                type_ = _type_of(plan)
+                if allowed_operation_types is not None and type_ not in allowed_operation_types:
+                    raise BadOperation.because(f"A {type_.value} is not allowed here.")
+                executor = Executor(self._schema, plan, variables, context_value, root_value)
+                if type_ is not OperationType.SUBSCRIPTION:
+                    yield await executor.run()
+                    return
+                async with aclosing(await executor.events()) as events:
+                    async for event in events:
+                        yield await executor.run_event(event)
+            except Exception as error:
+                yield _ended_by(error)
+
+        return results()
+
+    def _prepare(
+        self, text: str, operation_name: str | None, inputs: dict[str, Any]
+    ) -> tuple[Plan, VariableValues]:
+        document = self._documents.get(text)
+        if document is None:
+            document = read_document(self._schema, text)
+            self._documents.add(text, document, document.weight)
+        operation = document.operation(operation_name)
+        variables = get_variable_values(
+            self._schema, operation.variable_definitions or (), inputs, _MAX_VARIABLE_ERRORS
+        )
+        if isinstance(variables, list):
+            raise BadOperation(*variables)
+        # A switch is a Boolean in the operation that reads it, but the name may be reused.
+        switches = tuple(_as_switch(variables.coerced.get(name)) for name in document.switches)
+        plan = self._plans.get((text, operation_name, switches))
+        if plan is None:
+            try:
+                plan = make_plan(self._schema, document, operation, variables)
+            except GraphQLError as error:  # A switch that has a default was sent as null.
+                raise BadOperation(error) from None
+            check_aliases(plan.fields)
+            weight = document.weight + plan.selections
+            self._plans.add((text, operation_name, switches), plan, weight)
+        check_objects(plan.fields, variables)
+        return plan, variables
+
+
+def _as_switch(value: object) -> bool | None:
+    return value if isinstance(value, bool) else None
+
+
+def _type_of(plan: Plan) -> OperationType:
+    return OperationType(plan.operation.operation.value)
+
+
+def _ended_by(error: Exception) -> PreExecutionError:
+    return PreExecutionError(None, ErrorReporter().report(error, "the operation"))

@@ -1,0 +1,55 @@
+"""The planning executor answers as graphql-core's own does."""
+
+import json
+
+import pytest
+from graphql import get_introspection_query
+
+from tests.schema.operations import generate_query, nulls_explained, run_reference
+from tests.schema.toy import World, schema
+
+LITERALS = {"number": ["1", "2", "5"], "first": ["1", "2"], "word": ['"play"']}
+
+
+async def answers(seed, **world):
+    query, variables = generate_query(schema, seed, LITERALS)
+    ours = await schema.execute(query, variables, World(seed, **world))
+    theirs = await run_reference(schema, query, variables, World(seed, **world))
+    # As text, so that the order of keys counts.
+    assert json.dumps(ours.data) == json.dumps(theirs.data), f"seed {seed}: {query}"
+    return ours, theirs
+
+
+def places(result):
+    return [(error.path, error.locations) for error in result.errors or ()]
+
+
+async def test_the_same_data_when_nothing_fails():
+    for seed in range(40):
+        ours, _ = await answers(seed, waits=True)
+        assert ours.errors is None, f"seed {seed}"
+
+
+@pytest.mark.parametrize(("fault_rate", "seeds"), [(0.03, range(100, 170)), (0.2, range(200, 270))])
+async def test_the_same_nulls_and_errors_when_rows_misbehave(fault_rate, seeds):
+    partial_answers = 0
+    for seed in seeds:
+        ours, theirs = await answers(seed, fault_rate=fault_rate)
+        assert places(ours) == places(theirs), f"seed {seed}"
+        partial_answers += bool(ours.errors and ours.data)
+    assert partial_answers > 10
+
+
+async def test_the_same_nulls_when_resolvers_wait():
+    for seed in range(300, 340):
+        ours, theirs = await answers(seed, fault_rate=0.05, waits=True)
+        assert nulls_explained(ours) == nulls_explained(theirs), f"seed {seed}"
+
+
+async def test_the_same_introspection():
+    query = get_introspection_query(
+        specified_by_url=True, directive_is_repeatable=True, input_value_deprecation=True
+    )
+    ours = await schema.execute(query)
+    assert ours.errors is None
+    assert ours.data == (await run_reference(schema, query, {}, None)).data

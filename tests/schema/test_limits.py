@@ -1,0 +1,124 @@
+"""An operation past a limit is refused before any resolver runs."""
+
+import pytest
+
+from tests.schema.toy import World, schema
+
+
+async def refusal(query, variables=None):
+    """The message that refuses the operation, or None if it runs."""
+    world = World(size=1)
+    result = await schema.execute(query, variables, world)
+    if not result.errors:
+        return None
+    (error,) = result.errors
+    assert (error.extensions["code"], result.data, world.log) == ("LIMIT_EXCEEDED", None, [])
+    return error.message
+
+
+def nested(depth):
+    fields = ["team", "captain"] * depth
+    return "{ " + " { ".join([*fields[: depth - 1], "id"]) + " }" * depth
+
+
+def aliased(count, field="id"):
+    return " ".join(f"a{at}: {field}" for at in range(count))
+
+
+async def test_depth_stops_at_15():
+    assert await refusal(nested(15)) is None
+    assert "15 fields deep" in await refusal(nested(16))
+
+
+async def test_depth_counts_through_fragments():
+    query = f"{{ team {{ captain {{ ...Deep }} }} }} fragment Deep on Player {nested(14)}"
+    assert "15 fields deep" in await refusal(query)
+
+
+async def test_aliases_stop_at_50():
+    assert await refusal(f"{{ team {{ {aliased(50)} }} }}") is None
+    assert "50 aliases" in await refusal(f"{{ team {{ {aliased(51)} }} }}")
+
+
+async def test_aliases_count_each_time_their_fragment_is_used():
+    query = f"{{ team {{ ...F rivals {{ ...F }} }} }} fragment F on Team {{ {aliased(26)} }}"
+    assert "50 aliases" in await refusal(query)
+
+
+async def test_aliases_on_an_interface_count_once():
+    assert await refusal(f"{{ people {{ {aliased(50)} }} }}") is None
+
+
+SQUADS = """
+    query ($teams: Int, $players: Int = 200) {
+      teams(first: $teams) { squad(first: $players) { nodes { team { id } } } }
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    ("variables", "estimate"),
+    [
+        ({}, None),
+        ({"teams": 124}, None),
+        ({"teams": 125}, "50,250"),
+        ({"teams": 200, "players": None}, None),
+        ({"teams": 200}, "80,400"),
+        ({"teams": 1_000_000, "players": 1}, None),
+    ],
+)
+async def test_pages_multiply_with_the_variables_of_each_request(variables, estimate):
+    message = await refusal(SQUADS, variables)
+    assert f"about {estimate} objects" in message if estimate else message is None
+
+
+async def test_a_page_without_a_size_counts_as_50():
+    query = "{ teams { squad { nodes { team { squad { nodes { id } } } } } } }"
+    assert "about 132,600 objects" in await refusal(query)
+
+
+async def test_a_negative_page_does_not_pay_for_a_large_one():
+    page = "{ squad(first: 200) { nodes { team { id } } } }"
+    assert "objects" in await refusal(
+        f"{{ a: teams(first: 200) {page} teams(first: -200) {page} }}"
+    )
+
+
+async def test_lists_without_pages_multiply_too():
+    assert "objects" in await refusal("{ team " + "{ rivals " * 11 + "{ id }" + " }" * 12)
+
+
+async def test_what_is_skipped_costs_nothing():
+    query = """query ($all: Boolean!) {
+      teams(first: 200) { id squad(first: 200) @include(if: $all) { nodes { team { id } } } }
+    }"""
+    assert await refusal(query, {"all": False}) is None
+    assert "objects" in await refusal(query, {"all": True})
+
+
+async def test_a_fragment_bomb_is_refused_without_being_expanded():
+    fragments = [
+        f"fragment F{at} on Team {{ {aliased(8, f'rivals {{ ...F{at + 1} }}')} }}"
+        for at in range(12)
+    ]
+    query = f"{{ team {{ ...F0 }} }} {' '.join(fragments)} fragment F12 on Team {{ id }}"
+    assert "10,000 selections" in await refusal(query)
+
+
+async def test_a_fragment_spread_many_times_in_one_place_counts_once():
+    fragments = [f"fragment F{at} on Team {{ ...F{at + 1} ...F{at + 1} }}" for at in range(40)]
+    query = f"{{ team {{ ...F0 }} }} {' '.join(fragments)} fragment F40 on Team {{ id }}"
+    assert await refusal(query) is None
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("{ " + "caller " * 140_000 + "}", "100000 code points"),
+        ("{ " + "caller " * 5_000 + "}", "5000 tokens"),
+        ("{ a " * 1_000 + "}" * 1_000, "nested too deeply"),
+    ],
+    ids=["characters", "tokens", "nesting"],
+)
+async def test_an_oversized_document_is_not_parsed_to_its_end(query, words):
+    assert words in await refusal(query)
