@@ -12,7 +12,7 @@ import strawberry
 from strawberry.schema.config import StrawberryConfig
 
 from app.domain.language import Language
-from app.domain.refusals import Code, Refusal
+from app.domain.refusals import ErrorCode, Refusal
 from app.errors import DatabaseUnavailable
 from app.schema.execution import BATCH, Schema
 from app.services.sessions import BadCredential
@@ -22,7 +22,7 @@ SECRET = "salary of 9,000,000"
 
 def failure(kind):
     return {
-        "refusal": Refusal(Code.INVALID, "That cursor is not one of ours."),
+        "refusal": Refusal(ErrorCode.INVALID, "That cursor is not one of ours."),
         "credential": BadCredential("This key was revoked."),
         "database": DatabaseUnavailable("No answer from db.internal:5432."),
         "bug": RuntimeError(SECRET),
@@ -31,7 +31,7 @@ def failure(kind):
 
 @dataclass
 class World:
-    """The context. With `fault_rate`, some values are null, wrong or raise, always the same ones."""
+    """The context. `fault_rate` makes some values null, wrong or raise: always the same ones."""
 
     seed: int = 0
     fault_rate: float = 0

@@ -1,0 +1,90 @@
+"""The ASGI application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import Lifespan
+
+from app.domain.language import Language
+from app.errors import DatabaseUnavailable
+from app.jobs.mail import Mailer
+from app.jobs.runner import run_jobs
+from app.schema.root import schema
+from app.services.platform import Clock, Platform, open_platform, system_clock
+from app.services.sessions import Session, open_session
+from app.web.graphiql import GraphiQL
+from app.web.http import GraphQLOverHttp
+from app.web.sockets import GraphQLOverWebSocket
+
+_NO_STORE = {"Cache-Control": "no-store"}
+
+
+def create_app(
+    database_url: str,
+    *,
+    mailer: Mailer,
+    clock: Clock = system_clock,
+    graphiql_token: str | None = None,
+) -> Starlette:
+    """The whole server: it opens the database and runs the background jobs while it lives."""
+
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with open_platform(database_url, clock) as platform:
+            app.state.platform = platform
+            jobs = asyncio.create_task(run_jobs(platform, mailer))
+            try:
+                yield
+            finally:
+                jobs.cancel()
+                with suppress(asyncio.CancelledError):
+                    await jobs
+
+    return _assemble(graphiql_token, lifespan)
+
+
+def build_app(platform: Platform, graphiql_token: str | None = None) -> Starlette:
+    """The same routes round a platform that is already open, with no background jobs."""
+    app = _assemble(graphiql_token)
+    app.state.platform = platform
+    return app
+
+
+def _assemble(graphiql_token: str | None, lifespan: Lifespan[Starlette] | None = None) -> Starlette:
+    async def authenticate(token: str | None, language: Language) -> Session:
+        return await open_session(app.state.platform, token, language)
+
+    app = Starlette(
+        routes=[
+            Route("/graphql", GraphQLOverHttp(schema, authenticate, GraphiQL(graphiql_token))),
+            WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate)),
+            Route("/health/live", _live),
+            Route("/health/ready", _ready),
+            Route("/", _home),
+        ],
+        lifespan=lifespan,
+    )
+    return app
+
+
+async def _live(request: Request) -> Response:
+    return JSONResponse({"status": "live"}, headers=_NO_STORE)
+
+
+async def _ready(request: Request) -> Response:
+    platform: Platform = request.app.state.platform
+    try:
+        await platform.db.ping()
+    except DatabaseUnavailable:
+        return JSONResponse({"status": "database unavailable"}, 503, _NO_STORE)
+    return JSONResponse({"status": "ready"}, headers=_NO_STORE)
+
+
+async def _home(request: Request) -> Response:
+
+    return RedirectResponse("/graphql")

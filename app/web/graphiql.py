@@ -1,0 +1,38 @@
+"""Strawberry's GraphiQL page, opening on Mercato's examples."""
+
+import json
+import re
+from importlib.resources import files
+
+from starlette.responses import HTMLResponse
+from strawberry.http.ides import get_graphql_ide_html
+
+EXAMPLES = files(__package__).joinpath("examples.graphql").read_text(encoding="utf-8")
+
+_LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
+
+
+class GraphiQL:
+    def __init__(self, token: str | None) -> None:
+        self._anonymous = _render(None)
+        self._signed_in = _render(token)
+
+    def page(self, host: str) -> HTMLResponse:
+        # Another site can point its own name at this machine, and its scripts could read the token.
+        html = self._signed_in if _LOOPBACK_HOST.fullmatch(host) else self._anonymous
+        return HTMLResponse(html, headers={"Cache-Control": "no-store"})
+
+
+def _render(token: str | None) -> str:
+    html = get_graphql_ide_html("graphiql")
+    html = html.replace("<title>Strawberry GraphiQL", "<title>Mercato")
+    html = html.replace("parameters.q || EXAMPLE_QUERY", f"parameters.q || {_in_script(EXAMPLES)}")
+    if token is None:
+        return html
+    # GraphiQL also sends the headers editor's contents as a subscription's `connection_init`.
+    headers = json.dumps({"Authorization": f"Bearer {token}"}, indent=2)
+    return html.replace("(parameters.headers)", f"(parameters.headers || {_in_script(headers)})")
+
+
+def _in_script(text: str) -> str:
+    return json.dumps(text).replace("<", "\\u003c")

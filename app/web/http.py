@@ -1,0 +1,158 @@
+"""GraphQL over HTTP."""
+
+from typing import Any
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
+from strawberry.schema.exceptions import InvalidOperationTypeError
+from strawberry.types.execution import ExecutionResult, PreExecutionError
+from strawberry.types.graphql import OperationType
+
+from app.schema.execution import Schema
+from app.schema.execution.errors import ErrorReporter, Fault, coded_error
+from app.web.graphiql import GraphiQL
+from app.web.headers import Authenticate, bearer_token, by_preference, preferred_language
+from app.web.messages import (
+    MAX_MESSAGE_BYTES,
+    MalformedMessage,
+    OperationRequest,
+    decode,
+    encode,
+    format_result,
+    read_request,
+)
+
+_JSON = "application/json"
+_GRAPHQL_RESPONSE = "application/graphql-response+json"
+_MEDIA_TYPES = {_GRAPHQL_RESPONSE: _GRAPHQL_RESPONSE, _JSON: _JSON}
+_MEDIA_TYPES |= {"application/*": _JSON, "*/*": _JSON}
+
+_STATUS_OF_FAULT = {Fault.UNAUTHENTICATED: 401, Fault.UNAVAILABLE: 503, Fault.INTERNAL: 500}
+_HEADERS_OF_STATUS = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "1"}}
+
+
+class _Rejected(Exception):
+    """The request is refused as HTTP, whatever operation it holds."""
+
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        code: Fault = Fault.BAD_REQUEST,
+        headers: dict[str, str] | None = None,
+    ) -> None:
+        self.status = status
+        self.result = PreExecutionError(None, [coded_error(code, message)])
+        self.headers = headers or {}
+
+
+class GraphQLOverHttp:
+    def __init__(self, schema: Schema, authenticate: Authenticate, graphiql: GraphiQL) -> None:
+        self._schema = schema
+        self._authenticate = authenticate
+        self._graphiql = graphiql
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            response = await self._respond(Request(scope, receive))
+        except ClientDisconnect:
+            return
+        await response(scope, receive, send)
+
+    async def _respond(self, request: Request) -> Response:
+        # One pass: Starlette's mapping searches the whole list for each name.
+        headers = dict(request.headers.items())
+        accepted = by_preference(headers.get("accept") or _JSON)
+        if _is_page_visit(request, accepted):
+            return self._graphiql.page(headers.get("host", ""))
+        media_type = next((_MEDIA_TYPES[each] for each in accepted if each in _MEDIA_TYPES), None)
+        try:
+            if media_type is None:
+                raise _Rejected(406, f"The answer can be {_GRAPHQL_RESPONSE} or {_JSON}.")
+            result = await self._execute(request, headers)
+        except _Rejected as rejected:
+            return _response(
+                rejected.result, rejected.status, media_type or _JSON, rejected.headers
+            )
+        status = _status(result, media_type)
+        return _response(result, status, media_type, _HEADERS_OF_STATUS.get(status, {}))
+
+    async def _execute(self, request: Request, headers: dict[str, str]) -> ExecutionResult:
+        operation = await _read_operation(request, headers)
+        try:
+            session = await self._authenticate(
+                bearer_token(headers.get("authorization")),
+                preferred_language(headers.get("accept-language", "")),
+            )
+        except Exception as error:
+            return PreExecutionError(None, ErrorReporter().report(error, "authentication"))
+        try:
+            return await self._schema.execute(
+                operation.query,
+                operation.variables,
+                session,
+                operation_name=operation.operation_name,
+                allowed_operation_types=None if request.method == "POST" else [OperationType.QUERY],
+            )
+        except InvalidOperationTypeError:
+            raise _Rejected(405, "A mutation needs POST.", headers={"allow": "POST"}) from None
+
+
+def _is_page_visit(request: Request, accepted: tuple[str, ...]) -> bool:
+    return (
+        request.method == "GET"
+        and accepted[:1] == ("text/html",)
+        and "query" not in request.query_params
+    )
+
+
+async def _read_operation(request: Request, headers: dict[str, str]) -> OperationRequest:
+    try:
+        if request.method == "POST":
+            return read_request(decode(await _read_body(request, headers)))
+        if request.method == "GET":
+            return read_request(_url_parameters(request))
+    except MalformedMessage as error:
+        raise _Rejected(400, str(error)) from None
+    raise _Rejected(405, "Use GET or POST.", headers={"allow": "GET, POST"})
+
+
+def _url_parameters(request: Request) -> dict[str, Any]:
+    return {
+        name: decode(value) if name in ("variables", "extensions") else value
+        for name, value in request.query_params.items()
+        if value
+    }
+
+
+async def _read_body(request: Request, headers: dict[str, str]) -> bytes:
+    # A form cannot send this type, so another site's page cannot make a browser post here.
+    if headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
+        raise _Rejected(415, f"Send the request with Content-Type: {_JSON}.")
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MAX_MESSAGE_BYTES:
+            raise _Rejected(413, "The request is larger than 1 MB.", Fault.LIMIT_EXCEEDED)
+    return bytes(body)
+
+
+def _status(result: ExecutionResult, media_type: str) -> int:
+    if not isinstance(result, PreExecutionError):
+        return 200
+    assert result.errors
+    code = (result.errors[0].extensions or {})["code"]
+    # Clients of the older media type read an operation's errors only from a 200.
+    return _STATUS_OF_FAULT.get(code, 200 if media_type == _JSON else 400)
+
+
+def _response(
+    result: ExecutionResult, status: int, media_type: str, headers: dict[str, str]
+) -> Response:
+    return Response(
+        encode(format_result(result)),
+        status,
+        {"cache-control": "no-store", **headers},
+        f"{media_type}; charset=utf-8",
+    )

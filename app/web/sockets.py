@@ -1,0 +1,190 @@
+"""GraphQL over WebSocket: Strawberry's graphql-transport-ws handler, with our sessions."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing, suppress
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
+from strawberry.asgi import ASGIWebSocketAdapter, GraphQL
+from strawberry.http.exceptions import WebSocketDisconnected
+from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.subscriptions.protocols.graphql_transport_ws.handlers import (
+    BaseGraphQLTransportWSHandler,
+    Operation,
+)
+from strawberry.subscriptions.protocols.graphql_transport_ws.types import (
+    ConnectionInitMessage,
+)
+from strawberry.types.execution import ExecutionResult, PreExecutionError
+
+from app.schema.execution import Schema
+from app.schema.execution.errors import ErrorReporter, Fault
+from app.web.headers import Authenticate, bearer_token, preferred_language
+from app.web.messages import MAX_MESSAGE_BYTES, MalformedMessage, decode, encode, read_request
+
+KEEP_ALIVE_SECONDS = 15.0
+# How long a keep-alive may wait behind messages that the client has not read.
+STALL_SECONDS = 30.0
+INIT_TIMEOUT = timedelta(seconds=10)
+MAX_OPERATIONS = 100
+
+_CLOSE_CODE_OF_FAULT = {Fault.UNAUTHENTICATED: 4403, Fault.UNAVAILABLE: 1013}
+_MAX_CLOSE_REASON_BYTES = 123
+
+
+@dataclass(slots=True)
+class _Caller:
+    """Who is on a socket. It holds no session: a key can be revoked while the socket is open."""
+
+    authenticate: Authenticate
+    # The upgrade request's headers, then the `connection_init` payload over them.
+    headers: dict[str, object] = field(repr=False)
+
+    async def open_session(self) -> object:
+        return await self.authenticate(
+            bearer_token(self.headers.get("authorization")),
+            preferred_language(str(self.headers.get("accept-language", ""))),
+        )
+
+    def learn(self, headers: Mapping[str, object]) -> None:
+        for name, value in headers.items():
+            if name.lower() in ("authorization", "accept-language") and value is not None:
+                self.headers[name.lower()] = value
+
+
+class _Socket(ASGIWebSocketAdapter):
+    """Reads only well-formed messages, and writes only text."""
+
+    async def iter_json(
+        self, *, ignore_parsing_errors: bool = False
+    ) -> AsyncGenerator[object, None]:
+        while self.ws.application_state is WebSocketState.CONNECTED:
+            frame = await self.ws.receive()
+            if frame["type"] == "websocket.disconnect":
+                return
+            text = frame.get("text")
+            if text is None:
+                await self.close(4400, "Messages must be text frames.")
+            elif len(text.encode()) > MAX_MESSAGE_BYTES:
+                await self.close(1009, "The message is larger than 1 MB.")
+            else:
+                try:
+                    message = _read_message(text)
+                except MalformedMessage as error:
+                    await self.close(4400, str(error))
+                else:
+                    yield message
+
+    async def send_json(self, message: Mapping[str, object]) -> None:
+        try:
+            # The server makes this wait while the client is behind, which holds the source back.
+            await self.ws.send_text(encode(message).decode())
+        except (WebSocketDisconnect, RuntimeError) as error:  # The latter: closed from this side.
+            raise WebSocketDisconnected from error
+
+    async def close(self, code: int, reason: str) -> None:
+        # Strawberry's reasons quote the client's own text, which may not fit in a close frame.
+        fitted = reason.encode(errors="replace")[:_MAX_CLOSE_REASON_BYTES].decode(errors="ignore")
+        with suppress(WebSocketDisconnect, RuntimeError):
+            await self.ws.close(code, fitted)
+
+
+def _read_message(text: str) -> dict[str, Any]:
+    message = decode(text)
+    if not isinstance(message, dict) or not isinstance(message.get("type"), str):
+        raise MalformedMessage("A message must be a JSON object with a `type`.")
+    if message["type"] in ("subscribe", "complete") and not isinstance(message.get("id"), str):
+        raise MalformedMessage("The message needs an `id`, as a string.")
+    if message["type"] == "subscribe":
+        read_request(message.get("payload"))
+    elif message.get("payload") is None:
+        message["payload"] = {}  # The protocol allows null here, and Strawberry does not.
+    return message
+
+
+class _Handler(BaseGraphQLTransportWSHandler[_Caller, None]):
+    async def handle(self) -> None:
+        conversation = asyncio.create_task(super().handle())
+        try:
+            with suppress(TimeoutError, WebSocketDisconnected):
+                await self._keep_alive(until=conversation)
+        finally:
+            conversation.cancel()
+            with suppress(asyncio.CancelledError):
+                await conversation
+
+    async def _keep_alive(self, until: asyncio.Task[None]) -> None:
+        """Raises TimeoutError once the client has stopped reading."""
+        while True:
+            await asyncio.wait([until], timeout=KEEP_ALIVE_SECONDS)
+            if until.done():
+                return
+            async with asyncio.timeout(STALL_SECONDS):
+                await self.send_message({"type": "ping"})
+
+    async def handle_connection_init(self, message: ConnectionInitMessage) -> None:
+        payload = message.get("payload")
+        if not self.connection_init_received and isinstance(payload, dict):
+            self.context.learn(payload)
+            try:
+                await self.context.open_session()
+            except Exception as error:
+                refusal = ErrorReporter().report(error, "authentication")[0]
+                code = _CLOSE_CODE_OF_FAULT.get((refusal.extensions or {})["code"], 4500)
+                await self.websocket.close(code, refusal.message)
+                return
+        await super().handle_connection_init(message)
+
+    async def run_operation(self, operation: Operation[_Caller, None]) -> None:
+        with suppress(WebSocketDisconnected):
+            async with aclosing(self._results(operation)) as results:
+                async for result in results:
+                    if isinstance(result, PreExecutionError):
+                        await operation.send_initial_errors(result.errors or [])
+                    else:
+                        await operation.send_next(result)
+                    if operation.completed:
+                        return
+            await operation.send_operation_message({"id": operation.id, "type": "complete"})
+
+    async def _results(
+        self, operation: Operation[_Caller, None]
+    ) -> AsyncGenerator[ExecutionResult, None]:
+        try:
+            session = await self.context.open_session()
+        except Exception as error:
+            yield PreExecutionError(None, ErrorReporter().report(error, "authentication"))
+            return
+        assert isinstance(self.schema, Schema)
+        results = await self.schema.stream(
+            operation.query, operation.variables, session, operation_name=operation.operation_name
+        )
+        async with aclosing(results):
+            async for result in results:
+                yield result
+
+
+class GraphQLOverWebSocket(GraphQL[_Caller, None]):
+    websocket_adapter_class = _Socket
+    graphql_transport_ws_handler_class = _Handler
+
+    def __init__(self, schema: Schema, authenticate: Authenticate) -> None:
+        super().__init__(
+            schema,
+            subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
+            connection_init_wait_timeout=INIT_TIMEOUT,
+            max_subscriptions_per_connection=MAX_OPERATIONS,
+        )
+        self._authenticate = authenticate
+
+    async def get_context(
+        self, request: Request | WebSocket, response: Response | WebSocket
+    ) -> _Caller:
+        caller = _Caller(self._authenticate, {})
+        caller.learn(request.headers)
+        return caller
