@@ -19,7 +19,9 @@ cli = typer.Typer(
 
 DataDir = Annotated[
     Path | None,
-    typer.Option(metavar="DIR", help="Where the embedded database and the maildir are kept."),
+    typer.Option(
+        metavar="DIR", readable=False, help="Where the embedded database and the maildir are kept."
+    ),
 ]
 Host = Annotated[str | None, typer.Option(help="The address to listen on (default 127.0.0.1).")]
 Port = Annotated[int | None, typer.Option(help="The port (default 8000); 0 takes a free one.")]
