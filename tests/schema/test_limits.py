@@ -122,3 +122,14 @@ async def test_a_fragment_spread_many_times_in_one_place_counts_once():
 )
 async def test_an_oversized_document_is_not_parsed_to_its_end(query, words):
     assert words in await refusal(query)
+
+
+async def test_a_document_that_is_costly_to_validate_is_refused():
+    assert "too much to be validated" in await refusal("{ " + "team { id } " * 400 + "}")
+
+
+async def test_a_screen_built_from_many_overlapping_fragments_passes():
+    fields = "id name captain { id name foot team { id name } }"
+    spreads = " ".join(f"...F{at}" for at in range(40))
+    fragments = " ".join(f"fragment F{at} on Team {{ {fields} }}" for at in range(40))
+    assert await refusal(f"{{ teams {{ {spreads} }} }} {fragments}") is None

@@ -16,6 +16,8 @@ from graphql import (
     specified_rules,
     validate,
 )
+from graphql.validation.rules import overlapping_fields_can_be_merged
+from graphql.validation.validate import ValidationAbortedError
 from strawberry.schema.validation_rules.maybe_null import MaybeNullValidationRule
 
 from app.schema.execution.errors import BadOperation, Fault
@@ -26,6 +28,9 @@ MAX_TOKENS = 5_000
 # A parsed token takes about as much memory as this many characters of source.
 _CHARACTERS_PER_TOKEN = 100
 _RULES = (*specified_rules, MaybeNullValidationRule)
+
+# Comparing repeated fields is quadratic: on the default budget, 10 KB holds the loop for a second.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +56,11 @@ class Document:
 def read_document(schema: GraphQLSchema, text: str) -> Document:
     tree = _parse(text)
     if errors := validate(schema, tree, _RULES, allow_empty_selection_sets=False):
+        if isinstance(errors[0], ValidationAbortedError):
+            raise BadOperation.because(
+                "The document repeats or nests its fields and fragments too much to be validated.",
+                Fault.LIMIT_EXCEEDED,
+            )
         raise BadOperation(*errors)
     operations = [node for node in tree.definitions if isinstance(node, OperationDefinitionNode)]
     fragments = [node for node in tree.definitions if isinstance(node, FragmentDefinitionNode)]
