@@ -1,6 +1,7 @@
 """The ASGI application."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -21,6 +22,8 @@ from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import GraphQLOverWebSocket
 
+logger = logging.getLogger(__name__)
+
 _NO_STORE = {"Cache-Control": "no-store"}
 
 
@@ -37,7 +40,7 @@ def create_app(
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with open_platform(database_url, clock) as platform:
             app.state.platform = platform
-            jobs = asyncio.create_task(run_jobs(platform, mailer))
+            jobs = asyncio.create_task(_run_jobs_loudly(platform, mailer))
             try:
                 yield
             finally:
@@ -53,6 +56,14 @@ def build_app(platform: Platform, graphiql_token: str | None = None) -> Starlett
     app = _assemble(graphiql_token)
     app.state.platform = platform
     return app
+
+
+async def _run_jobs_loudly(platform: Platform, mailer: Mailer) -> None:
+    # Nothing awaits the task until shutdown, so a crash would otherwise go unseen.
+    try:
+        await run_jobs(platform, mailer)
+    except Exception:
+        logger.exception("The background jobs have stopped. Restart the server.")
 
 
 def _assemble(graphiql_token: str | None, lifespan: Lifespan[Starlette] | None = None) -> Starlette:
