@@ -1,0 +1,39 @@
+"""Days, instants and seasons."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+DAY = timedelta(days=1)
+FOREVER = datetime(9000, 1, 1, tzinfo=UTC)
+NO_CLUB_ZONE = "UTC"
+FREE_WINDOW_MONTHS = 6
+ADULT_AGE = 18
+_SEASON_STARTS_IN_MONTH = 7
+
+
+def day_of(instant: datetime, zone: str) -> date:
+    return instant.astimezone(ZoneInfo(zone)).date()
+
+
+def start_of(day: date, zone: str) -> datetime:
+    return datetime.combine(day, time.min, ZoneInfo(zone)).astimezone(UTC)
+
+
+def end_of(day: date, zone: str) -> datetime:
+    """The first instant after the day."""
+    return start_of(day + DAY, zone)
+
+
+def add_months(day: date, months: int) -> date:
+    return day + relativedelta(months=months)
+
+
+def free_window_opens_on(last_day: date) -> date:
+    return add_months(last_day + DAY, -FREE_WINDOW_MONTHS)
+
+
+def season_of(day: date) -> str:
+    year = day.year if day.month >= _SEASON_STARTS_IN_MONTH else day.year - 1
+    return f"{year}/{(year + 1) % 100:02}"

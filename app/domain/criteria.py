@@ -1,0 +1,144 @@
+"""One set of criteria for searches and listing policies, compiled to a list of tests."""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import auto
+from typing import Any
+
+from app.domain.countries import clean_countries
+from app.domain.inputs import check_between
+from app.domain.money import Money, checked_money
+from app.domain.people import MAX_HEIGHT_CM, Foot, ProfileType
+from app.domain.refusals import within
+from app.domain.words import DealType, Word
+
+_MAX_AGE = 120
+
+
+class Criterion(Word):
+    """A fact that criteria can test."""
+
+    PROFILE_TYPE = auto()
+    POSITION = auto()
+    AGE = auto()
+    NATIONALITY = auto()
+    FOOT = auto()
+    HEIGHT = auto()
+    DEAL_TYPE = auto()
+    VALUE = auto()
+    ASKING = auto()
+    SALARY = auto()
+    CONTRACT_END = auto()
+    CLUB_COUNTRY = auto()
+    COMPETITION = auto()
+
+
+class Verdict(Word):
+    """The result of one test. UNKNOWN: the fact is empty, withheld or in another currency."""
+
+    MET = auto()
+    MISSED = auto()
+    UNKNOWN = auto()
+
+
+class Operator(Word):
+    IS = auto()
+    ONE_OF = auto()
+    SHARES = auto()
+    AT_LEAST = auto()
+    AT_MOST = auto()
+
+
+# Their SQL forms are in app.policies.search, and a property test holds the two equal.
+_HOLDS: dict[Operator, Callable[[Any, Any], bool]] = {
+    Operator.IS: operator.eq,
+    Operator.ONE_OF: lambda fact, options: fact in options,
+    Operator.SHARES: lambda facts, options: not set(facts).isdisjoint(options),
+    Operator.AT_LEAST: operator.ge,
+    Operator.AT_MOST: operator.le,
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    criterion: Criterion
+    verdict: Verdict
+    required: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Test:
+    criterion: Criterion
+    operator: Operator
+    operand: Any
+    required: bool
+
+    def run(self, facts: Mapping[Criterion, Any]) -> Result:
+        return Result(self.criterion, self._verdict(facts.get(self.criterion)), self.required)
+
+    def _verdict(self, fact: Any) -> Verdict:
+        operand = self.operand
+        if fact is None or fact == ():
+            return Verdict.UNKNOWN
+        if isinstance(operand, Money):
+            if fact.currency != operand.currency:
+                return Verdict.UNKNOWN
+            fact, operand = fact.amount, operand.amount
+        return Verdict.MET if _HOLDS[self.operator](fact, operand) else Verdict.MISSED
+
+
+@dataclass(frozen=True, slots=True)
+class Criteria:
+    profile_type: ProfileType | None = None
+    positions: tuple[str, ...] = ()
+    min_age: int | None = None
+    max_age: int | None = None
+    nationalities: tuple[str, ...] = ()
+    foot: Foot | None = None
+    min_height_cm: int | None = None
+    deal_types: tuple[DealType, ...] = ()
+    min_value: Money | None = None
+    max_value: Money | None = None
+    max_asking: Money | None = None
+    max_yearly_salary: Money | None = None
+    contract_ends_by: date | None = None
+    club_countries: tuple[str, ...] = ()
+    preferred: tuple[Criterion, ...] = ()
+
+    def checked(self) -> "Criteria":
+        with within("criteria"):
+            check_between(self.min_age, 0, _MAX_AGE, "minAge")
+            check_between(self.max_age, 0, _MAX_AGE, "maxAge")
+            check_between(self.min_height_cm, 0, MAX_HEIGHT_CM, "minHeightCm")
+            return replace(
+                self,
+                positions=tuple(position.strip().upper() for position in self.positions),
+                nationalities=clean_countries(self.nationalities, "nationalities"),
+                club_countries=clean_countries(self.club_countries, "clubCountries"),
+                min_value=checked_money(self.min_value, "minValue"),
+                max_value=checked_money(self.max_value, "maxValue"),
+                max_asking=checked_money(self.max_asking, "maxAsking"),
+                max_yearly_salary=checked_money(self.max_yearly_salary, "maxYearlySalary"),
+            )
+
+    def tests(self) -> Iterator[Test]:
+        for criterion, compare, operand in (
+            (Criterion.PROFILE_TYPE, Operator.IS, self.profile_type),
+            (Criterion.POSITION, Operator.ONE_OF, self.positions),
+            (Criterion.AGE, Operator.AT_LEAST, self.min_age),
+            (Criterion.AGE, Operator.AT_MOST, self.max_age),
+            (Criterion.NATIONALITY, Operator.SHARES, self.nationalities),
+            (Criterion.FOOT, Operator.IS, self.foot),
+            (Criterion.HEIGHT, Operator.AT_LEAST, self.min_height_cm),
+            (Criterion.DEAL_TYPE, Operator.SHARES, self.deal_types),
+            (Criterion.VALUE, Operator.AT_LEAST, self.min_value),
+            (Criterion.VALUE, Operator.AT_MOST, self.max_value),
+            (Criterion.ASKING, Operator.AT_MOST, self.max_asking),
+            (Criterion.SALARY, Operator.AT_MOST, self.max_yearly_salary),
+            (Criterion.CONTRACT_END, Operator.AT_MOST, self.contract_ends_by),
+            (Criterion.CLUB_COUNTRY, Operator.ONE_OF, self.club_countries),
+        ):
+            if operand is not None and operand != ():
+                yield Test(criterion, compare, operand, criterion not in self.preferred)

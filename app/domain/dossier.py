@@ -1,0 +1,153 @@
+"""Everything that the rules know about one person at one instant, and what they change."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from uuid import UUID
+
+from app.domain.calendar import NO_CLUB_ZONE, day_of
+from app.domain.deals import Deal
+from app.domain.events import Event, EventType, Letter
+from app.domain.listings import Listing
+from app.domain.mandates import Mandate
+from app.domain.offers import Offer
+from app.domain.parties import ADMINS, Actor, ActorType, Club, Role
+from app.domain.people import Person, Standing, deal_types_for, standing_of
+from app.domain.refusals import Refusal
+from app.domain.tenures import Tenure
+from app.domain.windows import Window
+from app.domain.words import DealType, Leg, Side
+
+
+@dataclass(slots=True, kw_only=True)
+class Permission:
+    """The owning club's standing consent. With no clubs named, it holds for any."""
+
+    id: UUID
+    professional_id: UUID
+    club_id: UUID
+    club_ids: frozenset[UUID]
+    ends_on: date | None
+    revoked_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MarketSettings:
+    barred_from_approaching: frozenset[ActorType] = frozenset()
+    offer_days: int = 7
+
+
+@dataclass(frozen=True, slots=True)
+class Knowledge:
+    """What the policy layer lets the actor see of this person."""
+
+    contract_end: bool = False
+    loan_end: bool = False
+    release_clause: bool = False
+
+
+@dataclass(slots=True, kw_only=True)
+class Dossier:
+    now: datetime
+    new_id: Callable[[], UUID]
+    settings: MarketSettings
+    knowledge: Knowledge
+    clubs: dict[UUID, Club]
+    windows: list[Window]
+    person: Person
+    tenures: list[Tenure]
+    mandates: list[Mandate]
+    listings: list[Listing]
+    permissions: list[Permission]
+    deals: list[Deal]
+    events: list[Event] = field(default_factory=list)
+    letters: list[Letter] = field(default_factory=list)
+    warnings: list[Refusal] = field(default_factory=list)
+
+    @property
+    def contract(self) -> Tenure | None:
+        return next((t for t in self.tenures if not t.is_loan and t.holds_at(self.now)), None)
+
+    @property
+    def loan(self) -> Tenure | None:
+        return next((t for t in self.tenures if t.is_loan and t.holds_at(self.now)), None)
+
+    @property
+    def mandate(self) -> Mandate | None:
+        return next((mandate for mandate in self.mandates if mandate.runs_at(self.now)), None)
+
+    @property
+    def owner_id(self) -> UUID | None:
+        contract = self.contract
+        return contract.club_id if contract else None
+
+    def zone_of(self, club_id: UUID | None) -> str:
+        return self.clubs[club_id].time_zone if club_id else NO_CLUB_ZONE
+
+    def today_at(self, club_id: UUID | None) -> date:
+        return day_of(self.now, self.zone_of(club_id))
+
+    @property
+    def today(self) -> date:
+        return self.today_at(self.owner_id)
+
+    @property
+    def standing(self) -> Standing:
+        return standing_of(self.contract is not None, self.person.vouched)
+
+    @property
+    def in_free_window(self) -> bool:
+        contract = self.contract
+        opens_on = contract.free_window_opens_on if contract else None
+        return opens_on is not None and opens_on <= self.today
+
+    @property
+    def deal_types(self) -> list[DealType]:
+        return deal_types_for(self.person.profile_type, self.standing, self.in_free_window)
+
+    def is_person_or_agent(self, actor: Actor) -> bool:
+        if actor.role is Role.AGENT:
+            mandate = self.mandate
+            return mandate is not None and mandate.agent_id == actor.party_id
+        return actor.role is Role.PROFESSIONAL and actor.party_id == self.person.id
+
+    def permits(self, acquiring_club_id: UUID) -> bool:
+        return any(
+            permission.club_id == self.owner_id
+            and not permission.revoked_at
+            and self.today <= (permission.ends_on or date.max)
+            and (not permission.club_ids or acquiring_club_id in permission.club_ids)
+            for permission in self.permissions
+        )
+
+    def listing_by(self, club_id: UUID | None) -> Listing | None:
+        """The lister's active listing of him. No club means his own."""
+        qualifies = club_id == self.owner_id if club_id else DealType.FREE in self.deal_types
+        active = (each for each in self.listings if qualifies and not each.withdrawn_at)
+        return next((listing for listing in active if listing.club_id == club_id), None)
+
+    def parties_on(self, deal: Deal, side: Side) -> list[UUID]:
+        if club_id := deal.club_on(side):
+            return [club_id]
+        mandate = self.mandate
+        return [self.person.id, mandate.agent_id] if mandate else [self.person.id]
+
+    def tell(
+        self,
+        deal: Deal,
+        what: EventType,
+        sides: Iterable[Side] = Side,
+        *,
+        by: Side | None = None,
+        offer: Offer | None = None,
+        leg: Leg | None = None,
+    ) -> None:
+        """Addresses an event to those of the sides that the deal has reached."""
+        recipients = tuple(
+            party for side in sides if side in deal.reached for party in self.parties_on(deal, side)
+        )
+        offer_id, leg = (offer.id, offer.leg) if offer else (None, leg)
+        self.events.append(Event(what, recipients, deal.id, offer_id, leg, by))
+
+    def tell_admins(self, deal: Deal, what: EventType, leg: Leg | None = None) -> None:
+        self.events.append(Event(what, (ADMINS,), deal.id, leg=leg))

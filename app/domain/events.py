@@ -1,0 +1,65 @@
+"""What parties are told."""
+
+from dataclasses import dataclass
+from enum import auto
+from uuid import UUID
+
+from app.domain.words import Leg, Side, Word
+
+
+class EventType(Word):
+    """What happened. LEG_STATE_CHANGED goes to those who see a leg by its state only."""
+
+    OFFER_SENT = auto()
+    OFFER_COUNTERED = auto()
+    OFFER_SEEN = auto()
+    OFFER_ACCEPTED = auto()
+    OFFER_REJECTED = auto()
+    OFFER_WITHDRAWN = auto()
+    OFFER_EXPIRED = auto()
+    ACCEPTANCE_LAPSED = auto()
+    LEG_STATE_CHANGED = auto()
+    APPROVAL_REQUESTED = auto()
+    DRAFT_RETURNED = auto()
+    CONSENT_GIVEN = auto()
+    CONSENT_REFUSED = auto()
+    DEAL_REACHED_YOU = auto()
+    FREE_MOVE_NOTICE = auto()
+    DEAL_FROZEN = auto()
+    DEAL_THAWED = auto()
+    DEAL_GOING_STALE = auto()
+    DEAL_AGREED = auto()
+    DEAL_SIGNED = auto()
+    DEAL_REGISTERED = auto()
+    DEAL_CLOSED = auto()
+    CANCELLATION_REQUESTED = auto()
+    CANCELLATION_DECLINED = auto()
+    CLUB_INVITED = auto()
+    CLUB_JOINED = auto()
+    PERSON_NEEDS_INVITATION = auto()
+    LEG_REFERRED = auto()
+    LOAN_END_REQUESTED = auto()
+    LOAN_ENDED = auto()
+    CONTRACT_END_REQUESTED = auto()
+    CONTRACT_END_DECLINED = auto()
+    CONTRACT_ENDED = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    type: EventType
+    recipients: tuple[UUID, ...]
+    deal_id: UUID | None = None
+    offer_id: UUID | None = None
+    leg: Leg | None = None
+    by: Side | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    """An email to a club that is not a member. With no address, to the one on file."""
+
+    club_id: UUID
+    address: str | None
+    subject: str
+    body: str

@@ -1,0 +1,154 @@
+"""One sentence for a row, written for the reader's side. Each text is (English, Arabic)."""
+
+from dataclasses import dataclass
+
+from app.domain.deals import CloseReason, DealStage
+from app.domain.events import EventType
+from app.domain.language import Language
+from app.domain.negotiation.progress import DealBox
+from app.domain.words import DealType, Leg, Side
+
+Text = tuple[str, str]
+
+_MOVES: dict[DealType | None, Text] = {
+    DealType.PERMANENT: ("transfer", "انتقال"),
+    DealType.LOAN: ("loan", "إعارة"),
+    DealType.FREE: ("free move", "انتقال حر"),
+    DealType.RENEWAL: ("renewal", "تجديد"),
+    None: ("move", "صفقة"),
+}
+_DEALS: dict[Side | None, Text] = {
+    Side.ACQUIRING_CLUB: ("Your {move} for {person}", "صفقتكم مع {person} ({move})"),
+    Side.OWNING_CLUB: (
+        "The {move} of {person} to {acquirer}",
+        "صفقة خروج {person} إلى {acquirer} ({move})",
+    ),
+    Side.PROFESSIONAL: (
+        "The {move} that {acquirer} has for {person}",
+        "عرض {acquirer} على {person} ({move})",
+    ),
+    None: ("The {move} of {person} to {acquirer}", "صفقة {person} مع {acquirer} ({move})"),
+}
+_FROZEN = "FROZEN"
+_STATUSES: dict[str, Text] = {
+    DealBox.WORK_OWED: ("needs your answer", "بانتظار ردّكم"),
+    DealBox.WAITING: ("is under negotiation", "قيد التفاوض"),
+    DealBox.TRAY: ("is outside your listing's policy", "خارج نطاق شروط إعلانكم"),
+    DealBox.DRAFTS: ("is a draft", "مسودة لم تُرسل"),
+    DealBox.AGREED: ("is agreed and awaits registration", "تم الاتفاق وبقي التسجيل"),
+    DealStage.INVITATION_SENT: ("waits for a club to join", "بانتظار انضمام النادي"),
+    DealStage.REGISTERED: ("is registered", "تم التسجيل"),
+    _FROZEN: ("is frozen, as the listing was withdrawn", "تم التجميد لسحب الإعلان"),
+    CloseReason.WITHDRAWN: ("was withdrawn", "تم الانسحاب"),
+    CloseReason.CONSENT_REFUSED: ("was refused", "رُفضت الموافقة"),
+    CloseReason.OVERTAKEN: ("was overtaken by another move", "تم الاتفاق على صفقة أخرى"),
+    CloseReason.STALE: ("closed after 30 quiet days", "تم الإغلاق بعد 30 يومًا بلا نشاط"),
+    CloseReason.CANCELLED: ("was cancelled by all sides", "تم الإلغاء باتفاق الجميع"),
+    CloseReason.CONTRACT_CHANGED: ("closed, as his contract changed", "تم الإغلاق لتغيّر عقده"),
+    CloseReason.NOT_REGISTERED: ("closed unregistered", "تم الإغلاق دون تسجيل"),
+    CloseReason.VOIDED: ("had its registration voided", "أُبطل التسجيل"),
+}
+_LEGS: dict[Leg | None, Text] = {
+    Leg.CLUB: ("the clubs' terms", "شروط الناديين"),
+    Leg.PERSONAL: ("personal terms", "الشروط الشخصية"),
+    None: ("the terms", "الشروط"),
+}
+_EVENTS: dict[EventType, Text] = {
+    EventType.OFFER_SENT: ("an offer was sent on {leg}", "أُرسل عرض بشأن {leg}"),
+    EventType.OFFER_COUNTERED: ("a counter was sent on {leg}", "أُرسل عرض مضاد بشأن {leg}"),
+    EventType.OFFER_SEEN: ("the offer on {leg} was seen", "تم الاطلاع على عرض {leg}"),
+    EventType.OFFER_ACCEPTED: ("the offer on {leg} was accepted", "قُبل عرض {leg}"),
+    EventType.OFFER_REJECTED: ("the offer on {leg} was rejected", "رُفض عرض {leg}"),
+    EventType.OFFER_WITHDRAWN: ("the offer on {leg} was withdrawn", "سُحب عرض {leg}"),
+    EventType.OFFER_EXPIRED: ("the offer on {leg} expired", "انتهت مهلة عرض {leg}"),
+    EventType.ACCEPTANCE_LAPSED: ("the acceptance of {leg} lapsed", "سقط قبول {leg}"),
+    EventType.LEG_STATE_CHANGED: ("talks on {leg} moved on", "تغيّرت حالة {leg}"),
+    EventType.APPROVAL_REQUESTED: ("an owner's approval was asked", "طُلب اعتماد مالك النادي"),
+    EventType.DRAFT_RETURNED: ("a draft was returned", "أُعيدت مسودة"),
+    EventType.CONSENT_GIVEN: ("consent was given", "مُنحت الموافقة"),
+    EventType.CONSENT_REFUSED: ("consent was refused", "رُفضت الموافقة"),
+    EventType.DEAL_REACHED_YOU: ("a deal with {acquirer} reached you", "وصلتكم صفقة مع {acquirer}"),
+    EventType.FREE_MOVE_NOTICE: ("talks on a free move were opened", "بدأت مفاوضات انتقال حر"),
+    EventType.DEAL_FROZEN: ("the deal was frozen", "جُمّدت الصفقة"),
+    EventType.DEAL_THAWED: ("the deal was thawed", "رُفع تجميد الصفقة"),
+    EventType.DEAL_GOING_STALE: (
+        "the deal will close if it stays quiet",
+        "ستُغلق الصفقة إن بقيت بلا نشاط",
+    ),
+    EventType.DEAL_AGREED: ("the deal with {acquirer} is agreed", "تم الاتفاق مع {acquirer}"),
+    EventType.DEAL_SIGNED: ("the contract was signed", "وُقّع العقد"),
+    EventType.DEAL_REGISTERED: ("he was registered", "تم التسجيل"),
+    EventType.DEAL_CLOSED: ("the deal with {acquirer} was closed", "أُغلقت الصفقة مع {acquirer}"),
+    EventType.CANCELLATION_REQUESTED: ("cancellation was asked", "طُلب إلغاء الصفقة"),
+    EventType.CANCELLATION_DECLINED: ("cancellation was declined", "رُفض إلغاء الصفقة"),
+    EventType.CLUB_INVITED: ("a club was invited to join", "دُعي نادٍ إلى الانضمام"),
+    EventType.CLUB_JOINED: ("the invited club has joined", "انضم النادي المدعو"),
+    EventType.PERSON_NEEDS_INVITATION: ("a deal waits for him to be invited", "صفقة بانتظار دعوته"),
+    EventType.LEG_REFERRED: ("{leg} were referred to the admins", "أُحيلت {leg} إلى الإدارة"),
+    EventType.LOAN_END_REQUESTED: ("an early end of the loan was asked", "طُلب إنهاء الإعارة مبكرًا"),
+    EventType.LOAN_ENDED: ("the loan was ended", "أُنهيت الإعارة"),
+    EventType.CONTRACT_END_REQUESTED: (
+        "his club asks to end his contract",
+        "يطلب ناديه إنهاء عقده",
+    ),
+    EventType.CONTRACT_END_DECLINED: ("his contract runs on", "عقده مستمر"),
+    EventType.CONTRACT_ENDED: ("his contract was ended", "أُنهي عقده"),
+}
+_BY_OTHERS: Text = (" by {doer}", " من طرف {doer}")
+_BY_READER: Text = (" by your side", " من طرفكم")
+_BY_PERSON: Text = (" by his side", " من طرفه")
+_LISTED_BY_READER: Text = ("You list {person}", "أنتم تعرضون {person}")
+_LISTED_BY_CLUB: Text = ("{owner} lists {person}", "{owner} يعرض {person}")
+_LISTED_HIMSELF: Text = ("{person} seeks a free move", "{person} يبحث عن انتقال حر")
+_NO_LONGER_LISTED: Text = ("{person} is no longer listed", "لم يعد {person} معروضًا")
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    """The names that a headline may use, and the side that reads it."""
+
+    person: str
+    owner: str | None = None
+    acquirer: str | None = None
+    reader: Side | None = None
+
+
+def _pick(language: Language, text: Text) -> str:
+    return text[language is Language.ARABIC]
+
+
+def _write(language: Language, template: str, cast: Cast, **more: str | None) -> str:
+    slots = {"person": cast.person, "owner": cast.owner, "acquirer": cast.acquirer, **more}
+    if language is Language.ARABIC:
+        # Isolated, a name in another script cannot reorder the sentence round it.
+        slots = {slot: f"\u2068{text}\u2069" for slot, text in slots.items()}
+    return template.format_map(slots) + "."
+
+
+def deal_status(stage: DealStage, box: DealBox, frozen: bool, reason: CloseReason | None) -> str:
+    if frozen:
+        return _FROZEN
+    unsent = stage is DealStage.INVITATION_SENT and box is DealBox.WAITING
+    return reason or (stage if unsent or stage is DealStage.REGISTERED else box)
+
+
+def of_deal(language: Language, cast: Cast, deal_type: DealType | None, status: str) -> str:
+    subject, state = _pick(language, _DEALS[cast.reader]), _pick(language, _STATUSES[status])
+    template = subject + _pick(language, (" ", ": ")) + state
+    return _write(language, template, cast, move=_pick(language, _MOVES[deal_type]))
+
+
+def of_event(
+    language: Language, cast: Cast, what: EventType, by: Side | None, leg: Leg | None
+) -> str:
+    template = "{person}: " + _pick(language, _EVENTS[what])
+    if by is not None:
+        other = _BY_PERSON if by is Side.PROFESSIONAL else _BY_OTHERS
+        template += _pick(language, _BY_READER if by is cast.reader else other)
+    doer = cast.owner if by is Side.OWNING_CLUB else cast.acquirer
+    return _write(language, template, cast, leg=_pick(language, _LEGS[leg]), doer=doer)
+
+
+def of_listing(language: Language, cast: Cast, *, own: bool, withdrawn: bool) -> str:
+    listed = _LISTED_BY_READER if own else _LISTED_BY_CLUB if cast.owner else _LISTED_HIMSELF
+    return _write(language, _pick(language, _NO_LONGER_LISTED if withdrawn else listed), cast)

@@ -1,0 +1,8 @@
+"""The languages that headlines are written in."""
+
+from enum import StrEnum
+
+
+class Language(StrEnum):
+    ENGLISH = "en"
+    ARABIC = "ar"

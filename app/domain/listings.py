@@ -1,0 +1,121 @@
+"""Listings, and the policy that sorts the bids that come through them."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from decimal import Decimal
+from uuid import UUID
+
+from app.domain.criteria import Criteria, Criterion, Operator, Result, Test, Verdict
+from app.domain.money import Money, money_or_none
+from app.domain.refusals import ErrorCode, Refusal, invalid, within
+from app.domain.terms import Terms
+from app.domain.valuation import value
+from app.domain.words import DealType, Leg, Side
+
+_BID_FACTS = {
+    Criterion.DEAL_TYPE: "a deal type of",
+    Criterion.VALUE: "a guaranteed value of",
+    Criterion.CLUB_COUNTRY: "a club from",
+}
+_BOUNDS = {Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
+
+
+@dataclass(frozen=True, slots=True)
+class ListingPolicy:
+    deal_type: DealType | None = None
+    restricted: bool = False
+    criteria: Criteria = field(default_factory=Criteria)
+
+    def tests(self) -> list[Test]:
+        tests = list(self.criteria.tests())
+        if self.deal_type:
+            return [Test(Criterion.DEAL_TYPE, Operator.SHARES, (self.deal_type,), True), *tests]
+        return tests
+
+    def checked(self) -> "ListingPolicy":
+        with within("policy"):
+            policy = replace(self, criteria=self.criteria.checked())
+            tests = policy.tests()
+            if any(test.criterion not in _BID_FACTS for test in tests):
+                raise invalid(
+                    "A policy tests the bid and the bidder: "
+                    "use dealTypes, minValue, maxValue or clubCountries.",
+                    "criteria",
+                )
+            if policy.restricted and not any(test.required for test in tests):
+                raise invalid(
+                    "A restricted policy needs a deal type or a required criterion.", "restricted"
+                )
+        return policy
+
+    def evaluate(self, terms: Terms, leg: Leg, bidder_country: str) -> tuple[Result, ...]:
+        facts = {
+            Criterion.DEAL_TYPE: (terms.deal_type,),
+            Criterion.VALUE: value(terms, leg).guaranteed,
+            Criterion.CLUB_COUNTRY: bidder_country,
+        }
+        return tuple(test.run(facts) for test in self.tests())
+
+    def tray_warnings(self, results: tuple[Result, ...]) -> list[Refusal]:
+        """One for each rule that sends the bid to the tray."""
+        return [
+            Refusal(
+                ErrorCode.OUT_OF_SCOPE,
+                f"The bid misses the listing's {result.criterion.spoken} rule, "
+                "so it goes to the out-of-scope tray.",
+                rule=result.criterion,
+            )
+            for result in results
+            if self.restricted and result.required and result.verdict is Verdict.MISSED
+        ]
+
+    @property
+    def summary(self) -> str:
+        tests = self.tests()
+        trayed = [_wish(test) for test in tests if self.restricted and test.required]
+        flagged = [_wish(test) for test in tests if not (self.restricted and test.required)]
+        outcomes = [
+            f"an offer without {' or without '.join(wishes)} {outcome}"
+            for wishes, outcome in (
+                (trayed, "goes to the out-of-scope tray"),
+                (flagged, "reaches the inbox with a flag"),
+            )
+            if wishes
+        ]
+        sentence = "; ".join(outcomes) or "every offer reaches the inbox"
+        return f"{sentence[0].upper()}{sentence[1:]}."
+
+
+def _wish(test: Test) -> str:
+    if test.operator in _BOUNDS:
+        return f"{_BID_FACTS[test.criterion]} {_BOUNDS[test.operator]} {test.operand}"
+    return f"{_BID_FACTS[test.criterion]} {' or '.join(test.operand)}"
+
+
+@dataclass(slots=True, kw_only=True)
+class Listing:
+    """A person on the market. With no club, he listed himself."""
+
+    id: UUID
+    professional_id: UUID
+    club_id: UUID | None
+    season: str
+    asking_amount: Decimal | None = None
+    asking_currency: str | None = None
+    policy: ListingPolicy = field(default_factory=ListingPolicy)
+    note: str | None = None
+    published_at: datetime
+    withdrawn_at: datetime | None = None
+
+    @property
+    def asking(self) -> Money | None:
+        return money_or_none(self.asking_amount, self.asking_currency)
+
+    @property
+    def lister(self) -> Side:
+        return Side.OWNING_CLUB if self.club_id else Side.PROFESSIONAL
+
+    @property
+    def leg(self) -> Leg:
+        """The leg on which bids reach the lister."""
+        return Leg.CLUB if self.club_id else Leg.PERSONAL

@@ -1,0 +1,110 @@
+"""What a participant can do now, found by running the commands' own checks."""
+
+from collections.abc import Callable
+from enum import auto
+from functools import partial
+
+from app.domain.deals import GateKind
+from app.domain.negotiation import (
+    answering,
+    clauses,
+    contracts,
+    ending,
+    gates,
+    oversight,
+    proposing,
+    registration,
+    sending,
+)
+from app.domain.negotiation.participants import Participant
+from app.domain.offers import Offer, OfferState
+from app.domain.refusals import passes
+from app.domain.words import DealType, Leg, Side, Word
+
+
+class OfferAction(Word):
+    """Something that the viewer can do to an offer now. On a draft, REVISE edits it."""
+
+    SEND = auto()
+    COUNTER = auto()
+    REVISE = auto()
+    ACCEPT = auto()
+    REJECT = auto()
+    WITHDRAW = auto()
+    MARK_SEEN = auto()
+    RETURN = auto()
+    RESEND = auto()
+
+
+class DealAction(Word):
+    """Something that the viewer can do to a deal now."""
+
+    OFFER_ON_CLUB_LEG = auto()
+    OFFER_ON_PERSONAL_LEG = auto()
+    GIVE_CONSENT = auto()
+    REFUSE_CONSENT = auto()
+    WITHDRAW = auto()
+    SIGN = auto()
+    REGISTER = auto()
+    PROPOSE_CANCELLATION = auto()
+    CONFIRM_CANCELLATION = auto()
+    DECLINE_CANCELLATION = auto()
+    REFER_CLUB_LEG = auto()
+    REFER_PERSONAL_LEG = auto()
+    EXERCISE_PURCHASE_CLAUSE = auto()
+    END_LOAN = auto()
+    CLOSE_UNREGISTERED = auto()
+    VOID_REGISTRATION = auto()
+
+
+def _for_some_type(check: Callable[..., None], me: Participant, leg: Leg) -> bool:
+    return any(passes(partial(check, me, leg, deal_type)) for deal_type in DealType)
+
+
+def _may_offer(me: Participant, leg: Leg) -> bool:
+    free = passes(lambda: sending.check_no_open_offer(me, leg))
+    return free and _for_some_type(sending.check_may_send, me, leg)
+
+
+def deal_actions(me: Participant) -> list[DealAction]:
+    gate = GateKind.OWNING_CLUB if me.side is Side.OWNING_CLUB else GateKind.PROFESSIONAL
+    accepted = me.deal.accepted(Leg.PERSONAL)
+    offer_id = accepted.id if accepted else None
+    allowed = {
+        DealAction.OFFER_ON_CLUB_LEG: _may_offer(me, Leg.CLUB),
+        DealAction.OFFER_ON_PERSONAL_LEG: _may_offer(me, Leg.PERSONAL),
+        DealAction.GIVE_CONSENT: passes(lambda: gates.check_give(me, gate, offer_id)),
+        DealAction.REFUSE_CONSENT: passes(lambda: gates.check_refuse(me, gate)),
+        DealAction.WITHDRAW: passes(lambda: ending.check_withdraw(me)),
+        DealAction.SIGN: passes(lambda: registration.check_sign(me)),
+        DealAction.REGISTER: passes(lambda: registration.check_register(me, None)),
+        DealAction.PROPOSE_CANCELLATION: passes(lambda: ending.check_propose_cancellation(me)),
+        DealAction.CONFIRM_CANCELLATION: passes(lambda: ending.check_confirm_cancellation(me)),
+        DealAction.DECLINE_CANCELLATION: passes(lambda: ending.check_decline_cancellation(me)),
+        DealAction.REFER_CLUB_LEG: passes(lambda: oversight.check_refer(me, Leg.CLUB)),
+        DealAction.REFER_PERSONAL_LEG: passes(lambda: oversight.check_refer(me, Leg.PERSONAL)),
+        DealAction.EXERCISE_PURCHASE_CLAUSE: passes(lambda: clauses.check_exercise(me)),
+        DealAction.END_LOAN: passes(lambda: contracts.check_end_loan(me)),
+        DealAction.CLOSE_UNREGISTERED: passes(lambda: oversight.check_close_unregistered(me)),
+        DealAction.VOID_REGISTRATION: passes(lambda: oversight.check_void(me)),
+    }
+    return [action for action, listed in allowed.items() if listed]
+
+
+def offer_actions(me: Participant, offer: Offer, again: proposing.Proposal) -> list[OfferAction]:
+    """`again` proposes the offer's own terms."""
+    sendable = _for_some_type(sending.check_may_send, me, offer.leg)
+    is_draft = offer.state is OfferState.DRAFT
+    editable = _for_some_type(sending.check_may_draft, me, offer.leg) if is_draft else sendable
+    allowed = {
+        OfferAction.SEND: passes(lambda: proposing.check_send_draft(me, offer, again)),
+        OfferAction.COUNTER: sendable and passes(lambda: proposing.check_receiver(me, offer)),
+        OfferAction.REVISE: editable and passes(lambda: proposing.check_author(me, offer)),
+        OfferAction.ACCEPT: passes(lambda: answering.check_accept(me, offer)),
+        OfferAction.REJECT: passes(lambda: answering.check_reject(me, offer)),
+        OfferAction.WITHDRAW: passes(lambda: answering.check_withdraw(me, offer)),
+        OfferAction.MARK_SEEN: passes(lambda: answering.check_mark_seen(me, offer)),
+        OfferAction.RETURN: passes(lambda: proposing.check_return_draft(me, offer)),
+        OfferAction.RESEND: passes(lambda: proposing.check_resend(me, offer, again)),
+    }
+    return [action for action, listed in allowed.items() if listed]

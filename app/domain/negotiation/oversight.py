@@ -1,0 +1,70 @@
+"""What admins do to a deal, and how a leg is put before them."""
+
+from app.domain.deals import CloseReason, DealStage
+from app.domain.events import EventType
+from app.domain.inputs import required_text
+from app.domain.negotiation import steps
+from app.domain.negotiation.participants import Participant
+from app.domain.negotiation.registration import agreed_move
+from app.domain.refusals import forbidden, invalid
+from app.domain.tenures import Tenure, until_of
+from app.domain.words import Leg
+
+
+def check_refer(me: Participant, leg: Leg) -> None:
+    me.side_on(leg)
+    me.check_may_answer()
+    me.check_may_bind()
+    if not me.deal.latest(leg):
+        raise invalid("Nothing has been sent on that leg.", "leg")
+    if leg in me.deal.referred_legs:
+        raise invalid("That leg is already before the admins.", "leg")
+
+
+def refer(me: Participant, leg: Leg) -> None:
+    check_refer(me, leg)
+    me.deal.referred_legs |= {leg}
+    me.dossier.tell(me.deal, EventType.LEG_REFERRED, leg.sides, by=me.side, leg=leg)
+    me.dossier.tell_admins(me.deal, EventType.LEG_REFERRED, leg)
+
+
+def _check_admin(me: Participant, stage: DealStage) -> None:
+    if me.side is not None:
+        raise forbidden("Only an admin can do that.")
+    me.check_stage(stage)
+
+
+def check_close_unregistered(me: Participant) -> None:
+    _check_admin(me, DealStage.AGREED)
+    _, starts_on, _ = agreed_move(me.deal)
+    if me.dossier.today_at(me.deal.acquiring_club_id) <= starts_on:
+        raise forbidden("An agreed deal can be closed only after its start date.")
+
+
+def close_unregistered(me: Participant, reason: str) -> None:
+    check_close_unregistered(me)
+    note = required_text(reason, "reason")
+    steps.close(me.dossier, me.deal, CloseReason.NOT_REGISTERED, note=note)
+
+
+def check_void(me: Participant) -> Tenure:
+    _check_admin(me, DealStage.REGISTERED)
+    tenures = me.dossier.tenures
+    written = next(tenure for tenure in tenures if tenure.deal_id == me.deal.id)
+    # Within one instant, the tenure that another followed is the earlier of the two.
+    others = [t for t in tenures if t.deal_id and t is not written and t.followed_by != me.deal.id]
+    if written.followed_by or any(other.from_at > written.from_at for other in others):
+        raise invalid("A later registration rests on this one; void that first.")
+    return written
+
+
+def void(me: Participant, reason: str) -> None:
+    written = check_void(me)
+    note = required_text(reason, "reason")
+    dossier = me.dossier
+    dossier.tenures.remove(written)
+    for old in dossier.tenures:
+        if old.followed_by == me.deal.id:
+            old.ends_on, old.followed_by, old.signed_ends_on = old.signed_ends_on, None, None
+            old.until_at = until_of(old.ends_on, dossier.zone_of(old.club_id))
+    steps.close(dossier, me.deal, CloseReason.VOIDED, note=note)

@@ -1,0 +1,73 @@
+"""Proposing, confirming and ending a mandate."""
+
+from dataclasses import dataclass
+from datetime import date
+from uuid import UUID
+
+from app.domain.calendar import add_months, end_of
+from app.domain.deals import LIVE
+from app.domain.dossier import Dossier
+from app.domain.events import Event, EventType
+from app.domain.mandates import MAX_MANDATE_MONTHS, Mandate
+from app.domain.parties import Actor, Role
+from app.domain.refusals import forbidden, invalid, not_found
+from app.domain.words import Side
+
+
+@dataclass(frozen=True, slots=True)
+class Powers:
+    ends_on: date
+    may_answer: bool = False
+    may_consent: bool = False
+
+
+def _is_one_of_the_two(dossier: Dossier, actor: Actor, agent_id: UUID) -> bool:
+    seat = (actor.role, actor.party_id)
+    return seat in ((Role.AGENT, agent_id), (Role.PROFESSIONAL, dossier.person.id))
+
+
+def propose(dossier: Dossier, actor: Actor, agent_id: UUID, powers: Powers) -> Mandate:
+    if not _is_one_of_the_two(dossier, actor, agent_id):
+        raise forbidden("Only the person or the agent himself proposes a mandate.")
+    if not dossier.today <= powers.ends_on <= add_months(dossier.today, MAX_MANDATE_MONTHS):
+        raise invalid("A mandate must end between today and two years from now.", "endsOn")
+    for earlier in dossier.mandates:
+        if earlier.agent_id == agent_id and not earlier.confirmed_at:
+            earlier.until_at = min(earlier.until_at, dossier.now)
+    mandate = Mandate(
+        id=dossier.new_id(),
+        professional_id=dossier.person.id,
+        agent_id=agent_id,
+        proposed_by_agent=actor.role is Role.AGENT,
+        ends_on=powers.ends_on,
+        may_answer=powers.may_answer,
+        may_consent=powers.may_consent,
+        until_at=end_of(powers.ends_on, dossier.zone_of(dossier.owner_id)),
+    )
+    dossier.mandates.append(mandate)
+    return mandate
+
+
+def _find(dossier: Dossier, actor: Actor, mandate_id: UUID) -> Mandate:
+    for mandate in dossier.mandates:
+        if mandate.id == mandate_id and _is_one_of_the_two(dossier, actor, mandate.agent_id):
+            if mandate.until_at <= dossier.now:
+                raise invalid("That mandate has ended.", "id")
+            return mandate
+    raise not_found("mandate", "id")
+
+
+def confirm(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
+    mandate = _find(dossier, actor, mandate_id)
+    if mandate.proposed_by_agent == (actor.role is Role.AGENT):
+        raise forbidden("The other of the two confirms a mandate that you proposed.")
+    if dossier.mandate:
+        raise invalid("One mandate runs at a time; the running one must end first.", "id")
+    mandate.confirmed_at = dossier.now
+    for deal in dossier.deals:
+        if deal.stage in LIVE and Side.PROFESSIONAL in deal.reached:
+            dossier.events.append(Event(EventType.DEAL_REACHED_YOU, (mandate.agent_id,), deal.id))
+
+
+def end(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
+    _find(dossier, actor, mandate_id).until_at = dossier.now

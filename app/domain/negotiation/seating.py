@@ -1,0 +1,48 @@
+"""Each party's place in a deal: what decides who sees it, how much, and in which box."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from app.domain.deals import LIVE, Deal, Sight
+from app.domain.dossier import Dossier
+from app.domain.negotiation.progress import DealBox, owes_work_until, resting_box
+from app.domain.parties import ADMINS
+from app.domain.words import Leg, Side
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    deal_id: UUID
+    party_id: UUID
+    side: Side | None
+    # An agent's place counts only while this mandate runs.
+    mandate_id: UUID | None
+    club_sight: Sight
+    personal_sight: Sight
+    box: DealBox
+    owes_until: datetime | None
+    has_draft: bool
+
+
+def places(dossier: Dossier, deal: Deal) -> list[Place]:
+    def place(party_id: UUID, side: Side | None, mandate_id: UUID | None = None) -> Place:
+        return Place(
+            deal_id=deal.id,
+            party_id=party_id,
+            side=side,
+            mandate_id=mandate_id,
+            club_sight=deal.sight_of(side, Leg.CLUB),
+            personal_sight=deal.sight_of(side, Leg.PERSONAL),
+            box=resting_box(deal, side),
+            owes_until=owes_work_until(deal, side),
+            has_draft=side is not None and deal.stage in LIVE and bool(deal.drafts(side)),
+        )
+
+    found = [place(deal.club_on(side) or deal.professional_id, side) for side in deal.reached]
+    mandate = dossier.mandate
+    if mandate and Side.PROFESSIONAL in deal.reached:
+        found.append(place(mandate.agent_id, Side.PROFESSIONAL, mandate.id))
+    if deal.approached_at:
+        found.append(place(ADMINS, None))
+    return found

@@ -1,0 +1,86 @@
+"""What a line is worth, and how pay adds up over a period."""
+
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from enum import auto
+from fractions import Fraction
+
+from dateutil.relativedelta import relativedelta
+
+from app.domain.calendar import DAY, add_months
+from app.domain.money import share
+from app.domain.words import DealType, Word
+
+
+class PayPeriod(Word):
+    """The period that a salary is stated for."""
+
+    WEEK = auto()
+    MONTH = auto()
+    YEAR = auto()
+
+
+PERIODS_IN_A_YEAR = {PayPeriod.WEEK: 52, PayPeriod.MONTH: 12, PayPeriod.YEAR: 1}
+
+
+class Weight(Word):
+    GUARANTEED = auto()
+    CONTINGENT = auto()
+    IN_KIND = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """The part of an offer's terms that its lines are read against."""
+
+    deal_type: DealType
+    currency: str
+    starts_on: date | None = None
+    ends_on: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Payment:
+    amount: Decimal
+    due_on: date | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Worth:
+    weight: Weight
+    amount: Decimal
+    payments: tuple[Payment, ...] = ()
+
+    @staticmethod
+    def paid(payments: list[Payment]) -> "Worth":
+        amount = sum((payment.amount for payment in payments), Decimal())
+        return Worth(Weight.GUARANTEED, amount, tuple(payments))
+
+
+def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1)) -> Worth | None:
+    """Pay over the whole move, as one payment at the end of each of its years."""
+    if move.starts_on is None or move.ends_on is None:
+        return None
+    payments: list[Payment] = []
+    paid = Decimal()
+    until = move.starts_on
+    while until <= move.ends_on:
+        until = min(add_months(move.starts_on, 12 * (len(payments) + 1)), move.ends_on + DAY)
+        # Rounding the running total keeps the payments adding up to the rounded whole.
+        earned = share(rate, part * _periods(move.starts_on, until, per), move.currency)
+        payments.append(Payment(earned - paid, until - DAY))
+        paid = earned
+    return Worth.paid(payments)
+
+
+def _periods(first: date, until: date, per: PayPeriod) -> Fraction:
+    """Whole periods, and what is left as a fraction by days."""
+    if per is PayPeriod.WEEK:
+        return Fraction((until - first).days, 7)
+    span = relativedelta(until, first)
+    if per is PayPeriod.YEAR:
+        return span.years + Fraction((until - add_months(first, 12 * span.years)).days, 365)
+    months = 12 * span.years + span.months
+    month_length = add_months(first, months + 1) - add_months(first, months)
+    return months + Fraction(span.days, month_length.days)

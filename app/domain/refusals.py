@@ -1,0 +1,88 @@
+"""How a rule says no."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from enum import auto
+from uuid import UUID
+
+from app.domain.words import Word
+
+
+class ErrorCode(Word):
+    """Why something was refused or warned about. Codes are stable; messages may change."""
+
+    INVALID = auto()
+    NOT_FOUND = auto()
+    FORBIDDEN = auto()
+    DEAL_ALREADY_OPEN = auto()
+    DEAL_TYPE_NOT_AVAILABLE = auto()
+    DIRECT_APPROACH_DISABLED = auto()
+    OUT_OF_SCOPE = auto()
+    DEAL_FROZEN = auto()
+    DEAL_NOT_OPEN = auto()
+    OFFER_NOT_OPEN = auto()
+    OFFER_EXPIRED = auto()
+    OFFER_ALREADY_OPEN = auto()
+    NOT_YOUR_TURN = auto()
+    APPROVAL_REQUIRED = auto()
+    LINE_NOT_ALLOWED = auto()
+    OWNER_CONSENT_REQUIRED = auto()
+    CLIENT_INSTRUCTION_REQUIRED = auto()
+    TERMS_MISMATCH = auto()
+    PERSON_COMMITTED = auto()
+    ON_LOAN = auto()
+    WINDOW_CLOSED = auto()
+    WINDOW_UNKNOWN = auto()
+    CONTRACT_NOT_SIGNED = auto()
+    CLUB_NOT_MEMBER = auto()
+    RULE_WARNING = auto()
+
+
+@dataclass(eq=False)
+class Refusal(Exception):
+    """Raised, it refuses a command. Collected, it is a warning."""
+
+    code: ErrorCode
+    message: str
+    field: tuple[str, ...] | None = None
+    rule: str | None = None
+    changes_on: date | None = None
+    # What the payload should still show.
+    deal_id: UUID | None = None
+    offer_id: UUID | None = None
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def invalid(message: str, *field: str) -> Refusal:
+    return Refusal(ErrorCode.INVALID, message, field or None)
+
+
+def forbidden(message: str) -> Refusal:
+    return Refusal(ErrorCode.FORBIDDEN, message)
+
+
+def not_found(thing: str, *field: str) -> Refusal:
+    """The one answer for both a withheld id and an id that never existed."""
+    return Refusal(ErrorCode.NOT_FOUND, f"There is no such {thing}.", field or None)
+
+
+@contextmanager
+def within(*path: str) -> Iterator[None]:
+    """Places any refusal under this part of the input."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = (*path, *(refusal.field or ()))
+        raise
+
+
+def passes(check: Callable[[], object]) -> bool:
+    try:
+        check()
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,59 @@
+"""The vocabulary that the rules, the database and the API share."""
+
+from enum import StrEnum, auto
+
+
+class Word(StrEnum):
+    """An enumeration whose members are stored and served under their own names."""
+
+    @staticmethod
+    def _generate_next_value_(name: str, start: int, count: int, last_values: list[str]) -> str:
+        return name
+
+    @property
+    def spoken(self) -> str:
+        return self.lower().replace("_", " ")
+
+
+class DealType(Word):
+    """The kind of move. PERMANENT and LOAN need both legs, FREE and RENEWAL the personal one."""
+
+    PERMANENT = auto()
+    LOAN = auto()
+    FREE = auto()
+    RENEWAL = auto()
+
+    @property
+    def needs_owner(self) -> bool:
+        return self in (DealType.PERMANENT, DealType.LOAN)
+
+
+class Side(Word):
+    """A side of a deal. The person and his agent share PROFESSIONAL."""
+
+    OWNING_CLUB = auto()
+    ACQUIRING_CLUB = auto()
+    PROFESSIONAL = auto()
+
+
+class Leg(Word):
+    """CLUB runs between the clubs, PERSONAL between the acquiring club and the person."""
+
+    CLUB = auto()
+    PERSONAL = auto()
+
+    @property
+    def counterpart(self) -> Side:
+        """The side that faces the acquiring club."""
+        return Side.OWNING_CLUB if self is Leg.CLUB else Side.PROFESSIONAL
+
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return Side.ACQUIRING_CLUB, self.counterpart
+
+    @property
+    def other(self) -> "Leg":
+        return Leg.PERSONAL if self is Leg.CLUB else Leg.CLUB
+
+    def facing(self, side: Side) -> Side:
+        return self.counterpart if side is Side.ACQUIRING_CLUB else Side.ACQUIRING_CLUB
