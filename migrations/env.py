@@ -2,19 +2,32 @@
 
 import logging
 import sys
+from typing import Literal
 
 from alembic import context
-from app.db.tables import metadata
-from sqlalchemy import Connection
+from sqlalchemy import ARRAY, Connection
+from sqlalchemy.dialects.postgresql import JSONB
 
 from app.cli.database import configured_database
+from app.db.columns import Converted
 from app.db.migrate import with_migration_lock
+from app.db.tables import metadata
 from app.errors import OperatorError
 from app.settings import load_settings
 
 
+def as_stored_type(kind: str, item: object, _: object) -> str | Literal[False]:
+    """A migration names PostgreSQL's types, so that it never depends on today's code."""
+    if kind != "type" or not isinstance(item, Converted):
+        return False
+    stored = item.impl_instance
+    if isinstance(stored, ARRAY):
+        return f"sa.ARRAY(sa.{stored.item_type!r})"
+    return "postgresql.JSONB()" if isinstance(stored, JSONB) else f"sa.{stored!r}"
+
+
 def run_on(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=metadata)
+    context.configure(connection=connection, target_metadata=metadata, render_item=as_stored_type)
     context.run_migrations()
 
 

@@ -1,0 +1,130 @@
+"""Column types that turn stored values straight into the domain's own."""
+
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from enum import StrEnum
+from functools import cache
+from typing import Any
+
+import orjson
+from pydantic import TypeAdapter
+from sqlalchemy import Dialect, Text, TypeDecorator, Uuid
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+
+from app.domain.lines import LINE_KINDS, Line
+from app.domain.payments import Move
+from app.domain.terms import Terms
+
+Convert = Callable[[Any], Any]
+
+
+class Converted(TypeDecorator[Any]):
+    """Hands out one plain function each way, where TypeDecorator would wrap three."""
+
+    def to_stored(self, value: Any) -> Any:
+        return value
+
+    def from_stored(self, value: Any) -> Any:
+        raise NotImplementedError
+
+    def bind_processor(self, dialect: Dialect) -> Convert:
+        return lambda value: None if value is None else self.to_stored(value)
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Convert:
+        return lambda value: None if value is None else self.from_stored(value)
+
+
+class Choice(Converted):
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, choices: type[StrEnum]) -> None:
+        super().__init__()
+        self.choices = choices
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Convert:
+        return dict(self.choices.__members__).get
+
+
+class Choices(Converted):
+    impl = ARRAY(Text)
+    cache_ok = True
+
+    def __init__(self, choices: type[StrEnum]) -> None:
+        super().__init__()
+        self.choices = choices
+
+    def to_stored(self, value: Any) -> Any:
+        return sorted(value)
+
+    def from_stored(self, value: Any) -> Any:
+        return frozenset(map(self.choices, value))
+
+
+class Ids(Converted):
+    impl = ARRAY(Uuid)
+    cache_ok = True
+
+    def to_stored(self, value: Any) -> Any:
+        return list(value)
+
+    def from_stored(self, value: Any) -> Any:
+        return frozenset(value)
+
+
+class Texts(Converted):
+    impl = ARRAY(Text)
+    cache_ok = True
+
+    def from_stored(self, value: Any) -> Any:
+        return tuple(value)
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+class Document(Converted):
+    """A dataclass, or a tuple of them, as JSON."""
+
+    impl = JSONB
+    cache_ok = True
+
+    def __init__(self, shape: Any) -> None:
+        super().__init__()
+        self.shape = shape
+
+    def to_stored(self, value: Any) -> Any:
+        return _adapter(self.shape).dump_json(value, exclude_defaults=True).decode()
+
+    def from_stored(self, value: Any) -> Any:
+        return _adapter(self.shape).validate_json(value)
+
+
+class TermsDocument(Converted):
+    """Terms with their lines as one value, so that one trigger can freeze them."""
+
+    impl = JSONB
+    cache_ok = True
+    version = 1
+
+    def to_stored(self, value: Any) -> Any:
+        stored = {field.name: getattr(value, field.name) for field in fields(Terms)}
+        stored["lines"] = [{line.key: asdict(line)} for line in value.lines]
+        return orjson.dumps({"version": self.version, **stored}, default=str).decode()
+
+    def from_stored(self, value: Any) -> Any:
+        stored = orjson.loads(value)
+        move = _adapter(Move).validate_python(stored)
+        lines: list[Line] = [
+            _adapter(LINE_KINDS[key]).validate_python(content)
+            for line in stored["lines"]
+            for key, content in line.items()
+        ]
+        return Terms(
+            move.deal_type,
+            move.currency,
+            move.starts_on,
+            move.ends_on,
+            tuple(lines),
+            tuple(stored["conditions"]),
+        )

@@ -1,0 +1,203 @@
+"""Loading a person's dossier in one statement, and saving what the rules changed in it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import ClauseElement, Select, Table, Uuid, bindparam, func, or_, select, true
+from sqlalchemy.dialects.postgresql import ARRAY, insert
+
+from app.db import tables
+from app.db.columns import Ids
+from app.db.database import Transaction
+from app.db.rows import delete_row, insert_row, parameters, update_row
+from app.db.statements import NOW, among, as_tuple, columns_for, field_names, nested, statement
+from app.domain.deals import LIVE, Deal
+from app.domain.dossier import Dossier, Knowledge, MarketSettings, Permission
+from app.domain.listings import Listing
+from app.domain.mandates import Mandate
+from app.domain.negotiation.seating import Place, places
+from app.domain.offers import Offer, OfferState
+from app.domain.parties import Club
+from app.domain.people import Person
+from app.domain.tenures import Tenure
+from app.domain.windows import Window
+
+# Ids of anything to load besides what is live: a finished deal, an old offer, another club.
+_WANTED = bindparam("wanted", type_=Ids)
+_subject = tables.professional.alias("subject")
+SUBJECT_ID = _subject.c.id
+_UNTOUCHED = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def select_dossiers() -> Select[*tuple[Any, ...]]:
+    """The people in `ids`. `assemble` takes these columns, then those of `Knowledge`."""
+    person = _subject
+    deal, offer, tenure, club = tables.deal, tables.offer, tables.tenure, tables.club
+    mandate, listing, permission = tables.mandate, tables.listing, tables.permission
+    ids = ARRAY(Uuid)
+    relevant = or_(deal.c.stage.in_(sorted(LIVE)), deal.c.committed, among(deal.c.id, _WANTED))
+    found = (
+        select(
+            func.array_agg(deal.c.id).label("deals"),
+            func.array_agg(deal.c.acquiring_club_id).label("acquirers"),
+            func.array_agg(deal.c.owning_club_id).label("owners"),
+        )
+        .where(deal.c.professional_id == person.c.id, relevant)
+        .lateral("found")
+    )
+    held = tenure.c.professional_id == person.c.id
+    holders = select(tenure.c.club_id).where(held).correlate(person).scalar_subquery()
+    club_ids = found.c.acquirers + found.c.owners + func.array(holders, type_=ids) + _WANTED
+    countries = select(club.c.country).where(among(club.c.id, found.c.acquirers)).correlate(found)
+    return (
+        select(
+            NOW,
+            *columns_for(Person, person),
+            nested(MarketSettings, tables.market_settings),
+            nested(Club, club, among(club.c.id, club_ids)),
+            nested(Window, tables.window, tables.window.c.country.in_(countries)),
+            nested(Tenure, tenure, held),
+            nested(
+                Mandate,
+                mandate,
+                mandate.c.professional_id == person.c.id,
+                or_(mandate.c.until_at > NOW, among(mandate.c.id, _WANTED)),
+            ),
+            nested(
+                Listing,
+                listing,
+                listing.c.professional_id == person.c.id,
+                or_(listing.c.withdrawn_at.is_(None), among(listing.c.id, _WANTED)),
+            ),
+            nested(
+                Permission,
+                permission,
+                permission.c.professional_id == person.c.id,
+                permission.c.revoked_at.is_(None),
+            ),
+            nested(Deal, deal, among(deal.c.id, found.c.deals)),
+            nested(Offer, offer, among(offer.c.deal_id, found.c.deals), offer.c.is_current),
+            nested(Offer, offer, among(offer.c.id, _WANTED), ~offer.c.is_current),
+        )
+        .join_from(person, found, true())
+        .where(among(person.c.id))
+    )
+
+
+def assemble(now: datetime, *columns: Any) -> Dossier:
+    person, rest = Person(*columns[:5]), columns[5:]
+    (settings,), clubs, windows, tenures, mandates, listings, permissions, deals = rest[:8]
+    current_offers, old_offers, *knowledge = rest[8:]
+    by_id = {deal.id: deal for deal in deals}
+    for offer in current_offers + old_offers:
+        if offer.deal_id in by_id:
+            by_id[offer.deal_id].offers.append(offer)
+    return Dossier(
+        now=now,
+        new_id=uuid4,
+        settings=settings,
+        knowledge=Knowledge(*map(bool, knowledge)),
+        clubs={club.id: club for club in clubs},
+        windows=windows,
+        person=person,
+        tenures=tenures,
+        mandates=mandates,
+        listings=listings,
+        permissions=permissions,
+        deals=deals,
+    )
+
+
+@dataclass(frozen=True)
+class _Part:
+    table: Table
+    items: Callable[[Dossier], Iterable[Any]]
+    names: tuple[str, ...]
+    values: Callable[[Any], tuple[Any, ...]]
+
+
+def _part(table: Table, items: Callable[[Dossier], Iterable[Any]], *names: str) -> _Part:
+    names = names or tuple(table.c.keys())
+    return _Part(table, items, names, attrgetter(*names))
+
+
+def _offers_open_last(dossier: Dossier) -> list[Offer]:
+    """The old open offer must be written as ended before the index allows a new one."""
+    offers = (offer for deal in dossier.deals for offer in deal.offers)
+    return sorted(offers, key=lambda offer: offer.state is OfferState.SENT)
+
+
+# In the order that their foreign keys need.
+_PARTS = (
+    _part(tables.professional, lambda dossier: [dossier.person], "id", "vouched"),
+    _part(tables.mandate, attrgetter("mandates")),
+    _part(tables.listing, attrgetter("listings")),
+    _part(tables.permission, attrgetter("permissions")),
+    _part(tables.deal, attrgetter("deals")),
+    _part(tables.tenure, attrgetter("tenures")),
+    _part(tables.offer, _offers_open_last),
+)
+
+
+class Snapshot:
+    """A dossier's rows as they were loaded, from which a save writes only what differs."""
+
+    def __init__(self, dossier: Dossier) -> None:
+        self._rows = [
+            {item.id: part.values(item) for item in part.items(dossier)} for part in _PARTS
+        ]
+
+    async def save(self, tx: Transaction, dossier: Dossier) -> None:
+        written: list[Any] = []
+        for part, before in zip(_PARTS, self._rows, strict=True):
+            items = list(part.items(dossier))
+            for gone in before.keys() - {item.id for item in items}:
+                await delete_row(tx, part.table, gone)
+            written += [item for item in items if await _write(tx, part, item, before.get(item.id))]
+        offers = [item for item in written if isinstance(item, Offer)]
+        changed_ids = {item.id for item in written} | {offer.deal_id for offer in offers}
+        changed_ids |= {event.deal_id for event in dossier.events}
+        changed = [deal for deal in dossier.deals if deal.id in changed_ids]
+        rows = [row for deal in changed for row in _place_rows(dossier, deal, offers)]
+        await tx.run_many(_placing(), rows)
+
+
+async def _write(tx: Transaction, part: _Part, item: Any, before: tuple[Any, ...] | None) -> bool:
+    after = part.values(item)
+    if before is None:
+        await insert_row(tx, part.table, dict(zip(part.names, after, strict=True)))
+    elif before != after:
+        columns = zip(part.names, before, after, strict=True)
+        await update_row(tx, part.table, item.id, {n: new for n, old, new in columns if new != old})
+    return before != after
+
+
+_PLACE_COLUMNS = tuple(field_names(Place))
+
+
+def _place_rows(dossier: Dossier, deal: Deal, written: list[Offer]) -> Iterator[dict[str, Any]]:
+    """A party's last activity moves only with what it was told, or with its own drafts."""
+    events = [event for event in dossier.events if event.deal_id == deal.id]
+    told = {party for event in events for party in event.recipients}
+    drafters = {o.sent_by for o in written if o.deal_id == deal.id and o.number is None}
+    for place in places(dossier, deal):
+        touched = place.party_id in told or place.side in drafters or (events and not place.side)
+        # A new agent joins the live deals only.
+        if touched or not place.mandate_id or deal.stage in LIVE:
+            row = {name: getattr(place, name) for name in _PLACE_COLUMNS}
+            yield row | {"updated_at": dossier.now if touched else _UNTOUCHED}
+
+
+@statement(as_tuple)
+def _placing() -> ClauseElement:
+    place = tables.place
+    adding = insert(place).values(parameters(place, tuple(place.c.keys()))).inline()
+    changes: dict[str, Any] = {
+        name: adding.excluded[name] for name in _PLACE_COLUMNS if name not in place.primary_key.c
+    }
+    changes["updated_at"] = func.greatest(place.c.updated_at, adding.excluded.updated_at)
+    return adding.on_conflict_do_update(index_elements=place.primary_key.c, set_=changes)

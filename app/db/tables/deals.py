@@ -1,0 +1,123 @@
+"""Deals, their offers, and each party's place in them."""
+
+from sqlalchemy import (
+    Column,
+    Date,
+    Index,
+    Integer,
+    PrimaryKeyConstraint,
+    Table,
+    Text,
+    UniqueConstraint,
+    Uuid,
+    text,
+)
+from sqlalchemy.dialects.postgresql import ExcludeConstraint
+
+from app.db.columns import Choice, Choices, Document, TermsDocument
+from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.domain.criteria import Result
+from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route, Sight
+from app.domain.negotiation.progress import DealBox
+from app.domain.offers import OfferState
+from app.domain.words import DealType, Leg, Side
+
+deal = Table(
+    "deal",
+    metadata,
+    key(),
+    link("professional_id", "professional", index=True),
+    link("owning_club_id", "club", optional=True),
+    link("acquiring_club_id", "club"),
+    required("opened_by", Choice(Side)),
+    required("route", Choice(Route)),
+    required("season", Text),
+    link("listing_id", "listing", optional=True),
+    Column("lister", Choice(Side)),
+    Column("clause", Choice(Clause)),
+    required("stage", Choice(DealStage)),
+    required("reached", Choices(Side)),
+    Column("approached_at", Instant),
+    required("active_at", Instant),
+    flag("reminded"),
+    Column("invitation_email", Text),
+    link("invited_club_id", "club", optional=True),
+    flag("frozen"),
+    flag("out_of_scope"),
+    flag("lister_answered"),
+    flag("free_notice_given"),
+    required("owner_consent", Choice(GateState)),
+    Column("owner_decided_at", Instant),
+    required("person_consent", Choice(GateState)),
+    Column("person_decided_at", Instant),
+    flag("committed"),
+    Column("club_signed_at", Instant),
+    Column("person_signed_at", Instant),
+    Column("filed_at", Instant),
+    Column("takes_effect_at", Instant),
+    required("cancellation_by", Choices(Side)),
+    required("referred_legs", Choices(Leg)),
+    Column("close_reason", Choice(CloseReason)),
+    Column("note", Text),
+    Column("note_leg", Choice(Leg)),
+    Column("latest_leg", Choice(Leg)),
+    Column("due_at", Instant),
+    # The aggregate derives these. They are stored for reads and for the constraint below.
+    Column("deal_type", Choice(DealType)),
+    Column("starts_on", Date),
+    Column("ends_on", Date),
+    required("owner_gate", Choice(GateState)),
+    Column("counterparty_until", Instant),
+    Index(None, "due_at", postgresql_where="due_at IS NOT NULL"),
+    Index(None, "invited_club_id", postgresql_where="invited_club_id IS NOT NULL"),
+    ExcludeConstraint(
+        ("professional_id", "="),
+        (text("daterange(starts_on, ends_on, '[]')"), "&&"),
+        name="committed_once",
+        where="committed",
+        deferrable=True,
+        initially="DEFERRED",
+    ),
+)
+
+offer = Table(
+    "offer",
+    metadata,
+    key(),
+    link("deal_id", "deal"),
+    required("leg", Choice(Leg)),
+    Column("number", Integer),
+    required("state", Choice(OfferState)),
+    required("sent_by", Choice(Side)),
+    required("terms", TermsDocument),
+    flag("is_current"),
+    flag("countering"),
+    flag("awaiting_approval"),
+    link("replaces_id", "offer", optional=True),
+    Column("sent_at", Instant),
+    Column("expires_at", Instant),
+    Column("seen_at", Instant),
+    Column("lapsed_at", Instant),
+    Column("reason", Text),
+    required("policy_results", Document(tuple[Result, ...])),
+    UniqueConstraint("deal_id", "leg", "number"),
+    Index("current_offers", "deal_id", "leg", postgresql_where="is_current"),
+    Index("one_open_offer", "deal_id", "leg", unique=True, postgresql_where="state = 'SENT'"),
+)
+
+place = Table(
+    "deal_party",
+    metadata,
+    link("deal_id", "deal"),
+    required("party_id", Uuid),
+    Column("side", Choice(Side)),
+    link("mandate_id", "mandate", optional=True),
+    required("club_sight", Choice(Sight)),
+    required("personal_sight", Choice(Sight)),
+    required("box", Choice(DealBox)),
+    Column("owes_until", Instant),
+    flag("has_draft"),
+    required("updated_at", Instant),
+    PrimaryKeyConstraint("deal_id", "party_id"),
+    Index(None, "party_id", "updated_at", "deal_id"),
+)

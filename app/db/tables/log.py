@@ -1,0 +1,65 @@
+"""What is written beside every change: its audit row, its events and its mail."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Identity,
+    Index,
+    PrimaryKeyConstraint,
+    SmallInteger,
+    Table,
+    Text,
+    Uuid,
+)
+
+from app.db.columns import Choice
+from app.db.tables.base import Instant, key, metadata, required
+from app.domain.events import EventType
+from app.domain.words import Leg, Side
+
+audit = Table(
+    "audit",
+    metadata,
+    Column("number", BigInteger, Identity(always=True), primary_key=True),
+    required("at", Instant),
+    required("action", Text),
+    # Empty for the clock and for the command line.
+    Column("seat_id", Uuid),
+    Column("deal_id", Uuid),
+    Column("subject_id", Uuid),
+    Column("detail", Text),
+    Index(None, "deal_id", "number", postgresql_where="deal_id IS NOT NULL"),
+)
+
+event_counter = Table(
+    "event_counter",
+    metadata,
+    Column("party_id", Uuid, primary_key=True),
+    required("head", BigInteger),
+)
+
+event = Table(
+    "event",
+    metadata,
+    required("party_id", Uuid),
+    required("number", BigInteger),
+    required("type", Choice(EventType)),
+    required("at", Instant),
+    required("professional_id", Uuid),
+    Column("deal_id", Uuid),
+    Column("offer_id", Uuid),
+    Column("leg", Choice(Leg)),
+    Column("by_side", Choice(Side)),
+    PrimaryKeyConstraint("party_id", "number"),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    key(),
+    required("address", Text),
+    required("subject", Text),
+    required("body", Text),
+    required("attempts", SmallInteger, server_default="0"),
+    required("due_at", Instant, index=True),
+)

@@ -1,0 +1,210 @@
+"""Clubs, people, who holds whom, and listings."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Numeric,
+    SmallInteger,
+    Table,
+    Text,
+    column,
+    func,
+)
+from sqlalchemy.dialects.postgresql import TSVECTOR, ExcludeConstraint
+
+from app.db.columns import Choice, Choices, Document, Ids, Texts
+from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.domain.listings import ListingPolicy
+from app.domain.parties import ActorType
+from app.domain.people import Foot, ProfileType
+from app.domain.strategy import DEFAULT_AUDIENCE, Audience, DataType
+from app.domain.words import Side
+
+
+def audience_column(data_type: DataType) -> str:
+    return f"{data_type.lower()}_audience"
+
+
+def _strategy() -> list[Column[Any]]:
+    return [
+        required(audience_column(data_type), Choice(Audience), server_default=str(audience))
+        for data_type, audience in DEFAULT_AUDIENCE.items()
+    ]
+
+
+def _findable_name() -> list[Column[Any]]:
+    return [
+        required("name", Text),
+        required("sort_name", Text(collation="C")),
+        required("search_keys", TSVECTOR),
+    ]
+
+
+# One row.
+market_settings = Table(
+    "market_settings",
+    metadata,
+    key(),
+    required("barred_from_approaching", Choices(ActorType), server_default="{}"),
+    required("offer_days", SmallInteger, server_default="7"),
+)
+
+position = Table(
+    "playing_position", metadata, Column("code", Text, primary_key=True), required("name", Text)
+)
+
+competition = Table(
+    "competition",
+    metadata,
+    key(),
+    required("name", Text),
+    Column("country", Text),
+    Column("kind", Text),
+    Column("source_id", Text, unique=True),
+)
+
+window = Table(
+    "registration_window",
+    metadata,
+    key(),
+    required("country", Text, index=True),
+    required("season", Text),
+    required("opens_at", Instant),
+    required("closes_at", Instant),
+    required("time_zone", Text),
+)
+
+club = Table(
+    "club",
+    metadata,
+    key(),
+    *_findable_name(),
+    required("country", Text),
+    required("time_zone", Text),
+    link("competition_id", "competition", optional=True),
+    Column("contact_email", Text),
+    flag("is_member"),
+    flag("approval_required"),
+    *_strategy(),
+    Column("source_id", BigInteger, unique=True),
+    Index(None, "sort_name", "id"),
+    Index(None, "search_keys", postgresql_using="gin"),
+)
+
+professional = Table(
+    "professional",
+    metadata,
+    key(),
+    *_findable_name(),
+    required("profile_type", Choice(ProfileType)),
+    Column("born_on", Date),
+    Column("position", Text, ForeignKey(position.c.code)),
+    required("nationalities", Texts, server_default="{}"),
+    Column("foot", Choice(Foot)),
+    Column("height_cm", SmallInteger),
+    Column("value_amount", Numeric),
+    Column("value_currency", Text),
+    Column("email", Text),
+    flag("vouched"),
+    flag("has_seat"),
+    *_strategy(),
+    required("created_at", Instant),
+    Column("source_id", BigInteger, unique=True),
+    Index(None, "created_at", "id"),
+    Index(None, "sort_name", "id"),
+    Index(None, "born_on", "id"),
+    Index(None, "value_currency", "value_amount", "id"),
+    Index(None, "search_keys", postgresql_using="gin"),
+)
+
+tenure = Table(
+    "tenure",
+    metadata,
+    key(),
+    link("professional_id", "professional", index=True),
+    link("club_id", "club", index=True),
+    flag("is_loan"),
+    required("season", Text),
+    Column("starts_on", Date),
+    Column("ends_on", Date),
+    required("from_at", Instant),
+    required("until_at", Instant),
+    link("deal_id", "deal", optional=True),
+    Column("salary_amount", Numeric),
+    Column("salary_currency", Text),
+    Column("release_amount", Numeric),
+    Column("release_currency", Text),
+    Column("release_from", Date),
+    Column("release_until", Date),
+    required("release_disclosed_to", Ids, server_default="{}"),
+    link("followed_by", "deal", optional=True),
+    Column("signed_ends_on", Date),
+    required("end_asked_by", Choices(Side), server_default="{}"),
+    Index(None, "ends_on", "professional_id"),
+    ExcludeConstraint(
+        ("professional_id", "="),
+        ("is_loan", "="),
+        (func.tstzrange(column("from_at"), column("until_at")), "&&"),
+        name="one_holder_at_a_time",
+        deferrable=True,
+        initially="DEFERRED",
+    ),
+)
+
+past_transfer = Table(
+    "past_transfer",
+    metadata,
+    key(),
+    link("professional_id", "professional", index=True),
+    required("moved_on", Date),
+    required("season", Text),
+    link("from_club_id", "club", optional=True),
+    link("to_club_id", "club", optional=True),
+    Column("from_club_name", Text),
+    Column("to_club_name", Text),
+    Column("fee_amount", Numeric),
+    Column("value_amount", Numeric),
+    required("currency", Text),
+    required("source_id", Text, unique=True),
+)
+
+listing = Table(
+    "listing",
+    metadata,
+    key(),
+    link("professional_id", "professional", index=True),
+    link("club_id", "club", optional=True),
+    required("season", Text),
+    Column("asking_amount", Numeric),
+    Column("asking_currency", Text),
+    required("policy", Document(ListingPolicy)),
+    Column("note", Text),
+    required("published_at", Instant),
+    Column("withdrawn_at", Instant),
+    Index(None, "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
+    Index(None, "asking_currency", "asking_amount", "id", postgresql_where="withdrawn_at IS NULL"),
+    Index(
+        "one_active_listing",
+        "professional_id",
+        "club_id",
+        unique=True,
+        postgresql_nulls_not_distinct=True,
+        postgresql_where="withdrawn_at IS NULL",
+    ),
+)
+
+permission = Table(
+    "permission",
+    metadata,
+    key(),
+    link("professional_id", "professional", index=True),
+    link("club_id", "club"),
+    required("club_ids", Ids),
+    Column("ends_on", Date),
+    Column("revoked_at", Instant),
+)
