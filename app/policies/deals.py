@@ -1,0 +1,142 @@
+"""Who sees a deal, its legs and its events. A party's place in the deal decides all three."""
+
+from functools import cache
+
+from sqlalchemy import (
+    ColumnElement,
+    FromClause,
+    and_,
+    case,
+    exists,
+    false,
+    literal,
+    or_,
+    select,
+    true,
+)
+
+from app.db import tables
+from app.db.statements import NOW, Condition, among
+from app.domain.deals import Sight
+from app.domain.negotiation.progress import DealBox
+from app.domain.parties import Role
+from app.domain.words import DealType, Leg, Side
+from app.policies.mandates import mandate_runs
+from app.policies.views import PARTY, Guarded, View, Viewer, shown
+
+_deal, _offer, _place, _mandate = tables.deal, tables.offer, tables.place, tables.mandate
+
+
+def follows_deals(viewer: Viewer) -> bool:
+    return viewer is not None and viewer is not Role.SCOUT
+
+
+def has_reached_person(deal: FromClause) -> Condition:
+    return among(literal(Side.PROFESSIONAL.value), deal.c.reached)
+
+
+def _is_own_place(viewer: Viewer) -> Condition:
+    if not follows_deals(viewer):
+        return false()
+    own = _place.c.party_id == PARTY
+    if viewer is Role.AGENT:
+        running = exists().where(_mandate.c.id == _place.c.mandate_id, mandate_runs(_mandate))
+        return and_(own, running.correlate_except(_mandate))
+    return own
+
+
+def _sight(leg: ColumnElement[Leg]) -> ColumnElement[Sight]:
+    return case((leg == Leg.CLUB.value, _place.c.club_sight), else_=_place.c.personal_sight)
+
+
+_reads_club_leg = _place.c.club_sight == Sight.FULL.value
+_reads_personal_leg = _place.c.personal_sight == Sight.FULL.value
+
+
+def _agent_id() -> ColumnElement[object]:
+    agent = _place.alias("agent_place")
+    return (
+        select(agent.c.party_id)
+        .join(_mandate, _mandate.c.id == agent.c.mandate_id)
+        .where(agent.c.deal_id == _deal.c.id, mandate_runs(_mandate))
+        .correlate(_deal)
+        .scalar_subquery()
+    )
+
+
+@cache
+def deals(viewer: Viewer) -> View:
+    # The type and the dates are terms, which an admin reads only once a leg is referred to him.
+    move = or_(_reads_club_leg, _reads_personal_leg) if viewer is Role.ADMIN else true()
+    note = case(
+        (_deal.c.note_leg.is_(None), move), else_=_sight(_deal.c.note_leg) == Sight.FULL.value
+    )
+    tray = case(
+        (_deal.c.lister == Side.OWNING_CLUB.value, _reads_club_leg), else_=_reads_personal_leg
+    )
+    # The club that a free move leaves has its notice and the club leg, and nothing else.
+    concerned = _place.c.personal_sight != Sight.NONE.value
+    box = case((_place.c.owes_until > NOW, DealBox.WORK_OWED.value), else_=_place.c.box)
+    person_reached = has_reached_person(_deal)
+    has_seat = select(tables.professional.c.has_seat).where(
+        tables.professional.c.id == _deal.c.professional_id
+    )
+    fields = {
+        **shown(_deal, "professional_id", "owning_club_id", "acquiring_club_id", "route", "season"),
+        **shown(_deal, "stage", "frozen", "close_reason", "owner_gate", "owner_decided_at"),
+        **shown(_deal, "person_consent", "person_decided_at", "club_signed_at", "person_signed_at"),
+        **shown(_deal, "filed_at"),
+        **shown(_deal, "deal_type", "starts_on", when=move),
+        **shown(_deal, "cancellation_by", when=concerned),
+        **shown(_deal, "note", when=note),
+        **shown(_deal, "out_of_scope", when=tray),
+        **shown(_place, "side", "has_draft", "updated_at"),
+        "id": Guarded(_place.c.deal_id),
+        "box": Guarded(box),
+        "loan_ends_on": Guarded(
+            _deal.c.ends_on, and_(move, _deal.c.deal_type == DealType.LOAN.value)
+        ),
+        "agent_id": Guarded(_agent_id(), concerned),
+        "person_has_seat": Guarded(has_seat.correlate(_deal).scalar_subquery(), person_reached),
+    }
+    return View(_place.join(_deal), fields, _is_own_place(viewer))
+
+
+_is_sent = _offer.c.number.is_not(None)
+_is_readable = case(
+    (_is_sent, _sight(_offer.c.leg) == Sight.FULL.value), else_=_offer.c.sent_by == _place.c.side
+)
+_offers_by_place = _offer.join(_place, _place.c.deal_id == _offer.c.deal_id)
+
+
+@cache
+def offers(viewer: Viewer) -> View:
+    """Sent offers on the legs that the viewer reads, and his own side's drafts."""
+    fields = shown(_offer, *_offer.c.keys())
+    return View(_offers_by_place, fields, and_(_is_own_place(viewer), _is_readable))
+
+
+@cache
+def current_offers(viewer: Viewer) -> View:
+    """Also each leg's latest offer where only its state is seen; that row has no id."""
+    state_only = and_(_is_sent, _sight(_offer.c.leg) == Sight.STATE.value)
+    state = ("deal_id", "leg", "state", "countering", "expires_at", "seen_at", "lapsed_at")
+    fields = shown(_offer, *_offer.c.keys(), when=_is_readable) | shown(_offer, *state)
+    allowed = and_(_is_own_place(viewer), _offer.c.is_current, or_(_is_readable, state_only))
+    return View(_offers_by_place, fields, allowed)
+
+
+@cache
+def events(viewer: Viewer) -> View:
+    """Those addressed to the viewer's party, while it still sees their deal."""
+    event = tables.event
+    in_deal = exists().where(_place.c.deal_id == event.c.deal_id, _is_own_place(viewer))
+    allowed = and_(event.c.party_id == PARTY, or_(event.c.deal_id.is_(None), in_deal))
+    return View(event, shown(event, *event.c.keys()), allowed if follows_deals(viewer) else false())
+
+
+@cache
+def event_counter(viewer: Viewer) -> View:
+    counter = tables.event_counter
+    allowed = counter.c.party_id == PARTY if follows_deals(viewer) else false()
+    return View(counter, shown(counter, "head"), allowed)

@@ -1,0 +1,35 @@
+"""Who sees clubs, and what the admins keep for everyone."""
+
+from functools import cache
+
+from sqlalchemy import Table, false, true
+
+from app.db import tables
+from app.domain.parties import CLUB_ROLES, Role
+from app.domain.strategy import DataType
+from app.policies.views import PARTY, Guarded, View, Viewer, shown
+
+
+@cache
+def clubs(viewer: Viewer) -> View:
+    club = tables.club
+    own = club.c.id == PARTY if viewer in CLUB_ROLES else false()
+    public = shown(club, "id", "name", "sort_name", "search_keys", "country", "is_member")
+    return View(club, public | shown(club, "approval_required", when=own))
+
+
+@cache
+def strategy(viewer: Viewer) -> View:
+    """The viewer's own, with a field for each data type."""
+    table = tables.professional if viewer is Role.PROFESSIONAL else tables.club
+    fields = {each.value: Guarded(table.c[tables.audience_column(each)]) for each in DataType}
+    return View(table, fields, table.c.id == PARTY)
+
+
+def _public(table: Table) -> View:
+    return View(table, shown(table, *table.c.keys()), true())
+
+
+WINDOWS = _public(tables.window)
+POSITIONS = _public(tables.position)
+SETTINGS = _public(tables.market_settings)

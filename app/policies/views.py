@@ -1,0 +1,82 @@
+"""A view is a table as one kind of viewer may see it. Every read starts from one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    FromClause,
+    Select,
+    Uuid,
+    and_,
+    bindparam,
+    case,
+    func,
+    select,
+    true,
+    type_coerce,
+)
+
+from app.db.statements import Condition, field_names
+from app.domain.parties import Role
+
+# The kind of viewer, which fixes a statement's shape. None is anonymous.
+Viewer = Role | None
+PARTY: BindParameter[Any] = bindparam("party", type_=Uuid)
+
+
+@dataclass(frozen=True)
+class Guarded:
+    """A column, and the condition under which the viewer sees it."""
+
+    _column: ColumnElement[Any]
+    _visible: Condition | None = None
+
+    @property
+    def value(self) -> ColumnElement[Any]:
+        """NULL where it is withheld."""
+        if self._visible is None:
+            return self._column
+        return type_coerce(case((self._visible, self._column)), self._column.type)
+
+    def where(self, test: Callable[[ColumnElement[Any]], Condition]) -> Condition:
+        """A filter that no withheld value passes. It tests the bare column, so an index serves."""
+        tested = test(self._column)
+        return tested if self._visible is None else and_(self._visible, tested)
+
+    @property
+    def is_known(self) -> Condition:
+        return self.where(lambda column: column.is_not(None))
+
+    @property
+    def sort_key(self) -> ColumnElement[Any]:
+        """Only for a statement that is filtered by `is_known`."""
+        return self._column
+
+
+@dataclass(frozen=True)
+class View:
+    source: FromClause
+    fields: Mapping[str, Guarded]
+    allowed: Condition = field(default_factory=true)
+
+    def __getitem__(self, name: str) -> Guarded:
+        return self.fields[name]
+
+    def value(self, name: str) -> ColumnElement[Any]:
+        return self.fields[name].value
+
+    def select(self, *columns: Any) -> Select[*tuple[Any, ...]]:
+        return select(*columns).select_from(self.source).where(self.allowed)
+
+    def rows(self, row_class: Any) -> Select[*tuple[Any, ...]]:
+        return self.select(*(self.value(name).label(name) for name in field_names(row_class)))
+
+    def count(self) -> Select[*tuple[Any, ...]]:
+        return self.select(func.count())
+
+
+def shown(source: FromClause, *names: str, when: Condition | None = None) -> dict[str, Guarded]:
+    return {name: Guarded(source.c[name], when) for name in names}
