@@ -1,0 +1,30 @@
+"""Runs each job once a second, so that one that is slow or failing holds no other up."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from app.errors import DatabaseUnavailable
+from app.jobs.deals import settle_due_deals
+from app.jobs.mail import Mailer, deliver_mail
+from app.services.platform import Platform
+
+_PAUSE_SECONDS = 1
+_log = logging.getLogger(__name__)
+
+
+async def run_jobs(platform: Platform, mailer: Mailer) -> None:
+    await asyncio.gather(
+        _repeat(lambda: settle_due_deals(platform)), _repeat(lambda: deliver_mail(platform, mailer))
+    )
+
+
+async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        try:
+            await job()
+        except DatabaseUnavailable as outage:
+            _log.warning("%s", outage)
+        except Exception:
+            _log.exception("A background job failed.")
+        await asyncio.sleep(_PAUSE_SECONDS)

@@ -1,0 +1,176 @@
+"""The one runner for every command about a person: lock, load, settle, decide, write, commit."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import ClauseElement, ColumnElement, func, select
+
+from app.db import tables
+from app.db.database import Transaction
+from app.db.dossiers import Snapshot
+from app.db.log import AuditEntry, queue_letter, write_audit, write_events
+from app.db.rows import row_exists
+from app.db.statements import ID, as_tuple, statement
+from app.domain.deals import Deal
+from app.domain.dossier import Dossier, Permission
+from app.domain.events import Event
+from app.domain.language import Language
+from app.domain.listings import Listing
+from app.domain.mandates import Mandate
+from app.domain.negotiation.settling import settle
+from app.domain.parties import Actor
+from app.domain.refusals import not_found
+from app.policies import deals, mandates, people
+from app.policies.authority import signed_in
+from app.policies.views import View, Viewer
+from app.services.changes import Outcome
+from app.services.platform import Platform
+from app.services.reads.dossiers import dossiers_for
+from app.services.sessions import BadCredential, Session
+
+# Commands hold this advisory lock shared; changing the market's settings takes it alone.
+SETTINGS_LOCK = int.from_bytes(b"switch")
+
+
+Made = Deal | Listing | Mandate | Permission
+
+
+@dataclass(frozen=True)
+class _Kind:
+    noun: str
+    argument: str
+    view: Callable[[Viewer], View]
+
+
+class About(Enum):
+    """What a command names. The person is found through the actor's own view of it."""
+
+    PERSON = _Kind("professional", "professionalId", people.people)
+    DEAL = _Kind("deal", "dealId", deals.deals)
+    OFFER = _Kind("offer", "offerId", deals.offers)
+    LISTING = _Kind("listing", "id", lambda viewer: people.listings(viewer, past_too=True))
+    PERMISSION = _Kind("permission", "id", people.permissions)
+    MANDATE = _Kind("mandate", "id", mandates.mandates)
+
+
+@statement(as_tuple)
+def _locking(viewer: Viewer, about: About) -> ClauseElement:
+    view, deal, person = about.value.view(viewer), tables.deal, tables.professional.alias("locked")
+    if about is About.OFFER:
+        parent_id = view.value("deal_id")
+        of_deal = select(deal.c.professional_id).where(deal.c.id == parent_id)
+        person_id: ColumnElement[Any] = of_deal.scalar_subquery()
+    else:
+        parent_id = view.value("id")
+        person_id = view.value("id" if about is About.PERSON else "professional_id")
+    named = view.select(person_id.label("person_id"), parent_id.label("parent_id"))
+    found = named.where(view.value("id") == ID).subquery()
+    return (
+        select(person.c.id, found.c.parent_id, func.pg_advisory_xact_lock_shared(SETTINGS_LOCK))
+        .join_from(found, person, person.c.id == found.c.person_id)
+        .with_for_update(key_share=True, of=person)
+    )
+
+
+async def run(
+    session: Session,
+    about: About,
+    id: UUID,
+    decide: Callable[[Dossier, Actor], Outcome],
+    *,
+    also: Collection[UUID | None] = (),
+) -> Outcome:
+    """`also` names clubs that the command needs besides those of his deals and tenures."""
+    actor = signed_in(session.actor)
+
+    async def work(tx: Transaction) -> tuple[Outcome, set[UUID]]:
+        session.read_clock()
+        locked = await tx.first(_locking(actor.role, about), session.values(id=id))
+        if locked is None:
+            raise not_found(about.value.noun, about.value.argument)
+        # Only now, with the lock held, are the clock and the actor's authority read.
+        session.read_clock()
+        wanted = {id, locked[1], actor.party_id, *filter(None, also)}
+        values = session.values(ids=[locked[0]], wanted=wanted, id=actor.credential_id)
+        dossier = await tx.first(dossiers_for(actor.role, check_credential=True), values)
+        if dossier is None:
+            raise BadCredential
+        before = Snapshot(dossier)
+        entries = _settle(dossier)
+        settled = len(dossier.events)
+        outcome = decide(dossier, actor)
+        settle(dossier)
+        outcome.warnings = dossier.warnings
+        entries += _audit(session.action, actor, dossier, outcome, dossier.events[settled:])
+        return outcome, await _write(tx, before, dossier, entries)
+
+    outcome, told = await session.platform.db.transact(work)
+    session.platform.hub.wake(told)
+    return outcome
+
+
+async def run_on(
+    session: Session,
+    about: About,
+    id: UUID,
+    command: Callable[[Dossier, Actor], Made | None],
+    also: Collection[UUID | None] = (),
+) -> Outcome:
+    """Runs a command whose payload is what it makes, or else what it names."""
+
+    def decide(dossier: Dossier, actor: Actor) -> Outcome:
+        made = command(dossier, actor)
+        if isinstance(made, Deal):
+            return Outcome(deal_id=made.id)
+        return Outcome(made.id if made else id)
+
+    return await run(session, about, id, decide, also=also)
+
+
+async def settle_person(platform: Platform, professional_id: UUID) -> None:
+    """Stores what the clock has changed, with no actor."""
+    session = Session(platform, None, Language.ENGLISH, platform.clock())
+
+    async def work(tx: Transaction) -> set[UUID]:
+        await row_exists(tx, tables.professional, professional_id, lock=True)
+        session.read_clock()
+        values = session.values(ids=[professional_id], wanted=())
+        (dossier,) = await tx.fetch(dossiers_for(None), values)
+        before = Snapshot(dossier)
+        return await _write(tx, before, dossier, _settle(dossier))
+
+    platform.hub.wake(await platform.db.transact(work))
+
+
+def _audit(
+    action: str, actor: Actor, dossier: Dossier, outcome: Outcome, events: list[Event]
+) -> list[AuditEntry]:
+    """One row for the command, and one for each other deal that it froze, thawed or closed."""
+    subject_id = outcome.offer_id or outcome.id or dossier.person.id
+    others = dict.fromkeys(e.deal_id for e in events if e.deal_id not in (None, outcome.deal_id))
+    return [
+        AuditEntry(dossier.now, action, actor.seat_id, outcome.deal_id, subject_id),
+        *(
+            AuditEntry(dossier.now, action, actor.seat_id, id, detail="consequence")
+            for id in others
+        ),
+    ]
+
+
+def _settle(dossier: Dossier) -> list[AuditEntry]:
+    settle(dossier)
+    deal_ids = dict.fromkeys(event.deal_id for event in dossier.events)
+    return [AuditEntry(dossier.now, "settle", deal_id=deal_id) for deal_id in deal_ids]
+
+
+async def _write(
+    tx: Transaction, before: Snapshot, dossier: Dossier, entries: list[AuditEntry]
+) -> set[UUID]:
+    await before.save(tx, dossier)
+    await write_audit(tx, *entries)
+    for letter in dossier.letters:
+        await queue_letter(tx, letter, dossier.now)
+    return await write_events(tx, dossier.events, dossier.person.id, dossier.now)

@@ -1,0 +1,99 @@
+"""Use cases on a deal and its offers."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from uuid import UUID
+
+from app.domain.deals import Deal
+from app.domain.dossier import Dossier
+from app.domain.negotiation import opening, proposing
+from app.domain.negotiation.opening import Approach
+from app.domain.negotiation.participants import Participant, find_deal, find_offer
+from app.domain.negotiation.proposing import Proposal
+from app.domain.offers import Offer
+from app.domain.parties import Actor
+from app.domain.refusals import Refusal, not_found
+from app.domain.words import Leg
+from app.policies.authority import signed_in
+from app.services.changes import Outcome
+from app.services.commands import About, run
+from app.services.reads import listings, offers
+from app.services.reads.professionals import exchanged_players_clubs
+from app.services.sessions import Session
+
+
+def _outcome(me: Participant, offer: Offer | None, step: Callable[[], object]) -> Outcome:
+    """A refusal still shows the deal and the offer, which the actor has just been found to see."""
+    try:
+        made = step()
+    except Refusal as refusal:
+        refusal.deal_id = refusal.deal_id or me.deal.id
+        refusal.offer_id = offer.id if offer else None
+        raise
+    offer = made if isinstance(made, Offer) else offer
+    deal = made if isinstance(made, Deal) else me.deal
+    return Outcome(deal_id=deal.id, offer_id=offer.id if offer else None)
+
+
+async def on_deal(
+    session: Session, deal_id: UUID, command: Callable[[Participant], object]
+) -> Outcome:
+    def decide(dossier: Dossier, actor: Actor) -> Outcome:
+        me = find_deal(dossier, actor, deal_id)
+        return _outcome(me, None, lambda: command(me))
+
+    return await run(session, About.DEAL, deal_id, decide)
+
+
+async def on_offer(
+    session: Session, offer_id: UUID, command: Callable[[Participant, Offer], object]
+) -> Outcome:
+    def decide(dossier: Dossier, actor: Actor) -> Outcome:
+        me, offer = find_offer(dossier, actor, offer_id)
+        return _outcome(me, offer, lambda: command(me, offer))
+
+    return await run(session, About.OFFER, offer_id, decide)
+
+
+async def _with_exchanges(session: Session, proposal: Proposal) -> Proposal:
+    return replace(proposal, clubs_of=await exchanged_players_clubs(session, [proposal.terms]))
+
+
+async def open_deal(
+    session: Session, professional_id: UUID, approach: Approach, proposal: Proposal
+) -> Outcome:
+    signed_in(session.actor)
+    if approach.listing_id and not (await listings.by_ids(session, [approach.listing_id]))[0]:
+        raise not_found("listing", "listingId")
+    proposal = await _with_exchanges(session, proposal)
+
+    def decide(dossier: Dossier, actor: Actor) -> Outcome:
+        offer = opening.open_deal(dossier, actor, approach, proposal)
+        return Outcome(deal_id=offer.deal_id, offer_id=offer.id)
+
+    clubs = [approach.acquiring_club_id]
+    return await run(session, About.PERSON, professional_id, decide, also=clubs)
+
+
+async def send_offer(session: Session, deal_id: UUID, leg: Leg, proposal: Proposal) -> Outcome:
+    proposal = await _with_exchanges(session, proposal)
+    return await on_deal(session, deal_id, lambda me: proposing.send(me, leg, proposal))
+
+
+Proposing = Callable[[Participant, Offer, Proposal], Offer]
+
+
+async def propose_on_offer(
+    session: Session, offer_id: UUID, command: Proposing, proposal: Proposal
+) -> Outcome:
+    proposal = await _with_exchanges(session, proposal)
+    return await on_offer(session, offer_id, lambda me, offer: command(me, offer, proposal))
+
+
+async def propose_own_terms(session: Session, offer_id: UUID, command: Proposing) -> Outcome:
+    """An offer's terms never change, so they can be read before the lock is taken."""
+    signed_in(session.actor)
+    (offer,) = await offers.by_ids(session, [offer_id])
+    if offer is None:
+        raise not_found("offer", "offerId")
+    return await propose_on_offer(session, offer_id, command, Proposal(offer.terms))

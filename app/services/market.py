@@ -1,0 +1,129 @@
+"""Use cases by which admins set the market up, and clubs their own settings."""
+
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID, uuid4
+
+from sqlalchemy import ClauseElement, func, select
+
+from app.db import tables
+from app.db.database import Transaction
+from app.db.rows import delete_row, insert_row, name_columns, update_row
+from app.db.statements import as_tuple, statement
+from app.domain.accounts import clean_email
+from app.domain.countries import TIME_ZONES, clean_country
+from app.domain.inputs import check_between, clean_name
+from app.domain.limits import MAX_OFFER_DAYS
+from app.domain.parties import Actor, ActorType
+from app.domain.refusals import not_found
+from app.domain.strategy import Audience, DataType
+from app.domain.windows import Window
+from app.policies.authority import check_admin, check_club_owner, check_may_set_strategy
+from app.services.changes import Outcome, change
+from app.services.commands import SETTINGS_LOCK
+from app.services.reads.market import DirectApproach
+from app.services.sessions import Session
+
+
+def club_columns(name: str, country: str) -> dict[str, Any]:
+    return name_columns(name) | {"country": country, "time_zone": TIME_ZONES[country]}
+
+
+async def create_club(session: Session, name: str, country: str, email: str | None) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_admin(actor)
+        club = club_columns(clean_name(name), clean_country(country, "country"))
+        club["contact_email"] = clean_email(email, "contactEmail") if email else None
+        await insert_row(tx, tables.club, club | {"id": (id := uuid4())})
+        return Outcome(id)
+
+    return await change(session, work)
+
+
+async def create_agent(session: Session, name: str, licence_number: str | None) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_admin(actor)
+        agent = {"id": (id := uuid4()), "name": clean_name(name), "licence_number": licence_number}
+        await insert_row(tx, tables.agent, agent)
+        return Outcome(id)
+
+    return await change(session, work)
+
+
+async def create_window(session: Session, window: Window) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_admin(actor)
+        checked = window.checked()
+        await insert_row(tx, tables.window, asdict(checked))
+        return Outcome(window.id, result=checked, detail=f"{checked.country} {checked.season}")
+
+    return await change(session, work)
+
+
+async def delete_window(session: Session, id: UUID) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_admin(actor)
+        if not await delete_row(tx, tables.window, id):
+            raise not_found("window", "id")
+        return Outcome(id)
+
+    return await change(session, work)
+
+
+@statement(as_tuple)
+def _waiting_for_commands() -> ClauseElement:
+    return select(func.pg_advisory_xact_lock(SETTINGS_LOCK))
+
+
+@statement(as_tuple)
+def _settings() -> ClauseElement:
+    return select(tables.market_settings.c.id, tables.market_settings.c.barred_from_approaching)
+
+
+async def _lock_settings(tx: Transaction, actor: Actor) -> tuple[Any, ...]:
+    """Once this commits, no command on any server still runs under the old settings."""
+    check_admin(actor)
+    await tx.fetch(_waiting_for_commands(), {})
+    (row,) = await tx.fetch(_settings(), {})
+    return row
+
+
+async def set_direct_approach(session: Session, who: ActorType, enabled: bool) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        id, barred = await _lock_settings(tx, actor)
+        session.read_clock()
+        barred = barred - {who} if enabled else barred | {who}
+        await update_row(tx, tables.market_settings, id, {"barred_from_approaching": barred})
+        setting = DirectApproach(who, enabled)
+        return Outcome(result=setting, detail=f"{who} {'on' if enabled else 'off'}")
+
+    return await change(session, work)
+
+
+async def set_offer_days(session: Session, days: int) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        id, _ = await _lock_settings(tx, actor)
+        check_between(days, 1, MAX_OFFER_DAYS, "days")
+        await update_row(tx, tables.market_settings, id, {"offer_days": days})
+        return Outcome(result=days, detail=f"{days} days")
+
+    return await change(session, work)
+
+
+async def set_visibility(session: Session, data_type: DataType, audience: Audience) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_may_set_strategy(actor)
+        table = tables.club if actor.club_id else tables.professional
+        await update_row(tx, table, actor.party_id, {tables.audience_column(data_type): audience})
+        return Outcome(actor.party_id, detail=f"{data_type} {audience}")
+
+    return await change(session, work)
+
+
+async def set_approval(session: Session, enabled: bool) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_club_owner(actor)
+        await update_row(tx, tables.club, actor.party_id, {"approval_required": enabled})
+        return Outcome(actor.party_id, detail="on" if enabled else "off")
+
+    return await change(session, work)

@@ -1,0 +1,45 @@
+"""Reading clubs."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from sqlalchemy import ClauseElement
+
+from app.db.statements import statement
+from app.policies.market import clubs
+from app.policies.search import MarketSort
+from app.policies.views import Viewer
+from app.services.reads import searching
+from app.services.reads.batches import Ids, one_each, rows_among
+from app.services.reads.paging import Page, PageRequest
+from app.services.reads.searching import Search
+from app.services.sessions import Session
+
+
+@dataclass(slots=True)
+class ClubRow:
+    id: UUID
+    name: str
+    country: str
+    is_member: bool
+    approval_required: bool | None
+
+
+@statement(ClubRow)
+def _by_ids(viewer: Viewer) -> ClauseElement:
+    return rows_among(clubs(viewer), ClubRow)
+
+
+async def by_ids(session: Session, ids: Ids) -> list[ClubRow | None]:
+    return await one_each(session, _by_ids(session.viewer), ids)
+
+
+async def each_of(session: Session, groups: Sequence[Collection[UUID]]) -> list[list[ClubRow]]:
+    rows = filter(None, await by_ids(session, list({id for group in groups for id in group})))
+    by_name = sorted(rows, key=lambda row: row.name)
+    return [[row for row in by_name if row.id in group] for group in groups]
+
+
+async def search(session: Session, text: str | None, request: PageRequest) -> Page[ClubRow]:
+    return await searching.run(session, clubs, ClubRow, Search(text), request, MarketSort.NAME)

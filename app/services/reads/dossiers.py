@@ -1,0 +1,117 @@
+"""Answers that need the rules themselves: actions, what is missing, and registrable dates."""
+
+from collections.abc import Collection, Sequence
+from datetime import date
+from uuid import UUID
+
+from sqlalchemy import ClauseElement, true
+
+from app.db.dossiers import SUBJECT_ID, assemble, select_dossiers
+from app.db.statements import ID, statement
+from app.domain.dossier import Dossier
+from app.domain.listings import Listing
+from app.domain.negotiation import actions, listing, progress, registration
+from app.domain.negotiation.participants import Participant, participant_in
+from app.domain.negotiation.proposing import Proposal
+from app.domain.negotiation.settling import settle
+from app.domain.offers import Offer
+from app.policies.accounts import VALID_CREDENTIALS
+from app.policies.people import people
+from app.policies.views import Viewer
+from app.services.reads import deals
+from app.services.reads.deals import DealRow
+from app.services.reads.professionals import exchanged_players_clubs
+from app.services.sessions import Session
+
+
+@statement(assemble)
+def dossiers_for(viewer: Viewer, *, check_credential: bool = False) -> ClauseElement:
+    """A dossier is whole. Only what the rules derive from it for the viewer may leave."""
+    view = people(viewer)
+    facts = ("contract_ends_on", "loan_ends_on", "release_amount")
+    known = (
+        view.select(*(view[name].is_known.label(name) for name in facts))
+        .where(view.value("id") == SUBJECT_ID)
+        .lateral("known")
+    )
+    dossiers = select_dossiers().outerjoin(known, true()).add_columns(known)
+    if check_credential:
+        valid = VALID_CREDENTIALS
+        return dossiers.where(valid.select(1).where(valid.value("credential_id") == ID).exists())
+    return dossiers
+
+
+async def _settled(
+    session: Session, professional_ids: Collection[UUID], wanted: set[UUID]
+) -> dict[UUID, Dossier]:
+    if session.actor is None:
+        return {}
+    dossiers = await session.fetch(
+        dossiers_for(session.viewer),
+        ids=set(professional_ids),
+        wanted=wanted | {session.actor.party_id},
+    )
+    for dossier in dossiers:
+        settle(dossier)
+    return {dossier.person.id: dossier for dossier in dossiers}
+
+
+async def _participants(
+    session: Session, rows: Sequence[DealRow], offer_ids: Collection[UUID] = ()
+) -> dict[UUID, Participant | None]:
+    actor, ids = session.actor, {row.id for row in rows}
+    found = await _settled(session, [row.professional_id for row in rows], {*ids, *offer_ids})
+    return {
+        deal.id: participant_in(dossier, deal, actor)
+        for dossier in found.values()
+        for deal in dossier.deals
+        if actor and deal.id in ids
+    }
+
+
+async def _each(session: Session, rows: Sequence[DealRow]) -> list[Participant | None]:
+    participants = await _participants(session, rows)
+    return [participants.get(row.id) for row in rows]
+
+
+async def deal_actions(session: Session, rows: Sequence[DealRow]) -> list[list[actions.DealAction]]:
+    return [actions.deal_actions(me) if me else [] for me in await _each(session, rows)]
+
+
+async def missing(session: Session, rows: Sequence[DealRow]) -> list[list[progress.Missing]]:
+    return [progress.missing(me.deal, me.side) if me else [] for me in await _each(session, rows)]
+
+
+async def registrable_on(session: Session, rows: Sequence[DealRow]) -> list[date | None]:
+    # It tells of the start date, so it goes only to those who read that.
+    return [
+        registration.earliest_registration_on(me.dossier, me.deal) if me and row.starts_on else None
+        for row, me in zip(rows, await _each(session, rows), strict=True)
+    ]
+
+
+async def offer_actions(session: Session, rows: Sequence[Offer]) -> list[list[actions.OfferAction]]:
+    deal_rows = await deals.by_ids(session, [row.deal_id for row in rows])
+    ids = [row.id for row in rows]
+    participants = await _participants(session, list(filter(None, deal_rows)), ids)
+    clubs_of = await exchanged_players_clubs(session, [row.terms for row in rows])
+
+    def listed(row: Offer) -> list[actions.OfferAction]:
+        me = participants.get(row.deal_id)
+        if me is None:
+            return []
+        offer = next(offer for offer in me.deal.offers if offer.id == row.id)
+        return actions.offer_actions(me, offer, Proposal(offer.terms, clubs_of=clubs_of))
+
+    return [listed(row) for row in rows]
+
+
+async def listing_actions(
+    session: Session, rows: Sequence[Listing]
+) -> list[list[listing.ListingAction]]:
+    actor = session.actor
+    found = await _settled(session, [row.professional_id for row in rows], {r.id for r in rows})
+    return [
+        listing.listing_actions(found[row.professional_id], actor, row.id) if actor else []
+        for row in rows
+    ]

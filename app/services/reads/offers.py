@@ -1,0 +1,105 @@
+"""Reading offers, and the legs that they make up."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache
+from operator import attrgetter
+from uuid import UUID, uuid5
+
+from sqlalchemy import ClauseElement
+
+from app.db.statements import statement
+from app.domain.offers import Offer, OfferState, RequestState
+from app.domain.valuation import Change, changes
+from app.domain.words import Leg
+from app.policies.deals import current_offers, offers
+from app.policies.views import Viewer
+from app.services.reads.batches import Ids, many_each, one_each, rows_among
+from app.services.reads.paging import Page, Pager, PageRequest
+from app.services.sessions import Session
+
+
+@dataclass(slots=True)
+class Request:
+    deal_id: UUID
+    leg: Leg
+    state: RequestState | None = None
+    latest_offer: Offer | None = None
+    draft: Offer | None = None
+
+    @property
+    def id(self) -> UUID:
+        return uuid5(UUID(int=self.deal_id.int), self.leg)
+
+
+@statement(Offer)
+def _by_ids(viewer: Viewer) -> ClauseElement:
+    return rows_among(offers(viewer), Offer)
+
+
+async def by_ids(session: Session, ids: Ids) -> list[Offer | None]:
+    return await one_each(session, _by_ids(session.viewer), ids)
+
+
+@statement(Offer)
+def _current(viewer: Viewer, leg: Leg | None) -> ClauseElement:
+    view = current_offers(viewer)
+    rows = rows_among(view, Offer, "deal_id")
+    return rows.where(view.value("leg") == leg.value) if leg else rows
+
+
+async def _current_of(session: Session, deal_ids: Ids, leg: Leg | None) -> list[list[Offer]]:
+    return await many_each(session, _current(session.viewer, leg), deal_ids, attrgetter("deal_id"))
+
+
+async def requests(session: Session, deal_ids: Ids, leg: Leg) -> list[Request | None]:
+    found = await _current_of(session, deal_ids, leg)
+    return [_request(current, session.now) if current else None for current in found]
+
+
+def _request(current: list[Offer], now: datetime) -> Request:
+    request = Request(current[0].deal_id, current[0].leg)
+    for offer in current:
+        if offer.state is OfferState.DRAFT:
+            request.draft = offer
+        else:
+            request.state = offer.request_state(offer.state_at(now))
+            request.latest_offer = offer if offer.id else None
+    return request
+
+
+async def next_deadlines(session: Session, deal_ids: Ids) -> list[datetime | None]:
+    def earliest(current: list[Offer]) -> datetime | None:
+        live = [o for o in current if o.id and o.state_at(session.now) is OfferState.SENT]
+        return min((offer.expires_at for offer in live if offer.expires_at), default=None)
+
+    return [earliest(current) for current in await _current_of(session, deal_ids, None)]
+
+
+@cache
+def _history_pager(viewer: Viewer, leg: Leg) -> Pager[Offer]:
+    view = offers(viewer)
+    filters = [view.value("leg") == leg.value, view["number"].is_known]
+    return Pager(view, Offer, "OFFERS", [view["number"]], filters=filters, parent="deal_id")
+
+
+async def histories(
+    session: Session, legs: Sequence[Request], request: PageRequest
+) -> list[Page[Offer]]:
+    pages: dict[tuple[UUID, Leg], Page[Offer]] = {}
+    for leg in {each.leg for each in legs}:
+        ids = [each.deal_id for each in legs if each.leg is leg]
+        found = await _history_pager(session.viewer, leg).page_each(session, ids, request)
+        pages |= {(id, leg): page for id, page in zip(ids, found, strict=True)}
+    return [pages[each.deal_id, each.leg] for each in legs]
+
+
+async def states(session: Session, rows: Sequence[Offer]) -> list[OfferState]:
+    return [offer.state_at(session.now) for offer in rows]
+
+
+async def changes_in(session: Session, later: Sequence[Offer]) -> list[list[Change]]:
+    earlier = await by_ids(session, [offer.replaces_id for offer in later])
+    pairs = zip(earlier, later, strict=True)
+    return [changes(before.terms, after.terms) if before else [] for before, after in pairs]

@@ -1,0 +1,40 @@
+"""Following a party's events from a cursor: no gap, no repeat, in order."""
+
+from collections.abc import AsyncGenerator
+from time import monotonic
+from uuid import UUID
+
+from app.policies.authority import signed_in
+from app.services.reads import events
+from app.services.reads.events import EventRow
+from app.services.reads.paging import PageRequest
+from app.services.sessions import Session
+
+# A slow reader's backlog is read again after this long, under the authority that he then has.
+_FRESH_SECONDS = 0.25
+
+
+async def follow(
+    session: Session, after: str | None, deal_id: UUID | None
+) -> AsyncGenerator[EventRow, None]:
+    actor = signed_in(session.actor)
+    start = await events.position(session, after)
+    with session.platform.hub.watch(actor, start) as watcher:
+        while True:
+            watcher.woken.clear()
+            read_at = monotonic()
+            await session.refresh()
+            # The head is read first: whatever it counts is committed, and so in the batch.
+            head = await events.head(session)
+            batch = await events.page(
+                session, deal_id, PageRequest(after=events.cursor_at(watcher.read_up_to))
+            )
+            for event in batch.nodes:
+                yield event
+                watcher.read_up_to = event.number
+                if monotonic() - read_at > _FRESH_SECONDS:
+                    break
+            else:
+                if not batch.has_next_page:
+                    watcher.read_up_to = max(watcher.read_up_to, head)
+                    await watcher.woken.wait()
