@@ -1,0 +1,131 @@
+"""Queries and mutations on a deal as a whole."""
+
+from datetime import datetime
+from functools import partial
+
+from strawberry import ID
+
+from app.domain.deals import GateKind
+from app.domain.negotiation import clauses, contracts, ending, gates, oversight, registration
+from app.domain.negotiation.progress import DealBox
+from app.domain.words import Leg
+from app.schema.fields import Info
+from app.schema.operations import key, mutation, query
+from app.schema.types.common import Connection
+from app.schema.types.deals import Deal, DealPayload
+from app.services.changes import Outcome
+from app.services.commands import About, run_on
+from app.services.deals import on_deal
+from app.services.reads import deals as reads
+from app.services.reads.paging import PageRequest
+
+
+@query(Deal | None)
+async def deal(info: Info, id: ID) -> object:
+    """One deal that has reached your side."""
+    return (await reads.by_ids(info.context, [key(id)]))[0]
+
+
+@query(Connection[Deal])
+async def deals(
+    info: Info,
+    box: DealBox | None = None,
+    professional_id: ID | None = None,
+    first: int | None = None,
+    after: str | None = None,
+) -> object:
+    """Your side's deals, latest activity first. Without a box: all."""
+    return await reads.inbox(info.context, box, key(professional_id), PageRequest(first, after))
+
+
+@mutation(DealPayload)
+async def consent_give(
+    info: Info, deal_id: ID, gate: GateKind, offer_id: ID | None = None
+) -> Outcome:
+    """Grants your own gate. The person names the accepted personal offer that he consents to."""
+    command = partial(gates.give, gate=gate, offer_id=key(offer_id))
+    return await on_deal(info.context, key(deal_id), command)
+
+
+@mutation(DealPayload)
+async def consent_refuse(info: Info, deal_id: ID, gate: GateKind, reason: str) -> Outcome:
+    """Refuses your own gate, which closes the deal. The person can until he has signed."""
+    command = partial(gates.refuse, gate=gate, reason=reason)
+    return await on_deal(info.context, key(deal_id), command)
+
+
+@mutation(DealPayload)
+async def deal_withdraw(info: Info, deal_id: ID, reason: str) -> Outcome:
+    """A club, or the person who opened the deal, closes it before agreement."""
+    return await on_deal(info.context, key(deal_id), partial(ending.withdraw, reason=reason))
+
+
+@mutation(DealPayload)
+async def deal_sign(info: Info, deal_id: ID) -> Outcome:
+    """The acquiring club, or the person himself, records that the contract is signed."""
+    return await on_deal(info.context, key(deal_id), registration.sign)
+
+
+@mutation(DealPayload)
+async def deal_register(info: Info, deal_id: ID, filed_at: datetime | None = None) -> Outcome:
+    """The acquiring club records the federation's registration, filed now or since both signed."""
+    command = partial(registration.register, filed_at=filed_at)
+    return await on_deal(info.context, key(deal_id), command)
+
+
+@mutation(DealPayload)
+async def cancellation_propose(info: Info, deal_id: ID, reason: str) -> Outcome:
+    """Asks the other sides to cancel an agreed deal."""
+    command = partial(ending.propose_cancellation, reason=reason)
+    return await on_deal(info.context, key(deal_id), command)
+
+
+@mutation(DealPayload)
+async def cancellation_confirm(info: Info, deal_id: ID) -> Outcome:
+    """Agrees to the cancellation. The deal closes once every side that it binds has."""
+    return await on_deal(info.context, key(deal_id), ending.confirm_cancellation)
+
+
+@mutation(DealPayload)
+async def cancellation_decline(info: Info, deal_id: ID) -> Outcome:
+    """Drops the proposed cancellation, and the deal stands."""
+    return await on_deal(info.context, key(deal_id), ending.decline_cancellation)
+
+
+@mutation(DealPayload)
+async def loan_end(info: Info, deal_id: ID) -> Outcome:
+    """Ends a running loan now, once both clubs ask, or the parent alone under a recall clause."""
+    return await on_deal(info.context, key(deal_id), contracts.end_loan)
+
+
+@mutation(DealPayload)
+async def purchase_clause_exercise(info: Info, deal_id: ID) -> Outcome:
+    """From a running loan, opens a permanent deal whose club leg is accepted at the price."""
+    return await on_deal(info.context, key(deal_id), clauses.exercise)
+
+
+@mutation(DealPayload)
+async def release_clause_meet(info: Info, professional_id: ID) -> Outcome:
+    """Opens a permanent deal whose club leg is accepted at the release clause that you can see."""
+    return await run_on(
+        info.context, About.PERSON, key(professional_id), clauses.meet_release_clause
+    )
+
+
+@mutation(DealPayload)
+async def leg_refer(info: Info, deal_id: ID, leg: Leg) -> Outcome:
+    """Puts one of your legs before the admins, who may then read it."""
+    return await on_deal(info.context, key(deal_id), partial(oversight.refer, leg=leg))
+
+
+@mutation(DealPayload)
+async def deal_close_unregistered(info: Info, deal_id: ID, reason: str) -> Outcome:
+    """An admin closes an agreed deal that is still unregistered after its start date."""
+    command = partial(oversight.close_unregistered, reason=reason)
+    return await on_deal(info.context, key(deal_id), command)
+
+
+@mutation(DealPayload)
+async def registration_void(info: Info, deal_id: ID, reason: str) -> Outcome:
+    """An admin undoes a registration, which restores the earlier contract."""
+    return await on_deal(info.context, key(deal_id), partial(oversight.void, reason=reason))

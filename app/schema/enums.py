@@ -1,0 +1,27 @@
+"""Serves the domain's own enumerations, described by their docstrings."""
+
+import strawberry
+
+from app.domain import criteria, deals, lines, parties, people, strategy, words
+from app.domain.events import EventType
+from app.domain.negotiation import actions, listing, progress
+from app.domain.offers import OfferState, RequestState
+from app.domain.payments import PayPeriod
+from app.domain.refusals import ErrorCode
+from app.policies.search import MarketSort
+
+_SERVED = (
+    *(ErrorCode, EventType, MarketSort, OfferState, PayPeriod, RequestState),
+    *(actions.DealAction, actions.OfferAction, listing.ListingAction),
+    *(criteria.Criterion, criteria.Verdict),
+    *(deals.CloseReason, deals.DealStage, deals.GateKind, deals.GateState, deals.Route),
+    *(lines.PurchaseKind, lines.SellOnBasis),
+    *(parties.ActorType, parties.Role),
+    *(people.Foot, people.ProfileType, people.Standing),
+    *(progress.DealBox, progress.Requirement),
+    *(strategy.Audience, strategy.DataType),
+    *(words.DealType, words.Leg, words.Side),
+)
+
+for _each in _SERVED:
+    strawberry.enum(_each, description=_each.__doc__)

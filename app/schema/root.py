@@ -1,0 +1,28 @@
+"""The schema."""
+
+from strawberry.schema.config import StrawberryConfig
+from strawberry.tools import create_type
+
+from app.schema import accounts, deals, events, listings, market, offers, professionals
+from app.schema.execution import Schema
+from app.schema.operations import root_fields
+from app.schema.scalars import SCALARS
+from app.schema.types.lines import Line
+
+_SUBJECTS = (accounts, market, professionals, listings, offers, deals, events)
+
+schema = Schema(
+    query=create_type(
+        "Query",
+        root_fields("Query", _SUBJECTS),
+        description="What is withheld from you is absent: null, or not in the list.",
+    ),
+    mutation=create_type(
+        "Mutation",
+        root_fields("Mutation", _SUBJECTS),
+        description="One action each. A refusal is in the payload's `errors`, and changes nothing.",
+    ),
+    subscription=events.Subscription,
+    types=Line.__subclasses__(),
+    config=StrawberryConfig(scalar_map=SCALARS),
+)

@@ -1,0 +1,52 @@
+"""Scalars that take exactly one spelling, so that nothing is guessed or rounded."""
+
+import re
+from datetime import UTC, date, datetime
+from decimal import Decimal
+from typing import Any
+
+import strawberry
+
+_DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+
+
+def _parse_decimal(value: Any) -> Decimal:
+    if type(value) not in (str, int) or not _DECIMAL.fullmatch(str(value)):
+        raise ValueError('A Decimal is a string of digits with an optional point: "1500000.00".')
+    return Decimal(value)
+
+
+def _parse_date(value: Any) -> date:
+    if not isinstance(value, str) or not _DATE.fullmatch(value):
+        raise ValueError('A Date is written year first: "2027-06-30".')
+    return date.fromisoformat(value)
+
+
+def _parse_instant(value: Any) -> datetime:
+    instant = datetime.fromisoformat(value.upper()) if isinstance(value, str) else None
+    if instant is None or instant.tzinfo is None:
+        raise ValueError('A DateTime needs its offset: "2027-02-02T23:00:00+00:00".')
+    return instant
+
+
+SCALARS: dict[object, Any] = {
+    Decimal: strawberry.scalar(
+        name="Decimal",
+        description='An exact number, sent as a string: "1500000.00".',
+        serialize=lambda value: f"{value:f}",
+        parse_value=_parse_decimal,
+    ),
+    date: strawberry.scalar(
+        name="Date",
+        description='A calendar day, read in the time zone of the club\'s country: "2027-06-30".',
+        serialize=date.isoformat,
+        parse_value=_parse_date,
+    ),
+    datetime: strawberry.scalar(
+        name="DateTime",
+        description="An instant in RFC 3339, with an offset. Answers are in UTC.",
+        serialize=lambda value: value.astimezone(UTC).isoformat(),
+        parse_value=_parse_instant,
+    ),
+}

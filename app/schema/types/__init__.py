@@ -1,0 +1,1 @@
+"""The object and input types, by subject."""

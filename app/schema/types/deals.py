@@ -1,0 +1,160 @@
+"""Deals, their legs and offers, and events."""
+
+from datetime import date, datetime
+from functools import partial
+
+from strawberry import ID
+
+from app.domain.deals import CloseReason, DealStage, GateState, Route
+from app.domain.events import EventType
+from app.domain.negotiation.actions import DealAction, OfferAction
+from app.domain.negotiation.progress import DealBox, Requirement
+from app.domain.offers import OfferState, RequestState
+from app.domain.valuation import value
+from app.domain.words import DealType, Leg, Side
+from app.schema.fields import batched, computed, output, paged, plain
+from app.schema.types.accounts import Agent
+from app.schema.types.clubs import Club
+from app.schema.types.common import Connection, Payload
+from app.schema.types.listings import PolicyResult
+from app.schema.types.professionals import Professional
+from app.schema.types.terms import Terms, TermsChange, Valuation
+from app.services.reads import agents, clubs, deals, dossiers, headlines, offers, professionals
+
+
+@output
+class Offer:
+    """One proposal on one leg."""
+
+    id: ID = plain("Its id. Editing a draft gives it a new one.")
+    deal: "Deal" = batched("Its deal.", deals.by_ids, "deal_id")
+    leg: Leg = plain("Its leg.")
+    number: int | None = plain("Its place in the leg, from 1. Null for a draft.")
+    state: OfferState = batched("Where it stands now.", offers.states)
+    awaiting_approval: bool = plain("Whether this draft waits for one of the club's owners.")
+    sent_by: Side = plain("The side that wrote it.")
+    terms: Terms = plain("What it proposes.")
+    valuation: Valuation = computed("What it is worth.", lambda row: value(row.terms, row.leg))
+    replaces: "Offer | None" = batched("The offer before it.", offers.by_ids, "replaces_id")
+    changes: list[TermsChange] = batched("How it differs from that one.", offers.changes_in)
+    policy_results: list[PolicyResult] = plain("How it fared against the listing's policy.")
+    sent_at: datetime | None = plain("When it was sent.")
+    expires_at: datetime | None = plain("From this instant it can no longer be answered.")
+    seen_at: datetime | None = plain("When the receiving side marked it as seen.")
+    lapsed_at: datetime | None = plain("When its acceptance stopped counting.")
+    reason: str | None = plain("Why it was rejected, or why the draft was returned.")
+    actions: list[OfferAction] = batched("What you can do now.", dossiers.offer_actions)
+
+
+@output
+class Request:
+    """One leg of a deal. The side that is not part of it sees its state only."""
+
+    id: ID = plain("Its id.")
+    state: RequestState | None = plain("Null while it holds drafts only.")
+    latest_offer: Offer | None = plain("The latest that was sent.")
+    draft: Offer | None = plain("Your side's draft. A side keeps one on each leg.")
+    offers: Connection[Offer] = paged("Those that were sent, oldest first.", offers.histories)
+
+
+@output
+class Gate:
+    """A consent that the deal needs besides accepted offers."""
+
+    state: GateState = plain("Where it stands.")
+    decided_at: datetime | None = plain("When it was granted or refused.")
+    reason: str | None = plain("Why it was refused, for the sides of the refuser's leg.")
+
+
+@output
+class Missing:
+    """Something that the deal still needs."""
+
+    requirement: Requirement = plain("What.")
+    sides: list[Side] = plain("Whose move it is. Two sides: either, as far as you can see.")
+
+
+@output
+class Deal:
+    """A possible move, as your side may see it."""
+
+    id: ID = plain("Its id.")
+    headline: str = batched("One sentence for your side, by `Accept-Language`.", headlines.of_deals)
+    route: Route = plain("How it came about.")
+    season: str = plain("The season in which it was opened.")
+    stage: DealStage = plain("How far it has come.")
+    box: DealBox = plain("Where it sits in your inbox.")
+    deal_type: DealType | None = plain("The accepted personal offer's, else the latest offer's.")
+    starts_on: date | None = plain("That offer's start date.")
+    loan_ends_on: date | None = plain("That offer's end date, for a loan.")
+    side: Side | None = plain("Your side. Null for an admin.", name="viewerSide")
+    close_reason: CloseReason | None = plain("Why it closed.")
+    note: str | None = plain("The reason given for ending it, or for asking to.", name="closeNote")
+    frozen: bool = plain("Whether its listing was withdrawn.")
+    is_trayed: bool = plain("Whether the bid lies in the lister's tray.", name="outOfScope")
+    professional: Professional = batched(
+        "Who would move.", professionals.at_least_named, "professional_id"
+    )
+    person_has_seat: bool | None = plain(
+        "False if the deal has reached him and he has yet to be invited.",
+        name="professionalHasSeat",
+    )
+    owning_club: Club | None = batched("Who held him at the start.", clubs.by_ids, "owning_club_id")
+    acquiring_club: Club = batched("Who would get him.", clubs.by_ids, "acquiring_club_id")
+    agent: Agent | None = batched("His agent, once he is reached.", agents.by_ids, "agent_id")
+    club_leg: Request | None = batched(
+        "Null until it has a sent offer or a draft of your side's.",
+        partial(offers.requests, leg=Leg.CLUB),
+        "id",
+    )
+    personal_leg: Request | None = batched(
+        "Null until it has a sent offer or a draft of your side's.",
+        partial(offers.requests, leg=Leg.PERSONAL),
+        "id",
+    )
+    owning_club_gate: Gate = plain("The owning club's consent.")
+    professional_gate: Gate = plain("The person's consent.")
+    missing: list[Missing] = batched(
+        "What it needs for agreement or registration.", dossiers.missing
+    )
+    signed_by: list[Side] = plain("Who has recorded that the contract is signed.")
+    cancellation_asked_by: list[Side] = plain("Who asks to cancel the agreed deal.")
+    earliest_registration_on: date | None = batched(
+        "For an agreed deal, the first day on which it can be registered.", dossiers.registrable_on
+    )
+    filed_at: datetime | None = plain("When its registration was filed.")
+    next_deadline_at: datetime | None = batched(
+        "The earliest expiry of an open offer that you read.", offers.next_deadlines, "id"
+    )
+    actions: list[DealAction] = batched("What you can do now.", dossiers.deal_actions)
+    updated_at: datetime = plain("The last activity that your side knows of.")
+
+
+@output
+class DealPayload(Payload):
+    """The answer to an action on a deal."""
+
+    deal: Deal | None = batched("The deal as it stands, also if refused.", deals.by_ids, "deal_id")
+
+
+@output
+class OfferPayload(DealPayload):
+    """The answer to an action on an offer."""
+
+    offer: Offer | None = batched("The new offer, else the named one.", offers.by_ids, "offer_id")
+
+
+@output
+class Event:
+    """Something that your party was told."""
+
+    cursor: str = plain("Subscribe or page after it to get what follows. It never expires.")
+    type: EventType = plain("What happened.")
+    at: datetime = plain("When.")
+    headline: str = batched("One sentence, by `Accept-Language`.", headlines.of_events)
+    professional: Professional = batched(
+        "Whom it is about.", professionals.at_least_named, "professional_id"
+    )
+    leg: Leg | None = plain("The leg that it is about.")
+    deal: Deal | None = batched("The deal as it stands now.", deals.by_ids, "deal_id")
+    offer: Offer | None = batched("The offer as it stands now.", offers.by_ids, "offer_id")

@@ -1,0 +1,88 @@
+"""Terms and their valuation."""
+
+from datetime import date
+
+from app.domain import terms
+from app.domain.words import DealType, Side
+from app.schema.fields import computed, input_type, optional, output, plain
+from app.schema.types.common import Money, Payload
+from app.schema.types.lines import Line, LineInput, LineRow
+from app.schema.types.listings import PolicyResult
+
+
+@input_type
+class TermsInput:
+    """A proposal. Personal and loan offers need both dates by the time that they are sent."""
+
+    deal_type: DealType = plain("The kind of move.")
+    currency: str = plain("An ISO 4217 code, for every amount in the lines.")
+    starts_on: date | None = optional("The first day of the new contract, or of the loan.")
+    ends_on: date | None = optional("The last day of the new contract, or of the loan.")
+    lines: list[LineInput] = plain("Up to 100. None is a move for no fee.")
+    conditions: list[str] | None = optional('Up to 20, such as "subject to medical".')
+
+    def read(self) -> terms.Terms:
+        lines = tuple(line.read() for line in self.lines)
+        conditions = tuple(self.conditions or ())
+        return terms.Terms(
+            self.deal_type, self.currency, self.starts_on, self.ends_on, lines, conditions
+        )
+
+
+@output
+class Terms:
+    """What an offer proposes. Once sent, terms never change."""
+
+    deal_type: DealType = plain("The kind of move.")
+    currency: str = plain("Of every amount in the lines.")
+    starts_on: date | None = plain("The first day of the new contract, or of the loan.")
+    ends_on: date | None = plain("The last day of the new contract, or of the loan.")
+    lines: list[Line] = computed("Its value.", lambda row: [LineRow(x, row) for x in row.lines])
+    conditions: list[str] = plain("What it is subject to.")
+
+
+@output
+class ScheduledPayment:
+    """One guaranteed payment. Pay is shown as one payment at the end of each contract year."""
+
+    due_on: date | None = plain("Null while the terms have no start date.")
+    amount: Money = plain("The sum.")
+    payer: Side = plain("Who pays.")
+    payee: Side | None = plain("Who is paid.")
+
+
+@output
+class Valuation:
+    """What terms are worth."""
+
+    guaranteed: Money = plain("Owed whatever happens.")
+    contingent: Money = plain("Owed if every trigger is met.")
+    in_kind: Money = plain("Players in exchange.")
+    maximum: Money = plain("The sum of the three.")
+    not_valued: list[Line] = computed(
+        "Lines that are recorded and left out of the sums.",
+        lambda row: [LineRow(line, row.terms) for line in row.not_valued],
+    )
+    schedule: list[ScheduledPayment] = plain("By date. It adds up to the guaranteed value.")
+
+
+@output
+class ValuationPayload(Payload):
+    """Unsent terms, as they would be judged."""
+
+    valuation: Valuation | None = computed(
+        "What they are worth.", lambda outcome: outcome.result and outcome.result.valuation
+    )
+    policy_results: list[PolicyResult] = computed(
+        "How they fare against the named listing's policy.",
+        lambda outcome: outcome.result.policy_results if outcome.result else (),
+    )
+
+
+@output
+class TermsChange:
+    """One difference between an offer and the one that it replaces."""
+
+    field: str = plain("A field of the terms, or a kind of line.")
+    before: str | None = plain("In words; null if it is new.")
+    after: str | None = plain("In words; null if it was dropped.")

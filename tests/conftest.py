@@ -1,0 +1,169 @@
+"""The real server on a real PostgreSQL, with a clock that tests move and a fixture for each party."""
+
+import asyncio
+import socket
+from itertools import count
+from urllib.parse import urlsplit
+
+import asyncpg
+import httpx
+import pytest
+import uvicorn
+from hypothesis import settings
+
+from app.db import tables
+from app.db.embedded import embedded_database
+from app.db.migrate import migrate
+from app.services.accounts import create_admin_key
+from app.services.platform import open_platform
+from app.web.app import build_app
+from tests.support.market import START, Clock, Market, eur
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+_SEEDED_TABLES = (tables.position, tables.market_settings)
+_database_names = (f"test_{number}" for number in count())
+
+
+@pytest.fixture(scope="session")
+def cluster_url(tmp_path_factory):
+    with embedded_database(tmp_path_factory.mktemp("cluster")) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def new_database(cluster_url):
+    async def create():
+        name = next(_database_names)
+        connection = await asyncpg.connect(cluster_url)
+        await connection.execute(f"CREATE DATABASE {name}")
+        await connection.close()
+        url = cluster_url.replace(urlsplit(cluster_url).path + "?", f"/{name}?")
+        await asyncio.to_thread(migrate, url)
+        return url
+
+    return create
+
+
+@pytest.fixture(scope="session")
+async def database_url(new_database):
+    return await new_database()
+
+
+@pytest.fixture(scope="session")
+async def sql(database_url):
+    connection = await asyncpg.connect(database_url)
+    yield connection
+    await connection.close()
+
+
+@pytest.fixture(scope="session")
+def _clock():
+    return Clock()
+
+
+@pytest.fixture(scope="session")
+async def _platform(database_url, _clock):
+    async with open_platform(database_url, _clock) as platform:
+        yield platform
+
+
+@pytest.fixture(scope="session")
+async def _http(_platform):
+    listener = socket.socket(proto=socket.IPPROTO_TCP)
+    listener.bind(("127.0.0.1", 0))
+    listener.listen()
+    config = uvicorn.Config(
+        build_app(_platform), ws="websockets-sansio", log_config=None, timeout_keep_alive=600
+    )
+    server = uvicorn.Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    async with httpx.AsyncClient(base_url=url, timeout=30, trust_env=False) as http:
+        yield http
+    server.should_exit = True
+    await serving
+
+
+@pytest.fixture
+def clock(_clock):
+    _clock.now = START
+    return _clock
+
+
+@pytest.fixture
+def empty_database(sql):
+    async def empty():
+        kept = [table for table in tables.metadata.tables.values() if table not in _SEEDED_TABLES]
+        await sql.execute(
+            "SET LOCAL session_replication_role = replica;"
+            + "".join(f"DELETE FROM {table.name};" for table in kept)
+            + "UPDATE market_settings SET barred_from_approaching = DEFAULT, offer_days = DEFAULT"
+        )
+
+    return empty
+
+
+@pytest.fixture
+async def platform(_platform, clock, empty_database):
+    await empty_database()
+    return _platform
+
+
+@pytest.fixture
+async def market(platform, _http):
+    return Market(_http, await create_admin_key(platform, "admin@example.test"), platform)
+
+
+@pytest.fixture
+def admin(market):
+    return market.admin
+
+
+@pytest.fixture
+def anonymous(market):
+    return market.anonymous
+
+
+@pytest.fixture
+async def seller(market):
+    return await market.club("Puerto Alto", "ES")
+
+
+@pytest.fixture
+async def buyer(market):
+    return await market.club("Northbridge", "GB-ENG")
+
+
+@pytest.fixture
+async def rival(market):
+    return await market.club("Valdora", "IT")
+
+
+@pytest.fixture
+async def player(market, seller):
+    """Under contract with the seller until June 2030."""
+    return await market.person(
+        "Iker Solana",
+        seller,
+        contract={"yearlySalary": eur(900_000)},
+        marketValue=eur(20_000_000),
+        email="iker@example.test",
+    )
+
+
+@pytest.fixture
+async def leaver(market, seller):
+    """In his free window: his contract with the seller ends in June 2027."""
+    return await market.person("Teo Marin", seller, "2027-06-30")
+
+
+@pytest.fixture
+async def agent(market, player):
+    return await market.agent(player, may_answer=True)
+
+
+@pytest.fixture
+async def listing(seller, player):
+    return (await seller.listing_publish(professional_id=player, asking=eur(25_000_000))).listing

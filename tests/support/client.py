@@ -1,0 +1,182 @@
+"""A GraphQL client for one seat, with a method for each mutation."""
+
+import asyncio
+import json
+from contextlib import asynccontextmanager
+from datetime import date
+
+from graphql import build_schema, get_named_type
+from strawberry.utils.str_converters import to_camel_case
+from websockets.asyncio.client import connect
+
+from app.schema.root import schema
+
+SERVED = build_schema(schema.as_str())
+PROBLEM = "{ code message field rule changesOn }"
+SELECTIONS = {
+    "Deal": """{ id stage route dealType startsOn closeReason closeNote frozen outOfScope box actions
+        viewerSide signedBy earliestRegistrationOn
+        owningClubGate { state reason } professionalGate { state reason }
+        clubLeg { state latestOffer { id } draft { id } }
+        personalLeg { state latestOffer { id } draft { id } } }""",
+    "Offer": """{ id leg number state awaitingApproval sentBy expiresAt seenAt lapsedAt reason actions
+        deal { id } replaces { id } }""",
+    "Listing": "{ id asking { amount currency } note withdrawnAt policy { summary } actions }",
+    "DirectApproachSetting": "{ actor enabled }",
+}
+
+
+class Answer(dict):
+    """A JSON object whose keys also read as attributes, in either case."""
+
+    def __getattr__(self, name):
+        try:
+            return self[to_camel_case(name)]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+def _plain(value):
+    return value.isoformat() if isinstance(value, date) else value.id
+
+
+def _document(name, arguments):
+    field = SERVED.mutation_type.fields[name]
+    selected = []
+    for part, definition in get_named_type(field.type).fields.items():
+        kind = get_named_type(definition.type)
+        default = "{ id }" if hasattr(kind, "fields") else ""
+        selected.append(
+            f"{part} {SELECTIONS.get(kind.name, PROBLEM if kind.name == 'UserError' else default)}"
+        )
+    declared = ", ".join(f"${key}: {field.args[key].type}" for key in arguments)
+    passed = ", ".join(f"{key}: ${key}" for key in arguments)
+    declared, passed = (f"({declared})", f"({passed})") if arguments else ("", "")
+    return f"mutation{declared} {{ {name}{passed} {{ {' '.join(selected)} }} }}"
+
+
+class Client:
+    """`await club.offer_accept(offer_id=offer)` must succeed; `club.refused.…` must not."""
+
+    def __init__(self, http, token=None, id=None):
+        self.http, self.token, self.id = http, token, id
+
+    async def post(self, query, variables=None, **headers):
+        if self.token:
+            headers["authorization"] = f"Bearer {self.token}"
+        body = json.dumps({"query": query, "variables": variables or {}}, default=_plain)
+        headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        response = await self.http.post(
+            "/graphql", content=body, headers={"content-type": "application/json", **headers}
+        )
+        return response.json(object_hook=Answer)
+
+    async def query(self, query, /, **variables):
+        answer = await self.post(query, variables)
+        assert "errors" not in answer, answer.errors
+        return answer.data
+
+    async def attempt(self, name, /, **arguments):
+        name = to_camel_case(name)
+        arguments = {to_camel_case(key): value for key, value in arguments.items()}
+        for key, value in arguments.items():
+            if isinstance(value, Answer):
+                arguments[key] = value.id
+        return (await self.query(_document(name, arguments), **arguments))[name]
+
+    def __getattr__(self, name):
+        if to_camel_case(name) not in SERVED.mutation_type.fields:
+            raise AttributeError(name)
+
+        async def succeed(**arguments):
+            payload = await self.attempt(name, **arguments)
+            assert payload.errors == [], payload.errors
+            return payload
+
+        return succeed
+
+    @property
+    def refused(self):
+        return _Refused(self)
+
+    async def read(self, root, thing, selection=None):
+        selection = f"{{ {selection} }}" if selection else SELECTIONS[root.title()]
+        query = f"query($id: ID!) {{ {root}(id: $id) {selection} }}"
+        return (await self.query(query, id=getattr(thing, "id", thing)))[root]
+
+    async def deal(self, deal, selection=None):
+        return await self.read("deal", deal, selection)
+
+    async def offer(self, offer, selection=None):
+        return await self.read("offer", offer, selection)
+
+    async def professional(self, person, selection):
+        return await self.read("professional", person, selection)
+
+    async def inbox(self, box=None):
+        query = "query($box: DealBox) { deals(box: $box) { totalCount nodes { id } } }"
+        deals = (await self.query(query, box=box)).deals
+        assert deals.total_count == len(deals.nodes)
+        return [deal.id for deal in deals.nodes]
+
+    async def events(self, selection="type"):
+        return (
+            await self.query(f"{{ events(first: 200) {{ nodes {{ {selection} }} }} }}")
+        ).events.nodes
+
+    async def told(self):
+        return [event.type for event in await self.events()]
+
+    @asynccontextmanager
+    async def subscribe(self, selection="cursor type", *, after="now", deal_id=None):
+        if after == "now":
+            after = (await self.query("{ viewer { eventCursor } }")).viewer.event_cursor
+        url = str(self.http.base_url.copy_with(scheme="ws", path="/graphql"))
+        async with connect(url, subprotocols=["graphql-transport-ws"], proxy=None) as socket:
+            stream = Stream(socket)
+            await stream.send("connection_init", payload={"authorization": f"Bearer {self.token}"})
+            assert (await stream.message()).type == "connection_ack"
+            query = f"""subscription($after: String, $dealId: ID) {{
+                offerUpdates(after: $after, dealId: $dealId) {{ {selection} }} }}"""
+            variables = {"after": after, "dealId": deal_id}
+            await stream.send("subscribe", id="1", payload={"query": query, "variables": variables})
+            yield stream
+
+
+class _Refused:
+    def __init__(self, client):
+        self.client = client
+
+    def __getattr__(self, name):
+        async def fail(**arguments):
+            payload = await self.client.attempt(name, **arguments)
+            assert len(payload.errors) == 1, payload
+            return payload.errors[0]
+
+        return fail
+
+
+class Stream:
+    def __init__(self, socket):
+        self.socket = socket
+
+    async def send(self, type, **message):
+        await self.socket.send(json.dumps({"type": type, **message}))
+
+    async def message(self):
+        async with asyncio.timeout(20):
+            while True:
+                message = json.loads(await self.socket.recv(), object_hook=Answer)
+                if message.type != "ping":
+                    return message
+
+    async def next(self):
+        message = await self.message()
+        assert message.type == "next" and "errors" not in message.payload, message
+        return message.payload.data.offer_updates
+
+    async def until(self, type):
+        events = [await self.next()]
+        while events[-1].type != type:
+            events.append(await self.next())
+        return events
