@@ -1,4 +1,4 @@
-"""The real server on a real PostgreSQL, with a clock that tests move and a fixture for each party."""
+"""The real server on a real PostgreSQL, with a movable clock and a fixture for each party."""
 
 import asyncio
 import socket

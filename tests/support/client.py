@@ -14,13 +14,13 @@ from app.schema.root import schema
 SERVED = build_schema(schema.as_str())
 PROBLEM = "{ code message field rule changesOn }"
 SELECTIONS = {
-    "Deal": """{ id stage route dealType startsOn closeReason closeNote frozen outOfScope box actions
-        viewerSide signedBy earliestRegistrationOn
+    "Deal": """{ id stage route dealType startsOn closeReason closeNote frozen outOfScope box
+        actions viewerSide signedBy earliestRegistrationOn
         owningClubGate { state reason } professionalGate { state reason }
         clubLeg { state latestOffer { id } draft { id } }
         personalLeg { state latestOffer { id } draft { id } } }""",
-    "Offer": """{ id leg number state awaitingApproval sentBy expiresAt seenAt lapsedAt reason actions
-        deal { id } replaces { id } }""",
+    "Offer": """{ id leg number state awaitingApproval sentBy expiresAt seenAt lapsedAt reason
+        actions deal { id } replaces { id } }""",
     "Listing": "{ id asking { amount currency } note withdrawnAt policy { summary } actions }",
     "DirectApproachSetting": "{ actor enabled }",
 }
