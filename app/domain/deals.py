@@ -232,4 +232,11 @@ class Deal:
         mine, theirs = self.starts_on, other.starts_on
         if mine is None or theirs is None:
             return True
-        return mine <= (other.ends_on or date.max) and theirs <= (self.ends_on or date.max)
+        return mine <= other._claims_until(self) and theirs <= self._claims_until(other)
+
+    def _claims_until(self, other: "Deal") -> date:
+        """A new contract also rules out any later loan, which would rest on the old one."""
+        ends_parent_contract = (
+            other.deal_type is DealType.LOAN and self.deal_type is not DealType.LOAN
+        )
+        return date.max if ends_parent_contract else self.ends_on or date.max

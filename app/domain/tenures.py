@@ -1,5 +1,6 @@
 """Who holds a person when. Tenures are written ahead, so that the date alone moves him."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, datetime
 from decimal import Decimal
@@ -60,6 +61,29 @@ class Tenure:
 
 def until_of(ends_on: date | None, zone: str) -> datetime:
     return end_of(ends_on, zone) if ends_on else FOREVER
+
+
+def line_up(tenures: list[Tenure], zone_of: Callable[[UUID], str]) -> None:
+    """Ends each tenure where the one that takes over begins, and otherwise as it was signed."""
+    for tenure in tenures:
+        if tenure.followed_by:
+            tenure.ends_on, tenure.followed_by = tenure.signed_ends_on, None
+            tenure.until_at = max(tenure.from_at, until_of(tenure.ends_on, zone_of(tenure.club_id)))
+    ordered = sorted(tenures, key=lambda each: (each.from_at, each.is_loan, each.until_at))
+    parent_id = None
+    for at, tenure in enumerate(ordered):
+        parent_id = parent_id if tenure.is_loan else tenure.club_id
+        successor = next((t for t in ordered[at + 1 :] if _takes_over(t, tenure, parent_id)), None)
+        if successor and successor.deal_id and successor.starts_on:
+            tenure.followed_by, tenure.signed_ends_on = successor.deal_id, tenure.ends_on
+            tenure.cut(successor.from_at, successor.starts_on)
+
+
+def _takes_over(later: Tenure, earlier: Tenure, parent_id: UUID | None) -> bool:
+    """A loan leaves the contract in place, and the parent's renewal leaves the loan."""
+    if earlier.is_loan:
+        return later.is_loan or later.club_id != parent_id
+    return not later.is_loan
 
 
 @dataclass(frozen=True, slots=True)

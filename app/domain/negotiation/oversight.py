@@ -7,7 +7,7 @@ from app.domain.negotiation import steps
 from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.registration import agreed_move
 from app.domain.refusals import forbidden, invalid
-from app.domain.tenures import Tenure, until_of
+from app.domain.tenures import Tenure, line_up
 from app.domain.words import Leg
 
 
@@ -51,9 +51,8 @@ def check_void(me: Participant) -> Tenure:
     _check_admin(me, DealStage.REGISTERED)
     tenures = me.dossier.tenures
     written = next(tenure for tenure in tenures if tenure.deal_id == me.deal.id)
-    # Within one instant, the tenure that another followed is the earlier of the two.
-    others = [t for t in tenures if t.deal_id and t is not written and t.followed_by != me.deal.id]
-    if written.followed_by or any(other.from_at > written.from_at for other in others):
+    loaned_since = any(other.is_loan and other.from_at >= written.from_at for other in tenures)
+    if not written.is_loan and (written.followed_by or loaned_since):
         raise invalid("A later registration rests on this one; void that first.")
     return written
 
@@ -63,8 +62,5 @@ def void(me: Participant, reason: str) -> None:
     note = required_text(reason, "reason")
     dossier = me.dossier
     dossier.tenures.remove(written)
-    for old in dossier.tenures:
-        if old.followed_by == me.deal.id:
-            old.ends_on, old.followed_by, old.signed_ends_on = old.signed_ends_on, None, None
-            old.until_at = until_of(old.ends_on, dossier.zone_of(old.club_id))
+    line_up(dossier.tenures, dossier.zone_of)
     steps.close(dossier, me.deal, CloseReason.VOIDED, note=note)

@@ -11,7 +11,7 @@ from app.domain.negotiation.participants import Participant
 from app.domain.parties import Role
 from app.domain.people import ProfileType
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid
-from app.domain.tenures import Tenure, until_of
+from app.domain.tenures import Tenure, line_up, until_of
 from app.domain.terms import Terms
 from app.domain.windows import Window, first_open_day
 from app.domain.words import DealType, Leg, Side
@@ -110,8 +110,8 @@ def register(me: Participant, filed_at: datetime | None) -> None:
     filed_at = filed_at or dossier.now
     check_register(me, filed_at)
     tenure = _new_tenure(dossier, deal)
-    _make_room(dossier, deal, tenure)
     dossier.tenures.append(tenure)
+    line_up(dossier.tenures, dossier.zone_of)
     dossier.person.vouched = True
     for listing in dossier.listings:
         listing.withdrawn_at = listing.withdrawn_at or dossier.now
@@ -143,19 +143,3 @@ def _new_tenure(dossier: Dossier, deal: Deal) -> Tenure:
         tenure.release_amount, tenure.release_currency = clause.amount, terms.currency
         tenure.release_from, tenure.release_until = clause.starts_on, clause.ends_on
     return tenure
-
-
-def _make_room(dossier: Dossier, deal: Deal, new: Tenure) -> None:
-    """Ends whatever the new tenure takes over from, and stops it short of a later one."""
-    assert new.starts_on
-    for old in dossier.tenures:
-        loan_on_contract = new.is_loan and not old.is_loan
-        renewal_under_loan = deal.is_renewal and old.is_loan
-        if old.until_at <= dossier.now or loan_on_contract or renewal_under_loan:
-            continue
-        if old.from_at > new.from_at:
-            new.until_at = min(new.until_at, old.from_at)
-        elif old.until_at > new.from_at or not old.followed_by:
-            if not old.followed_by:
-                old.followed_by, old.signed_ends_on = deal.id, old.ends_on
-            old.cut(new.from_at, new.starts_on)
