@@ -147,13 +147,13 @@ class Snapshot:
     """A dossier's rows as they were loaded, from which a save writes only what differs."""
 
     def __init__(self, dossier: Dossier) -> None:
-        self._rows = [
+        self.rows = [
             {item.id: part.values(item) for item in part.items(dossier)} for part in _PARTS
         ]
 
     async def save(self, tx: Transaction, dossier: Dossier) -> None:
         written: list[Any] = []
-        for part, before in zip(_PARTS, self._rows, strict=True):
+        for part, before in zip(_PARTS, self.rows, strict=True):
             items = list(part.items(dossier))
             for gone in before.keys() - {item.id for item in items}:
                 await delete_row(tx, part.table, gone)

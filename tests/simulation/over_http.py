@@ -1,0 +1,178 @@
+"""The same world behind the real API, with its state read back from PostgreSQL."""
+
+from dataclasses import fields, is_dataclass
+from datetime import date
+from decimal import Decimal
+from uuid import UUID
+
+from strawberry.utils.str_converters import to_camel_case
+
+from app.db.dossiers import Snapshot
+from app.domain.countries import TIME_ZONES
+from app.domain.events import Event, EventType
+from app.domain.language import Language
+from app.domain.lines import Line
+from app.domain.negotiation.seating import places
+from app.domain.negotiation.settling import settle
+from app.domain.words import Leg
+from app.services.reads.dossiers import dossiers_for
+from app.services.sessions import open_session
+from tests.simulation.cast import COUNTRIES, MEMBERS, WINDOWS, Cast, Reply
+from tests.support.client import SERVED
+from tests.support.market import START, eur
+
+_COUNTS = """SELECT (SELECT count(*) FROM audit), (SELECT count(*) FROM event),
+    (SELECT count(*) FROM outbox), (SELECT max(updated_at) FROM deal_party)"""
+_HIS_IDS = """SELECT id FROM deal WHERE professional_id = $1 UNION ALL
+    SELECT offer.id FROM offer JOIN deal ON deal.id = deal_id WHERE professional_id = $1"""
+_PLACES = """SELECT deal_id, party_id, side, club_sight, personal_sight, box, owes_until, has_draft
+    FROM deal_party WHERE deal_id = ANY($1)"""
+
+
+def as_input(value):
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, UUID | Decimal):
+        return str(value)
+    if isinstance(value, tuple | frozenset):
+        return [as_input(item) for item in value]
+    if is_dataclass(value):
+        given = {to_camel_case(f.name): as_input(getattr(value, f.name)) for f in fields(value)}
+        return {value.key: given} if isinstance(value, Line) else given
+    return value
+
+
+class OverHttp:
+    can_try_out = False
+
+    def __init__(self, new_market, clock, sql):
+        self.new_market, self.clock, self.sql = new_market, clock, sql
+
+    @property
+    def now(self):
+        return self.clock.now
+
+    async def start(self, parts):
+        self.clock.now = START
+        self.market = market = await self.new_market()
+        self.clients, self.ages, self.events_since = {}, {}, START
+        clubs = [await market.shadow_club(country, country) for country in COUNTRIES]
+        self.cast = cast = Cast([UUID(club.id) for club in clubs], [], [])
+        cast.admin = await self._actor(market.admin)
+        for id in cast.clubs[:MEMBERS]:
+            await self.join(id)
+        for country, opens_at, closes_at in WINDOWS:
+            await market.admin.window_create(
+                country=country,
+                season="season",
+                opens_at=opens_at,
+                closes_at=closes_at,
+                time_zone=TIME_ZONES[country],
+            )
+        for part in parts:
+            club = None if part.club is None else clubs[part.club]
+            clause = {"releaseClause": eur(part.release_clause)} if part.release_clause else None
+            person = await market.person(
+                "Someone", club, part.ends_on, clause, profileType=part.profile_type
+            )
+            cast.people.append(await self._seat(person))
+        cast.agents = [await self._seat(await market.agent()) for _ in range(2)]
+        return cast
+
+    async def _actor(self, client):
+        actor = (await open_session(self.market.platform, client.token, Language.ENGLISH)).actor
+        self.clients[actor] = client
+        return actor
+
+    async def _seat(self, *clients):
+        actors = [await self._actor(client) for client in clients]
+        self.cast.seats[actors[0].party_id] = actors
+        return actors[0].party_id
+
+    def _owner(self, club_id):
+        return self.clients[self.cast.seats[club_id][0]]
+
+    async def join(self, club_id):
+        market, id = self.market, str(club_id)
+        owner = await market.seat(market.admin, "OWNER", id, club_id=id)
+        await self._seat(owner, *[await market.staff(owner, r) for r in ("NEGOTIATOR", "SCOUT")])
+
+    async def set_approval(self, club_id, enabled):
+        await self._owner(club_id).approval_set(enabled=enabled)
+
+    async def hide_contracts(self, club_id, hidden):
+        audience = "NOBODY" if hidden else "CLUBS"
+        await self._owner(club_id).visibility_set(data_type="CONTRACT", audience=audience)
+
+    async def set_direct_approach(self, actor_type, enabled):
+        await self.market.admin.direct_approach_set(actor=actor_type, enabled=enabled)
+
+    async def jump(self, span, run_job):
+        self.clock.now += span
+        if run_job:
+            await self.market.settle()
+
+    async def _load(self, person):
+        wanted = [*self.cast.clubs, *(row["id"] for row in await self.sql.fetch(_HIS_IDS, person))]
+        values = {"ids": [person], "wanted": wanted, "now": self.now, "party": None}
+        (dossier,) = await self.market.platform.db.fetch(dossiers_for(None), values)
+        return dossier
+
+    async def look(self, person):
+        dossier = await self._load(person)
+        await self._check_stored_places(dossier)
+        settle(dossier)
+        # Ids are random, so order by first sight to make the same seed make the same choices.
+        for things in (dossier.deals, dossier.listings, dossier.permissions, dossier.mandates):
+            self._oldest_first(things)
+        for deal in dossier.deals:
+            self._oldest_first(deal.offers)
+        return dossier
+
+    def _oldest_first(self, things):
+        for thing in things:
+            self.ages.setdefault(thing.id, len(self.ages))
+        things.sort(key=lambda thing: self.ages[thing.id])
+
+    async def _check_stored_places(self, dossier):
+        rows = await self.sql.fetch(_PLACES, [deal.id for deal in dossier.deals])
+        stored = {(row["deal_id"], row["party_id"]): dict(row) for row in rows}
+        for deal in dossier.deals:
+            for place in places(dossier, deal):
+                row = stored.get((deal.id, place.party_id))
+                if place.mandate_id and deal.stage in ("REGISTERED", "CLOSED"):
+                    continue
+                assert row and row == {name: getattr(place, name) for name in row}, (row, place)
+
+    async def fingerprint(self, person):
+        dossier = await self._load(person)
+        rows = Snapshot(dossier).rows
+        # Mandates leave the dossier by the clock alone.
+        return [rows[0], *rows[2:]], tuple(await self.sql.fetchrow(_COUNTS))
+
+    async def new_events(self):
+        rows = await self.sql.fetch("SELECT * FROM event WHERE at > $1", self.events_since)
+        self.events_since = self.now
+        return [
+            Event(
+                EventType(row["type"]),
+                (row["party_id"],),
+                row["deal_id"],
+                row["offer_id"],
+                row["leg"] and Leg(row["leg"]),
+            )
+            for row in rows
+        ]
+
+    async def actions(self, actor, person, deal_id, offer_id):
+        root, id = ("offer", offer_id) if offer_id else ("deal", deal_id)
+        found = await self.clients[actor].read(root, str(id), "actions")
+        return found.actions if found else []
+
+    async def run(self, command):
+        arguments = {to_camel_case(name): as_input(v) for name, v in command.arguments.items()}
+        if "professionalId" in SERVED.mutation_type.fields[command.name].args:
+            arguments["professionalId"] = str(command.person)
+        payload = await self.clients[command.actor].attempt(command.name, **arguments)
+        error = payload.errors[0].code if payload.errors else None
+        return Reply(error, tuple(warning.code for warning in payload.warnings))

@@ -1,0 +1,37 @@
+"""SIMULATION_STEPS lengthens a run. SIMULATION_SEED is the first episode's, and replays it."""
+
+import os
+
+from app.services.accounts import create_admin_key
+from tests.simulation.episode import STEPS, simulate
+from tests.simulation.in_memory import InMemory
+from tests.simulation.invariants import Reached
+from tests.simulation.over_http import OverHttp
+from tests.support.market import Market
+
+ENOUGH_TO_REACH_EVERYTHING = 20_000
+
+
+async def run(world, usual_steps):
+    first = int(os.environ.get("SIMULATION_SEED", 0))
+    steps = int(os.environ.get("SIMULATION_STEPS", usual_steps))
+    reached = Reached()
+    await simulate(world, range(first, first + max(1, steps // STEPS)), reached)
+    print(f"\n{steps:,} steps from seed {first}\n{reached.report()}")
+    if steps >= ENOUGH_TO_REACH_EVERYTHING:
+        assert reached.missing() == {}
+
+
+async def test_random_stories_keep_every_invariant_in_the_domain():
+    await run(InMemory(), ENOUGH_TO_REACH_EVERYTHING)
+
+
+async def test_random_stories_keep_every_invariant_through_the_api(
+    market, empty_database, clock, sql
+):
+    async def new_market():
+        await empty_database()
+        key = await create_admin_key(market.platform, "admin@example.test")
+        return Market(market.http, key, market.platform)
+
+    await run(OverHttp(new_market, clock, sql), 2 * STEPS)
