@@ -32,7 +32,7 @@ def create_app(
     *,
     mailer: Mailer,
     clock: Clock = system_clock,
-    graphiql_token: str | None = None,
+    graphiql: GraphiQL | None = None,
 ) -> Starlette:
     """The whole server: it opens the database and runs the background jobs while it lives."""
 
@@ -48,12 +48,12 @@ def create_app(
                 with suppress(asyncio.CancelledError):
                     await jobs
 
-    return _assemble(graphiql_token, lifespan)
+    return _assemble(graphiql or GraphiQL(), lifespan)
 
 
-def build_app(platform: Platform, graphiql_token: str | None = None) -> Starlette:
+def build_app(platform: Platform) -> Starlette:
     """The same routes round a platform that is already open, with no background jobs."""
-    app = _assemble(graphiql_token)
+    app = _assemble(GraphiQL())
     app.state.platform = platform
     return app
 
@@ -66,13 +66,13 @@ async def _run_jobs_loudly(platform: Platform, mailer: Mailer) -> None:
         logger.exception("The background jobs have stopped. Restart the server.")
 
 
-def _assemble(graphiql_token: str | None, lifespan: Lifespan[Starlette] | None = None) -> Starlette:
+def _assemble(graphiql: GraphiQL, lifespan: Lifespan[Starlette] | None = None) -> Starlette:
     async def authenticate(token: str | None, language: Language) -> Session:
         return await open_session(app.state.platform, token, language)
 
     app = Starlette(
         routes=[
-            Route("/graphql", GraphQLOverHttp(schema, authenticate, GraphiQL(graphiql_token))),
+            Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql)),
             WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate)),
             Route("/health/live", _live),
             Route("/health/ready", _ready),
@@ -97,5 +97,4 @@ async def _ready(request: Request) -> Response:
 
 
 async def _home(request: Request) -> Response:
-
     return RedirectResponse("/graphql")

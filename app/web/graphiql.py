@@ -13,8 +13,12 @@ _LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
 
 
 class GraphiQL:
-    def __init__(self, token: str | None) -> None:
+    def __init__(self, token: str | None = None) -> None:
         self._anonymous = _render(None)
+        self.preset(token)
+
+    def preset(self, token: str | None) -> None:
+        """Whoever opens the page on this machine from now on is handed this credential."""
         self._signed_in = _render(token)
 
     def page(self, host: str) -> HTMLResponse:
