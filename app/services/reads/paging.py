@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic
 from uuid import UUID
 
@@ -102,7 +102,6 @@ class Pager(Generic[Row]):
         self._order = f"{order}{'-' if descending else '+'}"
         self._keys, self._sparse, self._descending = keys, sparse, descending
         self._parent = view[parent] if parent else None
-        self._statements: dict[tuple[bool, bool, int], Statement[tuple[Any, ...]]] = {}
         self._kinds = tuple(key.sort_key.type.python_type for key in (*sparse, *keys))
 
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
@@ -168,13 +167,11 @@ class Pager(Generic[Row]):
         size: int,
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
-        shape = (empties, start is not None, size)
-        if shape not in self._statements:
-            self._statements[shape] = self._compile(*shape)
+        compiled = _compiled(self, empties, start is not None, size)
         after = {f"after_{at}": key for at, key in enumerate(start or ())}
-        return await session.fetch(self._statements[shape], **values, **after)
+        return await session.fetch(compiled, **values, **after)
 
-    def _compile(self, empties: bool, resumed: bool, size: int) -> Statement[tuple[Any, ...]]:
+    def compile(self, empties: bool, resumed: bool, size: int) -> Statement[tuple[Any, ...]]:
         every_key = [key.sort_key for key in (*self._sparse, *self._keys)]
         skipped = len(self._sparse) if empties else 0
         keys = every_key[skipped:]
@@ -206,3 +203,7 @@ class Pager(Generic[Row]):
         keys: list[ColumnElement[Any]] = [each.c[f"key_{at}"] for at in range(key_count)]
         ordered = (key.desc() if self._descending else key for key in keys)
         return select(each, parent.c.id).join_from(parent, each, true()).order_by(*ordered)
+
+
+# One bound for all lists together, since callers choose the shapes.
+_compiled = lru_cache(512)(Pager.compile)

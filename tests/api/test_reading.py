@@ -1,0 +1,78 @@
+"""Reads cost the same number of statements however many rows they return, and never write."""
+
+from app.domain.language import Language
+from app.schema.root import schema
+from app.services.sessions import open_session
+from tests.schema.operations import generate_query, run_reference
+from tests.support.market import bid, eur, fee, personal_offer
+from tests.support.probes import probes
+
+
+async def add_deal(market, seller, buyer):
+    person = await market.record("Someone", seller)
+    listing = (await seller.listing_publish(professional_id=person, asking=eur(9))).listing
+    offer = await bid(buyer, person, listing_id=listing)
+    counter = (await seller.offer_counter(offer_id=offer, terms=fee(2))).offer
+    await buyer.offer_accept(offer_id=counter)
+    return listing, await personal_offer(buyer, offer.deal)
+
+
+async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buyer):
+    fetch, statements = market.platform.db.fetch, []
+
+    async def counted(statement, values):
+        statements.append(statement)
+        return await fetch(statement, values)
+
+    async def cost():
+        counts = []
+        for query in probes(50, club=[seller.id], professional=[], listing=[], deal=[], offer=[]):
+            statements.clear()
+            await buyer.query(query)
+            counts.append(len(statements))
+        return counts
+
+    monkeypatch.setattr(market.platform.db, "fetch", counted)
+    await add_deal(market, seller, buyer)
+    with_one = await cost()
+    for _ in range(49):
+        await add_deal(market, seller, buyer)
+    assert await cost() == with_one
+    assert len(await buyer.inbox()) == 50
+
+
+async def test_ten_root_fields_share_one_request(anonymous, seller):
+    query = " ".join(f"a{number}: clubs {{ totalCount }}" for number in range(10))
+    assert list((await anonymous.query(f"{{ {query} }}")).values()) == [{"totalCount": 1}] * 10
+
+
+async def test_nested_pages_resume_and_count_for_each_parent(market, seller, buyer):
+    for name, club in zip("ABCDE", (seller, buyer, seller, buyer, seller), strict=True):
+        await market.record(name, club)
+    query = """query($after: String) { clubs { nodes { squad(first: 2, after: $after) {
+        totalCount nodes { name } pageInfo { hasNextPage hasPreviousPage endCursor } } } } }"""
+
+    async def squads(after=None):
+        pages = [club.squad for club in (await buyer.query(query, after=after)).clubs.nodes]
+        shown = [
+            ("".join(n.name for n in p.nodes), p.total_count, p.page_info.has_next_page)
+            for p in pages
+        ]
+        return shown, pages[1].page_info.end_cursor
+
+    first, cursor = await squads()
+    assert first == [("BD", 2, False), ("AC", 3, True)]
+    assert (await squads(cursor))[0] == [("D", 2, False), ("E", 3, False)]
+
+
+async def test_the_executor_answers_as_graphql_core_does_on_the_real_schema(market, seller, buyer):
+    listing, offer = await add_deal(market, seller, buyer)
+    await add_deal(market, seller, buyer)
+    ids = [f'"{id}"' for id in (seller.id, listing.id, offer.id, offer.deal.id)]
+    literals = {"id": ids, "first": ["1", "3"], "text": ['"someone"'], "sort": ["VALUE", "NAME"]}
+    session = await open_session(market.platform, buyer.token, Language.ENGLISH)
+    for seed in range(150):
+        query, variables = generate_query(schema, seed, literals, depth=5)
+        ours = await schema.execute(query, variables, session)
+        reference = await run_reference(schema, query, variables, session)
+        assert (ours.data, ours.errors) == (reference.data, reference.errors), query

@@ -1,0 +1,127 @@
+"""Following events: no gap, no repeat, in order, and only while entitled."""
+
+import pytest
+
+from tests.support.client import Client
+from tests.support.market import bid, fee
+
+
+async def haggle(offer, first, second, rounds):
+    for number in range(rounds):
+        offer = (
+            await (first, second)[number % 2].offer_counter(offer_id=offer, terms=fee(number))
+        ).offer
+    return offer
+
+
+async def test_a_subscriber_resumes_from_its_cursor_across_pages(seller, buyer, player):
+    async with seller.subscribe() as stream:
+        offer = await bid(buyer, player)
+        first = await stream.next()
+    offer = await haggle(offer, seller, buyer, 60)
+    async with seller.subscribe(after=first.cursor) as stream:
+        await seller.offer_reject(offer_id=offer, reason="Enough.")
+        rest = await stream.until("OFFER_REJECTED")
+    assert [first, *rest] == await seller.events("cursor type")
+    assert len(rest) == 61
+
+
+async def test_without_a_cursor_a_subscription_starts_from_now(market, seller, buyer, player):
+    offer = await bid(buyer, player)
+    async with seller.subscribe(after=None) as stream:
+        # Operations on one socket start in order, but nothing tells when this one has begun.
+        while not market.platform.hub._watchers:
+            await seller.query("{ viewer { id } }")
+        await seller.offer_mark_seen(offer_id=offer)
+        assert (await stream.next()).type == "OFFER_SEEN"
+
+
+async def test_a_subscription_can_follow_one_deal(seller, buyer, rival, player):
+    followed, other = await bid(buyer, player), await bid(rival, player)
+    async with seller.subscribe("type deal { id }", deal_id=followed.deal.id) as stream:
+        await seller.offer_mark_seen(offer_id=other)
+        await buyer.offer_withdraw(offer_id=followed)
+        assert await stream.next() == {"type": "OFFER_WITHDRAWN", "deal": followed.deal}
+
+
+async def test_each_event_shows_the_deal_as_it_then_stands(seller, buyer, player):
+    async with seller.subscribe("type deal { clubLeg { state } }") as stream:
+        offer = await bid(buyer, player)
+        assert (await stream.next()).deal.club_leg.state == "SENT"
+        await seller.offer_counter(offer_id=offer, terms=fee())
+        assert (await stream.next()).deal.club_leg.state == "COUNTERED"
+
+
+async def test_what_another_server_wrote_arrives_without_a_hint(
+    market, monkeypatch, seller, buyer, player
+):
+    monkeypatch.setattr(market.platform.hub, "wake", lambda parties: None)
+    async with seller.subscribe() as stream:
+        offer = await bid(buyer, player)
+        assert (await stream.next()).type == "OFFER_SENT"
+        await buyer.offer_withdraw(offer_id=offer)
+        assert (await stream.next()).type == "OFFER_WITHDRAWN"
+
+
+async def test_a_revoked_key_ends_its_subscription_and_nothing_more_arrives(
+    market, seller, buyer, player
+):
+    made = await seller.api_key_create(name="robot")
+    async with Client(market.http, made.token).subscribe() as stream:
+        offer = await bid(buyer, player)
+        await stream.next()
+        await seller.api_key_revoke(id=made.api_key)
+        await buyer.offer_withdraw(offer_id=offer)
+        ended = await stream.message()
+    assert (ended.type, ended.payload[0].extensions.code) == ("error", "UNAUTHENTICATED")
+
+
+async def test_an_idle_subscription_ends_when_its_credential_expires(
+    market, sql, seller, buyer, player
+):
+    async with seller.subscribe() as stream:
+        await bid(buyer, player)
+        await stream.next()
+        await sql.execute("UPDATE credential SET expires_at = '2020-01-01'")
+        assert (await stream.message()).payload[0].extensions.code == "UNAUTHENTICATED"
+
+
+async def test_an_agent_whose_mandate_ended_gets_nothing_more_of_that_client(
+    market, seller, buyer, rival, player, agent, listing
+):
+    other = await market.person("Other Client", seller)
+    proposed = await agent.mandate_propose(
+        professional_id=other, agent_id=agent, ends_on="2028-01-01"
+    )
+    await other.mandate_confirm(id=proposed.mandate)
+    start = (await agent.query("{ viewer { eventCursor } }")).viewer.event_cursor
+    await bid(buyer, player, listing_id=listing)
+    await player.mandate_end(id=agent.mandate)
+    async with agent.subscribe("professional { name }", after=start) as stream:
+        await bid(rival, player, listing_id=listing)
+        await seller.offer_accept(offer_id=await bid(buyer, other))
+        assert (await stream.next()).professional.name == "Other Client"
+
+
+async def test_a_cursor_counts_only_the_partys_own_events(seller, buyer, rival, player):
+    await haggle(await bid(buyer, player), seller, buyer, 3)
+    await bid(rival, player)
+    assert (await rival.events("cursor"))[0] == (await buyer.events("cursor"))[0]
+
+
+@pytest.mark.parametrize("cursor", ["nonsense", "WyJFVkVOVFMrIixbOTldXQ=="])
+async def test_a_cursor_that_was_never_given_out_is_refused(seller, cursor):
+    async with seller.subscribe(after=cursor) as stream:
+        assert (await stream.message()).payload[0].extensions.code == "INVALID"
+
+
+async def test_a_subscription_outlasts_a_lost_database_connection(sql, seller, buyer, player):
+    async with seller.subscribe() as stream:
+        offer = await bid(buyer, player)
+        await stream.next()
+        await sql.execute(
+            """SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity
+            WHERE application_name = 'mercato' AND datname = current_database()"""
+        )
+        await buyer.offer_withdraw(offer_id=offer)
+        assert (await stream.next()).type == "OFFER_WITHDRAWN"

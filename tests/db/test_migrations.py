@@ -1,0 +1,17 @@
+import asyncio
+
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from app.db.migrate import with_migration_lock
+from app.db.tables import metadata
+
+
+async def test_the_migrations_make_the_tables_that_the_code_declares(database_url):
+    differences = []
+
+    def compare(connection):
+        differences.extend(compare_metadata(MigrationContext.configure(connection), metadata))
+
+    await asyncio.to_thread(with_migration_lock, database_url, compare)
+    assert differences == []
