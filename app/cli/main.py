@@ -16,6 +16,8 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+imports = typer.Typer(help="Load data from files.", no_args_is_help=True, rich_markup_mode=None)
+cli.add_typer(imports, name="import")
 
 DataDir = Annotated[
     Path | None,
@@ -25,6 +27,14 @@ DataDir = Annotated[
 ]
 Host = Annotated[str | None, typer.Option(help="The address to listen on (default 127.0.0.1).")]
 Port = Annotated[int | None, typer.Option(help="The port (default 8000); 0 takes a free one.")]
+
+
+@cli.command()
+def demo(port: Port = None, data_dir: DataDir = None) -> None:
+    """Serve a fictional league, and play one transfer in it."""
+    from app.cli.demo import run_demo
+
+    run_demo(port, data_dir)
 
 
 @cli.command()
@@ -61,6 +71,21 @@ def admin_key(
     from app.settings import load_settings
 
     print(new_admin_key(load_settings(data_dir=data_dir), email))
+
+
+@imports.command("market")
+def import_market(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", readable=False, help="Where the files are.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Load clubs, players and past transfers in the layout of transfermarkt-datasets."""
+    from app.cli.import_market import run_import
+    from app.settings import load_settings
+
+    run_import(load_settings(data_dir=data_dir), folder, dry_run=dry_run)
 
 
 @cli.command()
