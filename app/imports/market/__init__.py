@@ -1,0 +1,1 @@
+"""The market import, from files in the layout of transfermarkt-datasets."""
