@@ -49,8 +49,8 @@ def _text(text: str) -> str:
 
 def _decimal(point: str, thousands: str, text: str) -> Decimal:
     plain = _SPACED_THOUSANDS.sub("", _EURO.sub("", text)).strip()
-    whole = rf"\d+|[1-9]\d{{0,2}}([{thousands}]\d{{3}})+"
-    if not re.fullmatch(rf"[-+]?({whole})([{point}]\d+)?([eE][-+]?\d\d?)?", plain):
+    grouped, fraction = rf"[1-9]\d{{0,2}}([{thousands}]\d{{3}})+", rf"([{point}]\d+)?"
+    if not re.fullmatch(rf"[-+]?({grouped}{fraction}|\d+{fraction}([eE][-+]?\d\d?)?)", plain):
         raise ValueError(text)
     return Decimal(plain.replace(thousands, "").replace(point, "."))
 
@@ -75,10 +75,10 @@ def _date(order: tuple[str, ...], text: str) -> date:
 
 
 # Only an empty cell is no text: Nan and Na are names.
-TEXT = Kind(f"a text of {MAX_NAME_LENGTH} characters at most", (_text,), frozenset({""}))
+TEXT = Kind(f"plain text of {MAX_NAME_LENGTH} characters at most", (_text,), frozenset({""}))
 WORD = Kind(TEXT.expected, (_text,))
 NUMBER = Kind(
-    "a number such as 1500000", (partial(_decimal, ".", ","), partial(_decimal, ",", "."))
+    "a plain number such as 1500", (partial(_decimal, ".", ","), partial(_decimal, ",", "."))
 )
 WHOLE = Kind("a whole number such as 2025", (partial(_whole, ".", ","), partial(_whole, ",", ".")))
 DATE = Kind(

@@ -116,8 +116,8 @@ def _rows(
         for cells in reader:
             if any(map(str.strip, cells)):
                 if len(cells) < least_width or any(map(str.strip, cells[width:])):
-                    count = f"{len(cells)} cells where the header has {width}"
-                    raise OperatorError(f"{path}, line {line}: the row has {count}.")
+                    cause = f"the header has {width} cells and this row {len(cells)}"
+                    raise OperatorError(f"{path}, line {line}: {cause}.")
                 yield line, pick(cells)
             line = header_line + reader.line_num + 1
     except csv.Error as error:

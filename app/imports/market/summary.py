@@ -46,9 +46,7 @@ def _notes(files: MarketFiles, plan: Plan) -> dict[str, dict[str, int]]:
             "of the transfers, for want of a known player or a date": plan.transfers.skipped,
         },
         "Impossible or unknown values, left empty": {
-            f"in {found.file}, column {found.column}, such as {found.value} on line {found.line}": (
-                found.cells
-            )
-            for found in files.emptied
+            f"in {file}, column {column}, such as {str(value)!a} on line {line}": cells
+            for file, column, cells, line, value in files.emptied
         },
     }
