@@ -16,6 +16,10 @@ REMIND_AFTER = timedelta(days=23)
 
 
 def settle(dossier: Dossier) -> None:
+    for permission in dossier.permissions:
+        # It must not wake up again if he returns to that club one day.
+        if permission.club_id != dossier.owner_id:
+            permission.revoked_at = permission.revoked_at or dossier.now
     for deal in dossier.deals:
         if deal.takes_effect_at and deal.takes_effect_at <= dossier.now:
             deal.committed = False
