@@ -1,0 +1,112 @@
+"""Trying each mutant against the tests that run its lines, the likeliest killers first."""
+
+import gc
+import signal
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.mutation.baseline import Baseline
+from benchmarks.mutation.mutants import Mutant, load_on_import, loaded_functions, swap_into
+from benchmarks.mutation.results import Fate, Result, Results
+from benchmarks.mutation.sessions import NotCollected, Suite, Tests, forked, with_tests
+
+# A test may take this many times its traced, unmutated time, and these seconds besides.
+_SLOWDOWN, _GRACE_SECONDS = 5, 20
+_IMPORT_SECONDS = 120
+
+
+class Trials:
+    def __init__(self, suite: Suite, baseline: Baseline, results: Results) -> None:
+        self._suite, self._baseline, self._results = suite, baseline, results
+        self._kills: dict[str | Path, Counter[str]] = defaultdict(Counter)
+        for name in baseline.libraries:
+            with suppress(ImportError):
+                import_module(name)
+
+    def learn_from(self, mutant: Mutant) -> None:
+        result = self._results.latest.get(mutant.id)
+        if result and result.killer:
+            self._kills[mutant.scope][result.killer] += 1
+            self._kills[mutant.path][result.killer] += 1
+
+    def run(self, mutants: Sequence[Mutant]) -> None:
+        early = [mutant for mutant in mutants if self._baseline.runs_at_import(mutant)]
+        late = [mutant for mutant in mutants if not self._baseline.runs_at_import(mutant)]
+        forked(lambda: with_tests(self._suite, self._suite.paths, partial(self._swap_in, late)))
+        self._results = Results(self._results.path)
+        for mutant in late:
+            self.learn_from(mutant)
+        self._try_each(early, self._import_anew)
+
+    def _try_each(
+        self, mutants: Sequence[Mutant], trial: Callable[[Mutant, list[str]], Result]
+    ) -> None:
+        # Frozen objects are not walked, and so not copied, by a child's garbage collector.
+        gc.freeze()
+        for number, mutant in enumerate(mutants, 1):
+            ids = self._ordered_tests(mutant)
+            try:
+                result = trial(mutant, ids) if ids else Result(Fate.UNCOVERED)
+            except TimeoutError:
+                result = Result(Fate.TIMED_OUT)
+            except NotCollected:
+                result = Result(Fate.UNIMPORTABLE)
+            self._results.add(mutant, result)
+            self.learn_from(mutant)
+            if number % 100 == 0:
+                print(f"{number} of {len(mutants)}, at {mutant.path}", file=sys.__stderr__)
+
+    def _ordered_tests(self, mutant: Mutant) -> list[str]:
+        earlier = self._results.latest.get(mutant.id)
+        runners = self._baseline.runners_of(mutant)
+        return sorted(
+            self._baseline.tests_for(mutant),
+            key=lambda id: (
+                not (earlier and id == earlier.killer),
+                -self._kills[mutant.scope][id],
+                -self._kills[mutant.path][id],
+                id not in runners,
+                mutant.path.stem not in id,
+                self._baseline.seconds[id],
+            ),
+        )
+
+    def _swap_in(self, mutants: Sequence[Mutant], tests: Tests) -> None:
+        for module in sorted({mutant.module for mutant in mutants}):
+            import_module(module)
+        functions = loaded_functions()
+
+        def trial(mutant: Mutant, ids: list[str]) -> Result:
+            swap_into(functions, mutant)
+            return self._run(ids, tests)
+
+        self._try_each(mutants, lambda mutant, ids: forked(partial(trial, mutant, ids)))
+
+    def _import_anew(self, mutant: Mutant, ids: list[str]) -> Result:
+        def trial(ids: list[str]) -> Result:
+            signal.alarm(_IMPORT_SECONDS)
+            load_on_import(mutant)
+            files = sorted({_file_of(id) for id in ids})
+            return with_tests(self._suite, files, partial(self._run, ids))
+
+        # Collecting every file takes longer than most kills.
+        first = [id for id in ids[:20] if _file_of(id) == _file_of(ids[0])]
+        result = forked(partial(trial, first))
+        rest = [id for id in ids if id not in first]
+        return forked(partial(trial, rest)) if rest and not result.killer else result
+
+    def _run(self, ids: list[str], tests: Tests) -> Result:
+        def set_alarm(id: str) -> None:
+            signal.alarm(int(_SLOWDOWN * self._baseline.seconds[id]) + _GRACE_SECONDS)
+
+        # A mutated table can change which cases a parametrized test has.
+        return tests.run([id for id in ids if id in tests.items], set_alarm)
+
+
+def _file_of(test_id: str) -> str:
+    return test_id.partition("::")[0]
