@@ -1,0 +1,1 @@
+"""Times four workloads over HTTP against a `mercato serve` process."""

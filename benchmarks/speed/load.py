@@ -1,0 +1,83 @@
+"""A closed loop of keep-alive connections. It shares the machine, so it speaks bare HTTP."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import orjson
+
+CONNECTIONS = 16
+HOST = "127.0.0.1"
+_PATIENCE_SECONDS = 60
+_REQUEST = (
+    b"POST /graphql HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n"
+    b"authorization: Bearer %s\r\ncontent-length: %d\r\n\r\n%s"
+)
+_LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
+
+
+class WrongAnswer(Exception):
+    """Ends the run, so that a quick failure never counts as speed."""
+
+
+def expect(what: str, found: object, expected: object) -> None:
+    if found != expected:
+        raise WrongAnswer(f"{what}: expected {expected!r}, found {found!r}")
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    key: str
+    query: str
+    variables: dict[str, Any]
+    check: Callable[[Any], None]
+
+
+Workload = Callable[[], Call]
+
+
+async def drive(
+    port: int, workload: Workload, seconds: float, connections: int = CONNECTIONS
+) -> list[float]:
+    """Returns the seconds that each request took. Every connection sends at least one."""
+    latencies: list[float] = []
+    deadline = perf_counter() + seconds
+
+    async def keep_asking() -> None:
+        reader, writer = await asyncio.open_connection(HOST, port)
+        with closing(writer):
+            while True:
+                latencies.append(await _ask(reader, writer, workload()))
+                if perf_counter() >= deadline:
+                    return
+
+    try:
+        async with asyncio.timeout(seconds + _PATIENCE_SECONDS), asyncio.TaskGroup() as group:
+            for _ in range(connections):
+                group.create_task(keep_asking())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+    return latencies
+
+
+async def _ask(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call) -> float:
+    body = orjson.dumps({"query": call.query, "variables": call.variables})
+    started = perf_counter()
+    writer.write(_REQUEST % (call.key.encode(), len(body), body))
+    head = await reader.readuntil(b"\r\n\r\n")
+    length = _LENGTH.search(head)
+    answer = await reader.readexactly(int(length[1])) if length else b""
+    latency = perf_counter() - started
+    if not head.startswith(b"HTTP/1.1 200") or not answer:
+        raise WrongAnswer(f"{head.splitlines()[0].decode()}: {answer[:500]!r}")
+    result = orjson.loads(answer)
+    expect("errors", result.get("errors"), None)
+    try:
+        call.check(result["data"])
+    except (KeyError, TypeError):
+        raise WrongAnswer(f"a value is missing from {answer[:500]!r}") from None
+    return latency

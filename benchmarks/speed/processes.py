@@ -1,0 +1,80 @@
+"""The server under test, and what Linux says that it and PostgreSQL have used."""
+
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from app.db.embedded.cluster import Cluster
+from app.errors import OperatorError
+from app.settings import PREFIX
+from benchmarks.speed.load import HOST
+
+PROC = Path("/proc")
+_ROOT = Path(__file__).resolve().parents[2]
+# Places in /proc/PID/stat, counted from the field after the command's name.
+_PARENT, _OWN_TICKS, _TICKS_WITH_ENDED_CHILDREN, _RESIDENT_PAGES = (
+    1,
+    slice(11, 13),
+    slice(11, 15),
+    21,
+)
+
+
+@dataclass(frozen=True)
+class Server:
+    port: int
+    pid: int
+    postgres_pid: int
+
+    def cpu_seconds(self) -> float:
+        return _seconds(_stat(self.pid)[_OWN_TICKS])
+
+    def postgres_cpu_seconds(self) -> float:
+        ticks = _stat(self.postgres_pid)[_TICKS_WITH_ENDED_CHILDREN]
+        for process in PROC.glob("[0-9]*"):
+            with suppress(FileNotFoundError, ProcessLookupError):
+                stat = _stat(int(process.name))
+                if int(stat[_PARENT]) == self.postgres_pid:
+                    ticks += stat[_OWN_TICKS]
+        return _seconds(ticks)
+
+    def resident_bytes(self) -> int:
+        return int(_stat(self.pid)[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
+
+
+def _stat(pid: int) -> list[bytes]:
+    return (PROC / str(pid) / "stat").read_bytes().rpartition(b")")[2].split()
+
+
+def _seconds(ticks: list[bytes]) -> float:
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+@contextmanager
+def mercato_serve(data_dir: Path) -> Iterator[Server]:
+    # The caller's own settings could name another database, or more workers.
+    kept = {
+        name: value for name, value in os.environ.items() if not name.upper().startswith(PREFIX)
+    }
+    command = [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"]
+    with subprocess.Popen(
+        [*command, "--data-dir", str(data_dir)],
+        cwd=_ROOT,
+        env=kept | {"MERCATO_RATE_LIMITS": "off"},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            assert process.stdout
+            lines = (re.match(r"Serving http://.*:(\d+)/", line) for line in process.stdout)
+            if (serving := next(filter(None, lines), None)) is None:
+                raise OperatorError("The server did not start.")
+            postgres_pid = int(Cluster(data_dir).pid_file.read_text().split()[0])
+            yield Server(int(serving[1]), process.pid, postgres_pid)
+        finally:
+            process.terminate()
