@@ -92,7 +92,8 @@ def main() -> bool:
     state = arguments.state.resolve()
     state.mkdir(parents=True, exist_ok=True)
     # A kill needs no smallest failing example.
-    settings.register_profile("mutation", phases=[Phase.explicit, Phase.generate])
+    phases = [Phase.explicit, Phase.generate]
+    settings.register_profile("mutation", phases=phases, derandomize=True, deadline=None)
     settings.load_profile("mutation")
     shares = []
     with ExitStack() as stack:

@@ -5,7 +5,7 @@ import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from importlib.abc import MetaPathFinder
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -15,6 +15,7 @@ from types import CodeType, FunctionType, ModuleType
 
 from benchmarks.mutation.operators import Enums, deletions, faults
 
+Function = ast.FunctionDef | ast.AsyncFunctionDef
 _ENUM_BASES = {"Word", "StrEnum", "IntEnum"}
 _NOT_BEHAVIOUR = {"annotation", "returns", "decorator_list", "format_spec"}
 
@@ -29,7 +30,7 @@ class Site:
     index: int | None
     statement: ast.stmt
     # The outermost function whose body holds it. None for what runs at import.
-    function: ast.FunctionDef | None
+    function: Function | None
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,17 @@ class Mutant:
         """A test that runs none of these cannot notice the mutant."""
         statement = self.site.statement
         return range(statement.lineno, (statement.end_lineno or statement.lineno) + 1)
+
+    @property
+    def defined_name(self) -> str | None:
+        """The constant that it changes, if any."""
+        match self.site.statement:
+            case ast.Assign(targets=[ast.Name(id=name)]) | ast.AnnAssign(target=ast.Name(id=name)):
+                return None if self.site.function else name
+        return None
+
+    def without_fault(self) -> "Mutant":
+        return replace(self, fault=self.site.node)
 
     def compiled(self) -> CodeType:
         """The mutated module. It spends the tree, so only a forked process may ask."""
@@ -98,14 +110,12 @@ def _mutants_in(path: Path, enums: Enums) -> Iterator[Mutant]:
             yield Mutant(id, path, tree, site, fault)
 
 
-def _sites(
-    parent: ast.AST, statement: ast.stmt, function: ast.FunctionDef | None
-) -> Iterator[Site]:
+def _sites(parent: ast.AST, statement: ast.stmt, function: Function | None) -> Iterator[Site]:
     for field, value in ast.iter_fields(parent):
         if field in _NOT_BEHAVIOUR:
             continue
         enters = field == "body" and function is None
-        inside = parent if enters and isinstance(parent, ast.FunctionDef) else function
+        inside = parent if enters and isinstance(parent, Function) else function
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             if isinstance(node, ast.AST):
                 holder = node if isinstance(node, ast.stmt) else statement
@@ -113,7 +123,7 @@ def _sites(
                 yield from _sites(node, holder, inside)
 
 
-def _rebound(function: ast.FunctionDef) -> set[str]:
+def _rebound(function: Function) -> set[str]:
     bound = Counter(
         node.arg if isinstance(node, ast.arg) else node.id
         for node in ast.walk(function)
@@ -166,7 +176,7 @@ def swap_into(functions: dict[tuple[str, int], FunctionType], mutant: Mutant) ->
     """Gives the function its mutated body, which spares importing the application again."""
     definition = mutant.site.function
     assert definition, "what runs at import is mutated by load_on_import"
-    first_line = min(node.lineno for node in [definition, *definition.decorator_list])
+    first_line = min([definition.lineno, *(node.lineno for node in definition.decorator_list)])
     function = functions[str(mutant.path.resolve()), first_line]
     name = function.__code__.co_qualname
     (function.__code__,) = (code for code in _nested(mutant.compiled()) if code.co_qualname == name)

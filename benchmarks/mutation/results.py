@@ -15,11 +15,14 @@ class Fate(StrEnum):
     TIMED_OUT = "timed out"
     SURVIVED = "survived"
     UNCOVERED = "uncovered"
+    # Its process died. No test is known to have failed, so it counts as missed.
+    CRASHED = "crashed"
+    # It counts neither way, because any test at all would notice it.
     UNIMPORTABLE = "unimportable"
 
 
 CAUGHT = (Fate.KILLED, Fate.TIMED_OUT)
-MISSED = (Fate.SURVIVED, Fate.UNCOVERED)
+MISSED = (Fate.SURVIVED, Fate.UNCOVERED, Fate.CRASHED)
 
 
 @dataclass(frozen=True)

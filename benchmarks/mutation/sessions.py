@@ -7,9 +7,10 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 import asyncpg
@@ -25,7 +26,7 @@ class NotCollected(Exception):
 
 
 def forked(work: Callable[[], Value]) -> Value:
-    """Returns or raises what the work does, or raises TimeoutError if its alarm went off."""
+    """Returns or raises what the work does, or says that its alarm went off or it died."""
     reader, writer = os.pipe()
     sys.stdout.flush()
     if (child := os.fork()) == 0:
@@ -44,6 +45,8 @@ def forked(work: Callable[[], Value]) -> Value:
         sent = answer.read()
     if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGALRM:
         raise TimeoutError
+    if not sent:
+        raise ChildProcessError
     received: Value | Exception = pickle.loads(sent)
     if isinstance(received, Exception):
         raise received
@@ -91,7 +94,7 @@ class Tests:
     def run(self, ids: Sequence[str], before_each: Callable[[str], object]) -> Result:
         """Stops at the first failure."""
         items = [self.items[id] for id in ids]
-        for item, following in zip(items, [*items[1:], None], strict=True):
+        for item, following in zip_longest(items, items[1:]):
             before_each(item.nodeid)
             item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
             if self.failure:
@@ -102,7 +105,7 @@ class Tests:
 def with_tests(suite: Suite, paths: Sequence[str], work: Callable[[Tests], Value]) -> Value:
     tests = Tests(suite, work)
     options = ["--assert=plain", "--tb=native", "--capture=sys", "-p", "no:cacheprovider"]
-    with redirect_stdout(StringIO()) as output:
+    with redirect_stdout(StringIO()) as output, redirect_stderr(output):
         pytest.main([*options, *suite.options, *paths], plugins=[tests])
     if not tests.items:
         raise NotCollected(output.getvalue())

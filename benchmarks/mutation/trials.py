@@ -18,6 +18,9 @@ from benchmarks.mutation.sessions import NotCollected, Suite, Tests, forked, wit
 # A test may take this many times its traced, unmutated time, and these seconds besides.
 _SLOWDOWN, _GRACE_SECONDS = 5, 20
 _IMPORT_SECONDS = 120
+_FIRST_TESTS = 20
+
+Trial = Callable[[Mutant, list[str]], Result]
 
 
 class Trials:
@@ -43,17 +46,19 @@ class Trials:
             self.learn_from(mutant)
         self._try_each(early, self._import_anew)
 
-    def _try_each(
-        self, mutants: Sequence[Mutant], trial: Callable[[Mutant, list[str]], Result]
-    ) -> None:
+    def _try_each(self, mutants: Sequence[Mutant], trial: Trial) -> None:
         # Frozen objects are not walked, and so not copied, by a child's garbage collector.
         gc.freeze()
+        for mutant in {mutant.path: mutant for mutant in mutants}.values():
+            self._check_control(mutant, trial)
         for number, mutant in enumerate(mutants, 1):
             ids = self._ordered_tests(mutant)
             try:
                 result = trial(mutant, ids) if ids else Result(Fate.UNCOVERED)
             except TimeoutError:
                 result = Result(Fate.TIMED_OUT)
+            except ChildProcessError:
+                result = Result(Fate.CRASHED)
             except NotCollected:
                 result = Result(Fate.UNIMPORTABLE)
             self._results.add(mutant, result)
@@ -61,16 +66,22 @@ class Trials:
             if number % 100 == 0:
                 print(f"{number} of {len(mutants)}, at {mutant.path}", file=sys.__stderr__)
 
+    def _check_control(self, mutant: Mutant, trial: Trial) -> None:
+        """Loading code this way, or reordering the tests, must not be what fails them."""
+        ids = self._ordered_tests(mutant)[:_FIRST_TESTS]
+        if ids and (killer := trial(mutant.without_fault(), ids).killer):
+            raise OperatorError(f"{killer} fails when {mutant.path} is reloaded unchanged.")
+
     def _ordered_tests(self, mutant: Mutant) -> list[str]:
         earlier = self._results.latest.get(mutant.id)
-        runners = self._baseline.runners_of(mutant)
+        runners = self._baseline.runners_of(mutant) | self._baseline.readers_of(mutant)
         return sorted(
             self._baseline.tests_for(mutant),
             key=lambda id: (
                 not (earlier and id == earlier.killer),
                 -self._kills[mutant.scope][id],
-                -self._kills[mutant.path][id],
                 id not in runners,
+                -self._kills[mutant.path][id],
                 mutant.path.stem not in id,
                 self._baseline.seconds[id],
             ),
@@ -95,7 +106,7 @@ class Trials:
             return with_tests(self._suite, files, partial(self._run, ids))
 
         # Collecting every file takes longer than most kills.
-        first = [id for id in ids[:20] if _file_of(id) == _file_of(ids[0])]
+        first = [id for id in ids[:_FIRST_TESTS] if _file_of(id) == _file_of(ids[0])]
         result = forked(partial(trial, first))
         rest = [id for id in ids if id not in first]
         return forked(partial(trial, rest)) if rest and not result.killer else result

@@ -71,6 +71,9 @@ class Story:
         actor = Actor(credential_id=self.new_id(), seat_id=self.new_id(), role=role, party_id=id)
         return Seat(self, actor)
 
+    def name_of(self, party_id):
+        return self._names[party_id]
+
     def club(self, part, name, country, is_member=True):
         owner = self.party(part, Role.OWNER)
         self.dossier.clubs[owner.id] = Club(
@@ -168,7 +171,7 @@ class Story:
             offer and f"#{offer.number or 'draft'}",
             event.by and f"by {event.by}",
         ]
-        names = sorted(self._names[party] for party in event.recipients)
+        names = sorted(map(self.name_of, event.recipients))
         return f"{' '.join(filter(None, words))}: {' '.join(names)}"
 
     def warnings(self):
@@ -216,4 +219,4 @@ class Story:
         return self.registered(deal)
 
     def _acquirer_in(self, deal):
-        return getattr(self, self._names[deal.acquiring_club_id])
+        return getattr(self, self.name_of(deal.acquiring_club_id))

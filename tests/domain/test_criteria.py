@@ -1,0 +1,102 @@
+import pytest
+
+from app.domain.criteria import Criteria, Criterion
+from app.domain.listings import ListingPolicy
+from app.domain.money import Money
+from app.domain.words import DealType, Leg
+from tests.domain.notation import MILLION, day, eur, fee, loan, refused
+
+RULES = [
+    ("profile_type", "COACH", "PROFILE_TYPE", "COACH", "PLAYER"),
+    ("positions", ("CB", "LB"), "POSITION", "LB", "ST"),
+    ("min_age", 18, "AGE", 18, 17),
+    ("max_age", 23, "AGE", 23, 24),
+    ("nationalities", ("ES", "SA"), "NATIONALITY", ("BR", "SA"), ("BR",)),
+    ("foot", "LEFT", "FOOT", "LEFT", "RIGHT"),
+    ("min_height_cm", 185, "HEIGHT", 185, 184),
+    ("deal_types", ("LOAN",), "DEAL_TYPE", ("PERMANENT", "LOAN"), ("FREE",)),
+    ("min_value", eur(20), "VALUE", eur(20), eur(19)),
+    ("max_value", eur(20), "VALUE", eur(20), eur(21)),
+    ("max_asking", eur(20), "ASKING", eur(20), eur(21)),
+    ("max_yearly_salary", eur(20), "SALARY", eur(20), eur(21)),
+    ("contract_ends_by", day("2027-06-30"), "CONTRACT_END", day("2027-06-30"), day("2027-07-01")),
+    ("club_countries", ("ES",), "CLUB_COUNTRY", "ES", "IT"),
+]
+AT_LEAST_20M = eur(20 * MILLION)
+
+
+@pytest.mark.parametrize(("rule", "operand", "criterion", "meets", "misses"), RULES)
+def test_a_rule_is_met_missed_or_unknown(rule, operand, criterion, meets, misses):
+    (test,) = Criteria(**{rule: operand}).tests()
+    verdicts = [test.run({criterion: fact}).verdict for fact in (meets, misses, None, ())]
+    assert verdicts == ["MET", "MISSED", "UNKNOWN", "UNKNOWN"]
+
+
+def test_money_in_another_currency_is_unknown():
+    (test,) = Criteria(min_value=eur(1)).tests()
+    assert test.run({Criterion.VALUE: Money(MILLION, "GBP")}).verdict == "UNKNOWN"
+
+
+def test_criteria_are_tidied():
+    def criteria(position, country, money):
+        prices = dict.fromkeys(("min_value", "max_value", "max_asking", "max_yearly_salary"), money)
+        places = {"nationalities": (country,), "club_countries": (country,)}
+        return Criteria(positions=(position,), **places, **prices)
+
+    typed = criteria(" cb", "es", Money(MILLION, "eur"))
+    assert typed.checked() == criteria("CB", "ES", eur(MILLION))
+
+
+@pytest.mark.parametrize(
+    ("rule", "field", "most"),
+    [("min_age", "minAge", 120), ("max_age", "maxAge", 120), ("min_height_cm", "minHeightCm", 250)],
+)
+def test_ages_and_heights_are_bounded(rule, field, most):
+    for valid in (0, most):
+        assert getattr(Criteria(**{rule: valid}).checked(), rule) == valid
+    for invalid in (-1, most + 1):
+        with refused("INVALID", f"criteria.{field}"):
+            Criteria(**{rule: invalid}).checked()
+
+
+def test_a_policy_tests_the_bid_and_the_bidder_only():
+    with refused("INVALID", "policy.criteria"):
+        ListingPolicy(criteria=Criteria(min_value=eur(1), max_age=23)).checked()
+
+
+def test_restricted_with_nothing_to_restrict_is_invalid():
+    preferred = Criteria(min_value=eur(1), preferred=(Criterion.VALUE,))
+    for criteria in (Criteria(), preferred):
+        with refused("INVALID", "policy.restricted"):
+            ListingPolicy(restricted=True, criteria=criteria).checked()
+    assert ListingPolicy(DealType.LOAN, True, preferred).checked().restricted
+
+
+def test_a_policy_gives_a_result_for_each_rule_and_trays_only_a_required_miss():
+    criteria = Criteria(
+        min_value=AT_LEAST_20M, club_countries=("ES",), preferred=(Criterion.CLUB_COUNTRY,)
+    )
+    policy = ListingPolicy(DealType.PERMANENT, True, criteria)
+    for terms, country, verdicts, trayed_by in (
+        (fee(20), "ES", "MET MET MET", []),
+        (fee(1, currency="GBP"), "IT", "MET UNKNOWN MISSED", []),
+        (loan(), "ES", "MISSED MISSED MET", ["DEAL_TYPE", "VALUE"]),
+    ):
+        results = policy.evaluate(terms, Leg.CLUB, country)
+        assert [result.verdict for result in results] == verdicts.split()
+        assert [warning.rule for warning in policy.tray_warnings(results)] == trayed_by
+
+
+def test_the_lister_reads_in_a_sentence_what_its_policy_does_to_other_offers():
+    criteria = Criteria(
+        min_value=eur(5), max_value=eur(9), club_countries=("ES", "IT"), preferred=("VALUE",)
+    )
+    assert ListingPolicy().summary == "Every offer reaches the inbox."
+    assert ListingPolicy(DealType.LOAN).summary == (
+        "An offer without a deal type of LOAN reaches the inbox with a flag."
+    )
+    assert ListingPolicy(restricted=True, criteria=criteria).summary == (
+        "An offer without a club from ES or IT goes to the out-of-scope tray; "
+        "an offer without a guaranteed value of at least EUR 5 "
+        "or without a guaranteed value of at most EUR 9 reaches the inbox with a flag."
+    )

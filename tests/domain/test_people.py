@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import pytest
+
+from app.domain.money import Money
+from app.domain.parties import Role, Tier, tier_of
+from app.domain.people import Profile, ProfileType, Standing, deal_types_for
+from app.domain.strategy import DEFAULT_AUDIENCE, LEAST_TIER, DataType
+from tests.domain.notation import MILLION, day, eur, refused
+
+TODAY = day("2027-01-15")
+
+
+def checked(**facts):
+    return Profile(**{"name": "Iker Solana", **facts}).checked(("CB", "ST"), TODAY)
+
+
+@pytest.mark.parametrize(
+    ("profile_type", "standing", "in_free_window", "types"),
+    [
+        ("PLAYER", "UNDER_CONTRACT", False, "PERMANENT LOAN RENEWAL"),
+        ("PLAYER", "UNDER_CONTRACT", True, "PERMANENT LOAN FREE RENEWAL"),
+        ("COACH", "UNDER_CONTRACT", False, "PERMANENT RENEWAL"),
+        ("STAFF", "UNDER_CONTRACT", True, "PERMANENT FREE RENEWAL"),
+        ("PLAYER", "UNATTACHED", False, "FREE"),
+        ("PLAYER", "UNCONFIRMED", False, ""),
+    ],
+)
+def test_the_deal_types_on_offer_follow_his_profile_and_contract(
+    profile_type, standing, in_free_window, types
+):
+    offered = deal_types_for(ProfileType(profile_type), Standing(standing), in_free_window)
+    assert offered == types.split()
+
+
+def test_a_profile_is_tidied():
+    tidy = checked(
+        name=" Iker  Solana",
+        position=" cb",
+        nationalities=("es",),
+        market_value=Money(MILLION, "eur"),
+        email="Iker@Example.test",
+    )
+    facts = {"position": "CB", "nationalities": ("ES",), "email": "iker@example.test"}
+    assert tidy == Profile("Iker Solana", ProfileType.PLAYER, market_value=eur(MILLION), **facts)
+
+
+def test_a_blank_position_or_address_is_none():
+    assert checked(position=" ", email="") == checked() == Profile("Iker Solana")
+
+
+@pytest.mark.parametrize(
+    ("fact", "field", "valid", "invalid"),
+    [
+        ("born_on", "bornOn", TODAY, day("2027-01-16")),
+        ("height_cm", "heightCm", 100, 99),
+        ("height_cm", "heightCm", 250, 251),
+        ("position", "position", "ST", "QB"),
+    ],
+)
+def test_a_profile_holds_only_what_can_be_true(fact, field, valid, invalid):
+    assert checked(**{fact: valid}) == replace(checked(), **{fact: valid})
+    with refused("INVALID", field):
+        checked(**{fact: invalid})
+
+
+def test_each_type_of_data_has_a_default_audience_and_a_least_tier():
+    assert {kind: (DEFAULT_AUDIENCE[kind], LEAST_TIER[kind].name) for kind in DataType} == {
+        "PROFILE": ("PUBLIC", "BASIC"),
+        "LISTING": ("CLUBS", "SPORTING"),
+        "CONTRACT": ("CLUBS", "SPORTING"),
+        "VALUATION": ("CLUBS", "SPORTING"),
+        "CONTACT": ("COUNTERPARTY", "FULL"),
+        "SALARY": ("NOBODY", "FULL"),
+        "MEDICAL": ("NOBODY", "FULL"),
+    }
+
+
+def test_a_scout_reads_more_than_a_visitor_and_less_than_a_negotiator():
+    assert Tier.BASIC is tier_of(None) < tier_of(Role.SCOUT) < tier_of(Role.NEGOTIATOR)
+    assert (tier_of(Role.SCOUT), tier_of(Role.NEGOTIATOR)) == (Tier.SPORTING, Tier.FULL)
