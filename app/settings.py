@@ -5,14 +5,15 @@ import re
 from difflib import get_close_matches
 from email.utils import parseaddr
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any
 from urllib.parse import parse_qs, urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.db.embedded import Source
+from app.domain.rates import DEFAULT_LIMITS, RateLimits, parse_limits
 from app.errors import OperatorError
 
 PREFIX = "MERCATO_"
@@ -51,8 +52,13 @@ class Settings(BaseSettings):
         default="Mercato <mercato@localhost>",
         description="an email address, alone or as Name <address>",
     )
-    rate_limits: Literal["off"] = Field(
-        default="off", description="off, because this version has no rate limiter"
+    rate_limits: Annotated[RateLimits | None, NoDecode] = Field(
+        default=DEFAULT_LIMITS,
+        description="on, off, or a list like anonymous=100/minute,approach=20/day that names "
+        "credential, anonymous, sign_in, account or approach",
+    )
+    cors_origins: Annotated[tuple[str, ...], NoDecode] = Field(
+        default=(), description="origins with commas between, like https://app.example.com"
     )
 
     @property
@@ -93,6 +99,21 @@ class Settings(BaseSettings):
         if parts.port == 0 or leftovers:
             raise ValueError
         return url
+
+    @field_validator("rate_limits", mode="before")
+    @classmethod
+    def _as_limits(cls, given: object) -> object:
+        return parse_limits(given) if isinstance(given, str) else given
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _as_browsers_send_them(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        # Most commands never need Strawberry, which is slow to import.
+        from strawberry.http.websocket_origin import normalize_allowed_origins
+
+        return sorted(normalize_allowed_origins(given.replace(",", " ").split()))
 
     @field_validator("mail_from")
     @classmethod

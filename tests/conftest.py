@@ -14,7 +14,7 @@ from hypothesis import settings
 from app.db import tables
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
-from app.services.accounts import create_admin_key
+from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from app.web.app import build_app
 from tests.support.market import START, Clock, Market, eur

@@ -6,7 +6,7 @@ from app.cli.database import migrated_database
 from app.domain.accounts import clean_email
 from app.domain.refusals import Refusal
 from app.errors import OperatorError
-from app.services.accounts import create_admin_key
+from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from app.settings import Settings
 

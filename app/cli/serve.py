@@ -25,4 +25,9 @@ def serve_api(settings: Settings) -> None:
 
 
 def _make_app(settings: Settings, url: str) -> ASGIApp:
-    return create_app(url, mailer=Mailer(settings.maildir, settings.smtp_url, settings.mail_from))
+    return create_app(
+        url,
+        mailer=Mailer(settings.maildir, settings.smtp_url, settings.mail_from),
+        rate_limits=settings.rate_limits,
+        cors_origins=settings.cors_origins,
+    )

@@ -33,6 +33,7 @@ _OUTAGES = (
     asyncpg.TooManyConnectionsError,
 )
 _UNAVAILABLE = "The database cannot be reached just now; try again."
+_LOST = "The database was lost during this change; check whether it was made."
 
 
 class Transaction:
@@ -68,8 +69,10 @@ class Database:
         attempts_left = _DEADLOCK_ATTEMPTS
         while True:
             attempts_left -= 1
+            outage = _UNAVAILABLE
             try:
                 async with self._pool.acquire() as connection, connection.transaction():
+                    outage = _LOST
                     return await work(Transaction(connection))
             except asyncpg.DeadlockDetectedError:
                 if not attempts_left:
@@ -77,9 +80,7 @@ class Database:
             except (*_OUTAGES, asyncpg.InterfaceError) as error:
                 if isinstance(error, asyncpg.DataError):
                     raise
-                raise DatabaseUnavailable(
-                    "The database was lost during this change; check whether it was made."
-                ) from error
+                raise DatabaseUnavailable(outage) from error
 
     async def ping(self) -> None:
         try:

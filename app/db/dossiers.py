@@ -52,13 +52,17 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
     held = tenure.c.professional_id == person.c.id
     holders = select(tenure.c.club_id).where(held).correlate(person).scalar_subquery()
     club_ids = found.c.acquirers + found.c.owners + func.array(holders, type_=ids) + _WANTED
+    # A club that was merged away stays only in the deals that it already has.
+    is_nameable = or_(
+        club.c.merged_into.is_(None), among(club.c.id, found.c.acquirers + found.c.owners)
+    )
     countries = select(club.c.country).where(among(club.c.id, found.c.acquirers)).correlate(found)
     return (
         select(
             NOW,
             *columns_for(Person, person),
             nested(MarketSettings, tables.market_settings),
-            nested(Club, club, among(club.c.id, club_ids)),
+            nested(Club, club, among(club.c.id, club_ids), is_nameable),
             nested(Window, tables.window, tables.window.c.country.in_(countries)),
             nested(Tenure, tenure, held),
             nested(

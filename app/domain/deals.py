@@ -7,6 +7,7 @@ from uuid import UUID
 
 from app.domain.calendar import FOREVER
 from app.domain.offers import Offer, OfferState, RequestState
+from app.domain.strategy import DataType
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg, Side, Word
 
@@ -125,6 +126,8 @@ class Deal:
     takes_effect_at: datetime | None = None
     cancellation_by: frozenset[Side] = frozenset()
     referred_legs: frozenset[Leg] = frozenset()
+    # What the acquiring club is shown in this deal, whatever the strategy says.
+    disclosed: frozenset[DataType] = frozenset()
     close_reason: CloseReason | None = None
     # Why it was, or is proposed to be, ended. With a leg, only that leg's readers see it.
     note: str | None = None

@@ -96,9 +96,13 @@ class Dossier:
         return standing_of(self.contract is not None, self.person.vouched)
 
     @property
-    def in_free_window(self) -> bool:
+    def free_window_opens_on(self) -> date | None:
         contract = self.contract
-        opens_on = contract.free_window_opens_on if contract else None
+        return contract.free_window_opens_on if contract else None
+
+    @property
+    def in_free_window(self) -> bool:
+        opens_on = self.free_window_opens_on
         return opens_on is not None and opens_on <= self.today
 
     @property

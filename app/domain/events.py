@@ -38,6 +38,7 @@ class EventType(Word):
     CLUB_JOINED = auto()
     PERSON_NEEDS_INVITATION = auto()
     LEG_REFERRED = auto()
+    DISCLOSURE_CHANGED = auto()
     LOAN_END_REQUESTED = auto()
     LOAN_ENDED = auto()
     CONTRACT_END_REQUESTED = auto()

@@ -85,6 +85,10 @@ _EVENTS: dict[EventType, Text] = {
     EventType.CLUB_JOINED: ("the invited club has joined", "انضم النادي المدعو"),
     EventType.PERSON_NEEDS_INVITATION: ("a deal waits for him to be invited", "صفقة بانتظار دعوته"),
     EventType.LEG_REFERRED: ("{leg} were referred to the admins", "أُحيلت {leg} إلى الإدارة"),
+    EventType.DISCLOSURE_CHANGED: (
+        "what is disclosed of him was changed",
+        "تغيّرت البيانات المكشوفة عنه",
+    ),
     EventType.LOAN_END_REQUESTED: ("an early end of the loan was asked", "طُلب إنهاء الإعارة مبكرًا"),
     EventType.LOAN_ENDED: ("the loan was ended", "أُنهيت الإعارة"),
     EventType.CONTRACT_END_REQUESTED: (

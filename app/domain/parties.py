@@ -1,7 +1,8 @@
 """Who acts: clubs, people, agents and admins, each through a seat."""
 
 from dataclasses import dataclass
-from enum import IntEnum, auto
+from datetime import datetime
+from enum import auto
 from uuid import UUID
 
 from app.domain.words import Word
@@ -33,13 +34,23 @@ class ActorType(Word):
     PROFESSIONAL = auto()
 
 
-class Tier(IntEnum):
-    BASIC = 0
-    SPORTING = 1
-    FULL = 2
+class Tier(Word):
+    """How much a seat reads. SPORTING adds listings, contracts and values; FULL adds the rest."""
+
+    BASIC = auto()
+    SPORTING = auto()
+    FULL = auto()
+
+    @property
+    def rank(self) -> int:
+        return _RANKS[self]
+
+
+_RANKS = {tier: rank for rank, tier in enumerate(Tier)}
 
 
 def tier_of(role: Role | None) -> Tier:
+    """The highest that a seat of this kind can have."""
     if role is None:
         return Tier.BASIC
     return Tier.SPORTING if role is Role.SCOUT else Tier.FULL
@@ -53,6 +64,9 @@ class Actor:
     seat_id: UUID
     role: Role
     party_id: UUID
+    tier: Tier = Tier.FULL
+    read_only: bool = False
+    key_expires_at: datetime | None = None
 
     @property
     def club_id(self) -> UUID | None:

@@ -1,5 +1,6 @@
 """A professional's profile, and the moves that his situation allows."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
@@ -15,6 +16,7 @@ from app.domain.words import DealType, Word
 
 MIN_HEIGHT_CM = 100
 MAX_HEIGHT_CM = 250
+_PHONE = re.compile(r"\+?(?:[ ()./-]{0,3}\d){5,20}")
 
 
 class ProfileType(Word):
@@ -31,6 +33,15 @@ class Foot(Word):
     LEFT = auto()
     RIGHT = auto()
     BOTH = auto()
+
+
+class Fitness(Word):
+    """Whether he can play or work today."""
+
+    FIT = auto()
+    DOUBTFUL = auto()
+    INJURED = auto()
+    RECOVERING = auto()
 
 
 class Standing(Word):
@@ -52,6 +63,9 @@ class Profile:
     height_cm: int | None = None
     market_value: Money | None = None
     email: str | None = None
+    phone: str | None = None
+    fitness: Fitness | None = None
+    medical_note: str | None = None
 
     def checked(self, positions: Collection[str], today: date) -> "Profile":
         if self.born_on and self.born_on > today:
@@ -60,8 +74,12 @@ class Profile:
         position = self.position.strip().upper() if self.position else None
         if position and position not in positions:
             raise invalid(f"The position must be one of {', '.join(positions)}.", "position")
+        phone = self.phone.strip() if self.phone else None
+        if phone and not _PHONE.fullmatch(phone):
+            raise invalid("Write a phone number in digits, such as +44 20 7946 0000.", "phone")
         return replace(
             self,
+            phone=phone or None,
             name=clean_name(self.name),
             position=position or None,
             nationalities=clean_countries(self.nationalities, "nationalities"),

@@ -1,4 +1,4 @@
-"""Runs each job once a second, so that one that is slow or failing holds no other up."""
+"""Runs each job on its own, so that one that is slow or failing holds no other up."""
 
 import asyncio
 import logging
@@ -7,19 +7,21 @@ from collections.abc import Awaitable, Callable
 from app.errors import DatabaseUnavailable
 from app.jobs.deals import settle_due_deals
 from app.jobs.mail import Mailer, deliver_mail
+from app.jobs.tidying import delete_expired
 from app.services.platform import Platform
 
-_PAUSE_SECONDS = 1
 _log = logging.getLogger(__name__)
 
 
 async def run_jobs(platform: Platform, mailer: Mailer) -> None:
     await asyncio.gather(
-        _repeat(lambda: settle_due_deals(platform)), _repeat(lambda: deliver_mail(platform, mailer))
+        _repeat(lambda: settle_due_deals(platform), pause_seconds=1),
+        _repeat(lambda: deliver_mail(platform, mailer), pause_seconds=1),
+        _repeat(lambda: delete_expired(platform), pause_seconds=60),
     )
 
 
-async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
+async def _repeat(job: Callable[[], Awaitable[None]], pause_seconds: int) -> None:
     while True:
         try:
             await job()
@@ -27,4 +29,4 @@ async def _repeat(job: Callable[[], Awaitable[None]]) -> None:
             _log.warning("%s", outage)
         except Exception:
             _log.exception("A background job failed.")
-        await asyncio.sleep(_PAUSE_SECONDS)
+        await asyncio.sleep(pause_seconds)

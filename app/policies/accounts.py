@@ -1,4 +1,4 @@
-"""Who sees seats, keys and the audit trail, and which credentials hold."""
+"""Who sees seats, keys, invitations, claims and the audit trail, and which credentials hold."""
 
 from functools import cache
 from typing import Any
@@ -6,42 +6,99 @@ from typing import Any
 from sqlalchemy import BindParameter, Uuid, and_, bindparam, false, or_, true
 
 from app.db import tables
-from app.db.statements import NOW
+from app.db.statements import NOW, Condition
+from app.domain.claims import ClaimState
 from app.domain.parties import Role
-from app.policies.views import Guarded, View, Viewer, shown
+from app.policies.views import PARTY, Guarded, View, Viewer, shown
 
 _credential, _seat, _user = tables.credential, tables.seat, tables.user
+_invitation, _claim = tables.invitation, tables.claim
 _SEAT: BindParameter[Any] = bindparam("seat", type_=Uuid)
+
+is_held = _seat.c.removed_at.is_(None)
+_is_key = _credential.c.name.is_not(None)
+_is_live = and_(
+    _credential.c.revoked_at.is_(None),
+    or_(_credential.c.expires_at.is_(None), _credential.c.expires_at > NOW),
+)
 
 VALID_CREDENTIALS = View(
     _credential.join(_seat),
     {
         "credential_id": Guarded(_credential.c.id),
-        **shown(_credential, "seat_id", "token_hash"),
-        **shown(_seat, "role", "party_id"),
+        "key_expires_at": Guarded(_credential.c.expires_at, _is_key),
+        **shown(_credential, "seat_id", "token_hash", "read_only"),
+        **shown(_seat, "role", "party_id", "tier"),
     },
-    and_(
-        _credential.c.revoked_at.is_(None),
-        or_(_credential.c.expires_at.is_(None), _credential.c.expires_at > NOW),
-    ),
+    and_(_is_live, is_held),
 )
 
 OWN_KEYS = View(
     _credential,
-    shown(_credential, "id", "name", "created_at", "revoked_at"),
-    and_(_credential.c.seat_id == _SEAT, _credential.c.name.is_not(None)),
+    shown(_credential, "id", "name", "read_only", "created_at", "expires_at", "revoked_at")
+    | {"is_live": Guarded(_is_live)},
+    and_(_credential.c.seat_id == _SEAT, _is_key),
 )
 
+_seat_fields = {
+    **shown(_seat, "id", "role", "party_id", "tier", "created_at"),
+    **shown(_user, "email"),
+    "has_totp": Guarded(_seat.c.totp_step.is_not(None)),
+}
 _own_seat = _seat.alias("own_seat")
 # An inviter can accept his own invitation, so only a shared password shows whose a seat is.
 OWN_SEATS = View(
-    _seat.join(_own_seat, _own_seat.c.user_id == _seat.c.user_id),
-    shown(_seat, "id", "role", "party_id", "created_at"),
+    _seat.join(_user).join(_own_seat, _own_seat.c.user_id == _seat.c.user_id),
+    _seat_fields,
     and_(
         _own_seat.c.id == _SEAT,
+        is_held,
         or_(_seat.c.id == _SEAT, _seat.c.password_hash == _own_seat.c.password_hash),
     ),
 )
+
+
+def _for_admins(viewer: Viewer) -> Condition:
+    return true() if viewer is Role.ADMIN else false()
+
+
+@cache
+def seats(viewer: Viewer) -> View:
+    """An owner sees his club's, and an admin all."""
+    allowed = _seat.c.party_id == PARTY if viewer is Role.OWNER else _for_admins(viewer)
+    return View(_seat.join(_user), _seat_fields, and_(is_held, allowed))
+
+
+_inviter = _seat.alias("inviter")
+# An inviter holds the token, so it must not outlast his seat.
+OPEN_INVITATIONS = View(
+    _invitation.outerjoin(_inviter, _inviter.c.id == _invitation.c.invited_by),
+    shown(_invitation, *_invitation.c.keys()),
+    and_(
+        _invitation.c.accepted_at.is_(None),
+        _invitation.c.expires_at > NOW,
+        _inviter.c.removed_at.is_(None),
+    ),
+)
+
+
+@cache
+def invitations(viewer: Viewer) -> View:
+    """An owner sees his club's own, and an admin those of the admins."""
+    by_admin, source = _invitation.c.by_admin, OPEN_INVITATIONS.source
+    own = and_(_invitation.c.party_id == PARTY, ~by_admin)
+    allowed = own if viewer is Role.OWNER else and_(_for_admins(viewer), by_admin)
+    fields = shown(_invitation, "id", "email", "role", "party_id", "expires_at")
+    return View(source, fields, and_(OPEN_INVITATIONS.allowed, allowed))
+
+
+@cache
+def claims(viewer: Viewer) -> View:
+    """Anyone can type an address, so a claim counts only once its holder has confirmed it."""
+    secret = ("token_hash", "password_hash")
+    fields = shown(_claim, *(column.name for column in _claim.c if column.name not in secret))
+    confirmed = _claim.c.state != ClaimState.UNCONFIRMED.value
+    return View(_claim, fields, and_(_for_admins(viewer), confirmed))
 
 
 @cache
@@ -50,5 +107,5 @@ def audit_trail(viewer: Viewer) -> View:
     return View(
         audit.outerjoin(_seat, _seat.c.id == audit.c.seat_id).outerjoin(_user),
         shown(audit, *audit.c.keys()) | shown(_seat, "role", "party_id") | shown(_user, "email"),
-        true() if viewer is Role.ADMIN else false(),
+        _for_admins(viewer),
     )

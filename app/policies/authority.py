@@ -1,16 +1,25 @@
 """Who may do what outside a deal. Inside one, that is part of the deal's own rules."""
 
+from collections.abc import Collection
 from uuid import UUID
 
-from app.domain.parties import CLUB_ROLES, Actor, Role
+from app.domain.parties import CLUB_ROLES, Actor, Role, Tier
 from app.domain.refusals import forbidden, invalid
 from app.domain.tenures import Contract
+
+_CONTACT_DETAILS = frozenset({"email", "phone"})
+_FULL_TIER_FIELDS = _CONTACT_DETAILS | {"fitness", "medical_note"}
 
 
 def signed_in(actor: Actor | None) -> Actor:
     if actor is None:
         raise forbidden("Sign in, or send an API key, to do that.")
     return actor
+
+
+def check_may_change(actor: Actor | None) -> None:
+    if actor and actor.read_only:
+        raise forbidden("This key is read-only.")
 
 
 def check_admin(actor: Actor) -> None:
@@ -33,6 +42,25 @@ def check_may_create_professional(actor: Actor, contract: Contract | None) -> No
         raise forbidden("A club adds only its own people, with their contracts.")
 
 
+def check_may_edit_profile(
+    actor: Actor, person_id: UUID, club_id: UUID | None, unkept: bool, fields: Collection[str]
+) -> None:
+    """Whoever keeps the record edits it. Under contract, he keeps his own contact details."""
+    if actor.role is Role.PROFESSIONAL and actor.party_id == person_id:
+        if club_id and not set(fields) <= _CONTACT_DETAILS:
+            raise forbidden("Your club keeps your record; you change your email and phone only.")
+    elif actor.negotiates_for(club_id):
+        if actor.tier is not Tier.FULL and not _FULL_TIER_FIELDS.isdisjoint(fields):
+            raise forbidden("Your seat does not read contact or medical data.")
+    elif not (actor.role is Role.ADMIN and unkept):
+        raise forbidden("Only whoever keeps his record edits it.")
+
+
+def check_invites(actor: Actor) -> None:
+    if actor.role not in (Role.ADMIN, Role.OWNER):
+        raise forbidden("Only an admin or a club's owner invites.")
+
+
 def invited_party(
     actor: Actor,
     role: Role,
@@ -41,12 +69,11 @@ def invited_party(
     agent_id: UUID | None,
 ) -> tuple[UUID, str]:
     """The party that the actor invites someone to, and the argument that names it."""
+    check_invites(actor)
     if actor.role is Role.OWNER:
         if role not in CLUB_ROLES or club_id not in (None, actor.party_id):
             raise forbidden("A club's owner invites that club's staff, and nobody else.")
         club_id = actor.party_id
-    elif actor.role is not Role.ADMIN:
-        raise forbidden("Only an admin or a club's owner invites.")
     elif role not in (Role.OWNER, Role.PROFESSIONAL, Role.AGENT):
         raise forbidden("An admin invites a club's first owner, a person or an agent.")
     named = {"clubId": club_id, "professionalId": professional_id, "agentId": agent_id}

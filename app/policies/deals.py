@@ -19,10 +19,10 @@ from app.db import tables
 from app.db.statements import NOW, Condition, among
 from app.domain.deals import Sight
 from app.domain.negotiation.progress import DealBox
-from app.domain.parties import Role
+from app.domain.parties import Role, Tier
 from app.domain.words import DealType, Leg, Side
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, Guarded, View, Viewer, shown
+from app.policies.views import PARTY, Guarded, View, Viewer, shown, tier_reaches
 
 _deal, _offer, _place, _mandate = tables.deal, tables.offer, tables.place, tables.mandate
 
@@ -35,7 +35,7 @@ def has_reached_person(deal: FromClause) -> Condition:
     return among(literal(Side.PROFESSIONAL.value), deal.c.reached)
 
 
-def _is_own_place(viewer: Viewer) -> Condition:
+def is_own_place(viewer: Viewer) -> Condition:
     if not follows_deals(viewer):
         return false()
     own = _place.c.party_id == PARTY
@@ -47,6 +47,15 @@ def _is_own_place(viewer: Viewer) -> Condition:
 
 def _sight(leg: ColumnElement[Leg]) -> ColumnElement[Sight]:
     return case((leg == Leg.CLUB.value, _place.c.club_sight), else_=_place.c.personal_sight)
+
+
+def _tier_reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
+    """Personal terms are his pay, so a seat that reads no pay gets their state only."""
+    return or_(leg == Leg.CLUB.value, tier_reaches(viewer, Tier.FULL))
+
+
+def _reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
+    return and_(_sight(leg) == Sight.FULL.value, _tier_reads(viewer, leg))
 
 
 _reads_club_leg = _place.c.club_sight == Sight.FULL.value
@@ -68,9 +77,7 @@ def _agent_id() -> ColumnElement[object]:
 def deals(viewer: Viewer) -> View:
     # The type and the dates are terms, which an admin reads only once a leg is referred to him.
     move = or_(_reads_club_leg, _reads_personal_leg) if viewer is Role.ADMIN else true()
-    note = case(
-        (_deal.c.note_leg.is_(None), move), else_=_sight(_deal.c.note_leg) == Sight.FULL.value
-    )
+    note = case((_deal.c.note_leg.is_(None), move), else_=_reads(viewer, _deal.c.note_leg))
     tray = case(
         (_deal.c.lister == Side.OWNING_CLUB.value, _reads_club_leg), else_=_reads_personal_leg
     )
@@ -78,6 +85,10 @@ def deals(viewer: Viewer) -> View:
     concerned = _place.c.personal_sight != Sight.NONE.value
     box = case((_place.c.owes_until > NOW, DealBox.WORK_OWED.value), else_=_place.c.box)
     person_reached = has_reached_person(_deal)
+    discloser = case(
+        (_deal.c.owning_club_id.is_(None), Side.PROFESSIONAL.value), else_=Side.OWNING_CLUB.value
+    )
+    in_disclosure = or_(_place.c.side == Side.ACQUIRING_CLUB.value, _place.c.side == discloser)
     has_seat = select(tables.professional.c.has_seat).where(
         tables.professional.c.id == _deal.c.professional_id
     )
@@ -89,6 +100,7 @@ def deals(viewer: Viewer) -> View:
         **shown(_deal, "deal_type", "starts_on", when=move),
         **shown(_deal, "cancellation_by", when=concerned),
         **shown(_deal, "note", when=note),
+        **shown(_deal, "disclosed", when=in_disclosure),
         **shown(_deal, "out_of_scope", when=tray),
         **shown(_place, "side", "has_draft", "updated_at"),
         "id": Guarded(_place.c.deal_id),
@@ -99,30 +111,33 @@ def deals(viewer: Viewer) -> View:
         "agent_id": Guarded(_agent_id(), concerned),
         "person_has_seat": Guarded(has_seat.correlate(_deal).scalar_subquery(), person_reached),
     }
-    return View(_place.join(_deal), fields, _is_own_place(viewer))
+    return View(_place.join(_deal), fields, is_own_place(viewer))
 
 
 _is_sent = _offer.c.number.is_not(None)
-_is_readable = case(
-    (_is_sent, _sight(_offer.c.leg) == Sight.FULL.value), else_=_offer.c.sent_by == _place.c.side
-)
 _offers_by_place = _offer.join(_place, _place.c.deal_id == _offer.c.deal_id)
+
+
+def _is_readable(viewer: Viewer) -> Condition:
+    own_draft = and_(_offer.c.sent_by == _place.c.side, _tier_reads(viewer, _offer.c.leg))
+    return case((_is_sent, _reads(viewer, _offer.c.leg)), else_=own_draft)
 
 
 @cache
 def offers(viewer: Viewer) -> View:
     """Sent offers on the legs that the viewer reads, and his own side's drafts."""
     fields = shown(_offer, *_offer.c.keys())
-    return View(_offers_by_place, fields, and_(_is_own_place(viewer), _is_readable))
+    return View(_offers_by_place, fields, and_(is_own_place(viewer), _is_readable(viewer)))
 
 
 @cache
 def current_offers(viewer: Viewer) -> View:
     """Also each leg's latest offer where only its state is seen; that row has no id."""
-    state_only = and_(_is_sent, _sight(_offer.c.leg) == Sight.STATE.value)
+    readable = _is_readable(viewer)
+    by_state = and_(_is_sent, _sight(_offer.c.leg) != Sight.NONE.value)
     state = ("deal_id", "leg", "state", "countering", "expires_at", "seen_at", "lapsed_at")
-    fields = shown(_offer, *_offer.c.keys(), when=_is_readable) | shown(_offer, *state)
-    allowed = and_(_is_own_place(viewer), _offer.c.is_current, or_(_is_readable, state_only))
+    fields = shown(_offer, *_offer.c.keys(), when=readable) | shown(_offer, *state)
+    allowed = and_(is_own_place(viewer), _offer.c.is_current, or_(readable, by_state))
     return View(_offers_by_place, fields, allowed)
 
 
@@ -130,7 +145,11 @@ def current_offers(viewer: Viewer) -> View:
 def events(viewer: Viewer) -> View:
     """Those addressed to the viewer's party, while it still sees their deal."""
     event = tables.event
-    in_deal = exists().where(_place.c.deal_id == event.c.deal_id, _is_own_place(viewer))
+    place = select(_place.c.deal_id).where(
+        _place.c.deal_id == event.c.deal_id, is_own_place(viewer)
+    )
+    # Not EXISTS, for which the planner would first hash every place that the party has.
+    in_deal = place.correlate(event).scalar_subquery().is_not(None)
     allowed = and_(event.c.party_id == PARTY, or_(event.c.deal_id.is_(None), in_deal))
     return View(event, shown(event, *event.c.keys()), allowed if follows_deals(viewer) else false())
 

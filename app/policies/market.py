@@ -1,5 +1,6 @@
 """Who sees clubs, and what the admins keep for everyone."""
 
+from dataclasses import replace
 from functools import cache
 
 from sqlalchemy import Table, false, true
@@ -15,7 +16,13 @@ def clubs(viewer: Viewer) -> View:
     club = tables.club
     own = club.c.id == PARTY if viewer in CLUB_ROLES else false()
     public = shown(club, "id", "name", "sort_name", "search_keys", "country", "is_member")
-    return View(club, public | shown(club, "approval_required", when=own))
+    private = shown(club, "approval_required", when=own)
+    return View(club, public | shown(club, "merged_into") | private)
+
+
+@cache
+def unmerged_clubs(viewer: Viewer) -> View:
+    return replace(clubs(viewer), allowed=tables.club.c.merged_into.is_(None))
 
 
 @cache

@@ -8,11 +8,13 @@ from sqlalchemy import (
     BindParameter,
     ColumnElement,
     FromClause,
+    Integer,
     Select,
     Uuid,
     and_,
     bindparam,
     case,
+    false,
     func,
     select,
     true,
@@ -20,11 +22,26 @@ from sqlalchemy import (
 )
 
 from app.db.statements import Condition, field_names
-from app.domain.parties import Role
+from app.domain.parties import Role, Tier, tier_of
 
 # The kind of viewer, which fixes a statement's shape. None is anonymous.
 Viewer = Role | None
 PARTY: BindParameter[Any] = bindparam("party", type_=Uuid)
+_TIER: BindParameter[Any] = bindparam("tier", type_=Integer)
+
+
+def opaque(condition: Condition) -> Condition:
+    """The planner guesses that a policy passes one row, and then sorts the whole table.
+
+    Of a condition that it cannot look into it expects half, and so walks an index.
+    """
+    return func.coalesce(condition, false())
+
+
+def tier_reaches(viewer: Viewer, least: Tier) -> Condition:
+    if least is Tier.BASIC:
+        return true()
+    return least.rank <= _TIER if tier_of(viewer).rank >= least.rank else false()
 
 
 @dataclass(frozen=True)

@@ -6,16 +6,24 @@ from functools import partial
 from strawberry import ID
 
 from app.domain.deals import GateKind
-from app.domain.negotiation import clauses, contracts, ending, gates, oversight, registration
+from app.domain.negotiation import (
+    clauses,
+    contracts,
+    disclosing,
+    ending,
+    gates,
+    oversight,
+    registration,
+)
 from app.domain.negotiation.progress import DealBox
+from app.domain.strategy import DataType
 from app.domain.words import Leg
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Deal, DealPayload
-from app.services.changes import Outcome
-from app.services.commands import About, run_on
-from app.services.deals import on_deal
+from app.services.deals import meet_release_clause, on_deal
+from app.services.outcomes import Outcome
 from app.services.reads import deals as reads
 from app.services.reads.paging import PageRequest
 
@@ -107,9 +115,15 @@ async def purchase_clause_exercise(info: Info, deal_id: ID) -> Outcome:
 @mutation(DealPayload)
 async def release_clause_meet(info: Info, professional_id: ID) -> Outcome:
     """Opens a permanent deal whose club leg is accepted at the release clause that you can see."""
-    return await run_on(
-        info.context, About.PERSON, key(professional_id), clauses.meet_release_clause
-    )
+    return await meet_release_clause(info.context, key(professional_id))
+
+
+@mutation(DealPayload)
+async def disclosure_set(info: Info, deal_id: ID, data_type: DataType, disclosed: bool) -> Outcome:
+    """His club, or he himself while unattached, shows a type of his data to this deal's acquiring
+    club until the deal closes or takes effect, or takes that back."""
+    command = partial(disclosing.disclose, data_type=data_type, disclosed=disclosed)
+    return await on_deal(info.context, key(deal_id), command)
 
 
 @mutation(DealPayload)

@@ -3,6 +3,7 @@
 import strawberry
 
 from app.domain import criteria, deals, lines, parties, people, strategy, words
+from app.domain.claims import ClaimState
 from app.domain.events import EventType
 from app.domain.negotiation import actions, listing, progress
 from app.domain.offers import OfferState, RequestState
@@ -11,13 +12,13 @@ from app.domain.refusals import ErrorCode
 from app.policies.search import MarketSort
 
 _SERVED = (
-    *(ErrorCode, EventType, MarketSort, OfferState, PayPeriod, RequestState),
+    *(ClaimState, ErrorCode, EventType, MarketSort, OfferState, PayPeriod, RequestState),
     *(actions.DealAction, actions.OfferAction, listing.ListingAction),
     *(criteria.Criterion, criteria.Verdict),
     *(deals.CloseReason, deals.DealStage, deals.GateKind, deals.GateState, deals.Route),
     *(lines.PurchaseKind, lines.SellOnBasis),
-    *(parties.ActorType, parties.Role),
-    *(people.Foot, people.ProfileType, people.Standing),
+    *(parties.ActorType, parties.Role, parties.Tier),
+    *(people.Fitness, people.Foot, people.ProfileType, people.Standing),
     *(progress.DealBox, progress.Requirement),
     *(strategy.Audience, strategy.DataType),
     *(words.DealType, words.Leg, words.Side),

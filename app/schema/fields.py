@@ -41,7 +41,8 @@ def optional(description: str, default: Any = None) -> Any:
     return strawberry.field(description=description, default=default)
 
 
-def _batch(description: str, resolver: Callable[..., Any]) -> Any:
+def batch_field(description: str, resolver: Callable[..., Any]) -> Any:
+    """The resolver takes the list of all parents as `root`, and returns one answer for each."""
     return strawberry.field(resolver=resolver, description=description, metadata={BATCH: True})
 
 
@@ -49,7 +50,7 @@ def computed(description: str, of_parent: Callable[[Any], Any]) -> Any:
     def resolve(root: Any) -> Any:
         return list(map(of_parent, root))
 
-    return _batch(description, resolve)
+    return batch_field(description, resolve)
 
 
 def batched(description: str, read: Reader, by: str | None = None) -> Any:
@@ -58,7 +59,7 @@ def batched(description: str, read: Reader, by: str | None = None) -> Any:
     async def resolve(root: Any, info: Info) -> Any:
         return await read(info.context, [getattr(parent, by) for parent in root] if by else root)
 
-    return _batch(description, resolve)
+    return batch_field(description, resolve)
 
 
 def paged(
@@ -69,7 +70,7 @@ def paged(
     ) -> Any:
         return await read(info.context, root, PageRequest(first, after))
 
-    return _batch(description, resolve)
+    return batch_field(description, resolve)
 
 
 def of_session(description: str, read: Callable[[Session], Awaitable[Any]]) -> Any:
@@ -78,4 +79,4 @@ def of_session(description: str, read: Callable[[Session], Awaitable[Any]]) -> A
     async def resolve(root: Any, info: Info) -> Any:
         return [await read(info.context)] * len(root)
 
-    return _batch(description, resolve)
+    return batch_field(description, resolve)

@@ -20,8 +20,8 @@ from app.schema.types.listings import (
     as_criteria,
     as_policy,
 )
-from app.services.changes import Outcome
 from app.services.commands import About, run_on
+from app.services.outcomes import Outcome
 from app.services.reads import listings as reads
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search

@@ -10,7 +10,7 @@ from app.domain.parties import ActorType
 from app.domain.strategy import Audience, DataType
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
-from app.schema.types.accounts import AgentPayload
+from app.schema.types.agents import AgentPayload
 from app.schema.types.clubs import (
     Club,
     ClubPayload,
@@ -23,7 +23,7 @@ from app.schema.types.clubs import (
 )
 from app.schema.types.common import Connection
 from app.services import market
-from app.services.changes import Outcome
+from app.services.outcomes import Outcome
 from app.services.reads import clubs as club_reads
 from app.services.reads import market as reads
 from app.services.reads.paging import PageRequest

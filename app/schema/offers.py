@@ -14,7 +14,7 @@ from app.schema.operations import key, mutation, preview, query
 from app.schema.types.deals import Offer, OfferPayload
 from app.schema.types.terms import TermsInput, ValuationPayload
 from app.services import deals, previews
-from app.services.changes import Outcome
+from app.services.outcomes import Outcome
 from app.services.reads import offers
 
 

@@ -15,7 +15,8 @@ from strawberry.utils.str_converters import to_camel_case
 from app.domain.inputs import check_value
 from app.domain.refusals import Refusal
 from app.schema.fields import described
-from app.services.changes import Outcome
+from app.services.changes import mutate
+from app.services.outcomes import Outcome
 
 Resolver = Callable[..., Awaitable[Any]]
 Declare = Callable[[Resolver], StrawberryField]
@@ -53,13 +54,19 @@ def _check(value: Any, *path: str) -> None:
 
 def _declare(root: str, returns: Any, *, has_payload: bool) -> Declare:
     def declare(resolver: Resolver) -> StrawberryField:
+        name = to_camel_case(resolver.__name__)
+
         @wraps(resolver)
         async def checked(**arguments: Any) -> Any:
-            try:
+            async def resolve() -> Any:
                 _check(arguments)
-                if root == "Mutation":
-                    arguments["info"].context.action = to_camel_case(resolver.__name__)
                 return await resolver(**arguments)
+
+            try:
+                if root == "Query":
+                    return await resolve()
+                given = dict(arguments)
+                return await mutate(given.pop("info").context, name, given, resolve)
             except Refusal as refusal:
                 if not has_payload:
                     raise

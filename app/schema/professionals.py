@@ -11,16 +11,11 @@ from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.listings import CriteriaInput, as_criteria
-from app.schema.types.professionals import (
-    ContractInput,
-    PermissionPayload,
-    Professional,
-    ProfessionalPayload,
-    ProfileInput,
-)
+from app.schema.types.professionals import PermissionPayload, Professional, ProfessionalPayload
+from app.schema.types.profiles import ContractInput, ProfileChangesInput, ProfileInput
 from app.services import professionals as service
-from app.services.changes import Outcome
 from app.services.commands import About, run_on
+from app.services.outcomes import Outcome
 from app.services.reads import professionals as reads
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
@@ -54,6 +49,15 @@ async def professional_create(
 ) -> Outcome:
     """An admin adds anyone, a club its own people. With no contract he is unattached."""
     return await service.create(info.context, profile.read(), contract.read() if contract else None)
+
+
+@mutation(ProfessionalPayload)
+async def professional_update(
+    info: Info, professional_id: ID, changes: ProfileChangesInput
+) -> Outcome:
+    """His club edits his record, or he does while unattached, or an admin if neither has a seat.
+    He can always change his own email and phone."""
+    return await service.update(info.context, key(professional_id), changes.read())
 
 
 @mutation(ProfessionalPayload)

@@ -3,13 +3,35 @@
 from strawberry.schema.config import StrawberryConfig
 from strawberry.tools import create_type
 
-from app.schema import accounts, deals, events, listings, market, offers, professionals
+from app.schema import (
+    accounts,
+    audit,
+    deals,
+    events,
+    listings,
+    mandates,
+    market,
+    members,
+    offers,
+    professionals,
+)
 from app.schema.execution import Schema
 from app.schema.operations import root_fields
 from app.schema.scalars import SCALARS
 from app.schema.types.lines import Line
 
-_SUBJECTS = (accounts, market, professionals, listings, offers, deals, events)
+_SUBJECTS = (
+    accounts,
+    members,
+    market,
+    professionals,
+    mandates,
+    listings,
+    offers,
+    deals,
+    events,
+    audit,
+)
 
 schema = Schema(
     query=create_type(

@@ -1,42 +1,66 @@
-"""The transaction round a change that concerns no one person's deals."""
+"""What every mutation passes through, and the transaction round one that concerns no deal."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
 from typing import Any
-from uuid import UUID
 
 from app.db.database import Transaction
 from app.db.log import AuditEntry, write_audit
 from app.domain.parties import Actor
+from app.domain.rates import RateLimited
 from app.domain.refusals import Refusal
-from app.policies.authority import signed_in
+from app.policies.authority import check_may_change, signed_in
+from app.services import retries
+from app.services.outcomes import Outcome
 from app.services.sessions import BadCredential, Session, actor_by_credential
 
 
-@dataclass(slots=True)
-class Outcome:
-    """What a use case returns: ids, from which its payload is read after the commit."""
+async def mutate(
+    session: Session,
+    action: str,
+    arguments: dict[str, Any],
+    use_case: Callable[[], Awaitable[Outcome]],
+) -> Outcome:
+    check_may_change(session.actor)
+    session.action = action
+    retries.note_content(session, arguments)
+    try:
+        return await use_case()
+    except (Refusal, RateLimited):
+        # A retry can be refused before its transaction, by what its first try has changed.
+        if earlier := await retries.replay(session):
+            return earlier
+        raise
 
-    id: UUID | None = None
-    deal_id: UUID | None = None
-    offer_id: UUID | None = None
-    token: str | None = None
-    result: Any = None
-    # A few words for the audit trail. Never terms.
-    detail: str | None = None
-    errors: list[Refusal] = field(default_factory=list)
-    warnings: list[Refusal] = field(default_factory=list)
+
+async def transact(session: Session, work: Callable[[Transaction], Awaitable[Outcome]]) -> Outcome:
+    """Does the work, unless it has been done under the request's idempotency key."""
+
+    async def once(tx: Transaction) -> Outcome:
+        if earlier := await retries.claim(tx, session):
+            return earlier
+        outcome = await work(tx)
+        await retries.keep(tx, session, outcome)
+        return outcome
+
+    return await session.platform.db.transact(once)
+
+
+async def confirm_actor(tx: Transaction, session: Session) -> Actor:
+    """The actor with the authority that he has now."""
+    session.read_clock()
+    values = session.values(id=signed_in(session.actor).credential_id)
+    if actor := await tx.first(actor_by_credential(), values):
+        return actor
+    raise BadCredential
 
 
 async def change(
     session: Session, work: Callable[[Transaction, Actor], Awaitable[Outcome]]
 ) -> Outcome:
-    actor = signed_in(session.actor)
+    signed_in(session.actor)
 
     async def audited(tx: Transaction) -> Outcome:
-        session.read_clock()
-        if not await tx.fetch(actor_by_credential(), session.values(id=actor.credential_id)):
-            raise BadCredential
+        actor = await confirm_actor(tx, session)
         outcome = await work(tx, actor)
         entry = AuditEntry(
             session.now, session.action, actor.seat_id, None, outcome.id, outcome.detail
@@ -44,4 +68,4 @@ async def change(
         await write_audit(tx, entry)
         return outcome
 
-    return await session.platform.db.transact(audited)
+    return await transact(session, audited)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -17,7 +18,6 @@ from app.db.statements import ID, as_tuple, statement
 from app.domain.deals import Deal
 from app.domain.dossier import Dossier, Permission
 from app.domain.events import Event
-from app.domain.language import Language
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.negotiation.settling import settle
@@ -25,14 +25,16 @@ from app.domain.parties import Actor
 from app.domain.refusals import not_found
 from app.policies import deals, mandates, people
 from app.policies.authority import signed_in
+from app.policies.listings import listings
 from app.policies.views import View, Viewer
-from app.services.changes import Outcome
+from app.services.changes import transact
+from app.services.outcomes import Outcome
 from app.services.platform import Platform
 from app.services.reads.dossiers import dossiers_for
-from app.services.sessions import BadCredential, Session
+from app.services.sessions import BadCredential, Caller, Session
 
-# Commands hold this advisory lock shared; changing the market's settings takes it alone.
-SETTINGS_LOCK = int.from_bytes(b"switch")
+# Commands hold this advisory lock shared; a change to what many of them rest on takes it alone.
+_MARKET_LOCK = int.from_bytes(b"switch")
 
 
 Made = Deal | Listing | Mandate | Permission
@@ -51,7 +53,7 @@ class About(Enum):
     PERSON = _Kind("professional", "professionalId", people.people)
     DEAL = _Kind("deal", "dealId", deals.deals)
     OFFER = _Kind("offer", "offerId", deals.offers)
-    LISTING = _Kind("listing", "id", lambda viewer: people.listings(viewer, past_too=True))
+    LISTING = _Kind("listing", "id", partial(listings, past_too=True))
     PERMISSION = _Kind("permission", "id", people.permissions)
     MANDATE = _Kind("mandate", "id", mandates.mandates)
 
@@ -69,10 +71,20 @@ def _locking(viewer: Viewer, about: About) -> ClauseElement:
     named = view.select(person_id.label("person_id"), parent_id.label("parent_id"))
     found = named.where(view.value("id") == ID).subquery()
     return (
-        select(person.c.id, found.c.parent_id, func.pg_advisory_xact_lock_shared(SETTINGS_LOCK))
+        select(person.c.id, found.c.parent_id, func.pg_advisory_xact_lock_shared(_MARKET_LOCK))
         .join_from(found, person, person.c.id == found.c.person_id)
         .with_for_update(key_share=True, of=person)
     )
+
+
+@statement(as_tuple)
+def _locking_market() -> ClauseElement:
+    return select(func.pg_advisory_xact_lock(_MARKET_LOCK))
+
+
+async def wait_for_commands(tx: Transaction) -> None:
+    """Until this transaction ends, no command runs on any server."""
+    await tx.fetch(_locking_market(), {})
 
 
 async def run(
@@ -85,8 +97,9 @@ async def run(
 ) -> Outcome:
     """`also` names clubs that the command needs besides those of his deals and tenures."""
     actor = signed_in(session.actor)
+    told: set[UUID] = set()
 
-    async def work(tx: Transaction) -> tuple[Outcome, set[UUID]]:
+    async def work(tx: Transaction) -> Outcome:
         session.read_clock()
         locked = await tx.first(_locking(actor.role, about), session.values(id=id))
         if locked is None:
@@ -95,7 +108,8 @@ async def run(
         session.read_clock()
         wanted = {id, locked[1], actor.party_id, *filter(None, also)}
         values = session.values(ids=[locked[0]], wanted=wanted, id=actor.credential_id)
-        dossier = await tx.first(dossiers_for(actor.role, check_credential=True), values)
+        loading = dossiers_for(actor.role, confirmed_tier=actor.tier)
+        dossier = await tx.first(loading, values)
         if dossier is None:
             raise BadCredential
         before = Snapshot(dossier)
@@ -105,9 +119,10 @@ async def run(
         settle(dossier)
         outcome.warnings = dossier.warnings
         entries += _audit(session.action, actor, dossier, outcome, dossier.events[settled:])
-        return outcome, await _write(tx, before, dossier, entries)
+        told.update(await _write(tx, before, dossier, entries))
+        return outcome
 
-    outcome, told = await session.platform.db.transact(work)
+    outcome = await transact(session, work)
     session.platform.hub.wake(told)
     return outcome
 
@@ -132,7 +147,7 @@ async def run_on(
 
 async def settle_person(platform: Platform, professional_id: UUID) -> None:
     """Stores what the clock has changed, with no actor."""
-    session = Session(platform, None, Language.ENGLISH, platform.clock())
+    session = Session(platform, Caller(), platform.clock())
 
     async def work(tx: Transaction) -> set[UUID]:
         await row_exists(tx, tables.professional, professional_id, lock=True)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from app.domain.deals import Deal
 from app.domain.dossier import Dossier
-from app.domain.negotiation import opening, proposing
+from app.domain.negotiation import clauses, opening, proposing
 from app.domain.negotiation.opening import Approach
 from app.domain.negotiation.participants import Participant, find_deal, find_offer
 from app.domain.negotiation.proposing import Proposal
@@ -15,8 +15,9 @@ from app.domain.parties import Actor
 from app.domain.refusals import Refusal, not_found
 from app.domain.words import Leg
 from app.policies.authority import signed_in
-from app.services.changes import Outcome
-from app.services.commands import About, run
+from app.services import rates
+from app.services.commands import About, run, run_on
+from app.services.outcomes import Outcome
 from app.services.reads import listings, offers
 from app.services.reads.professionals import exchanged_players_clubs
 from app.services.sessions import Session
@@ -63,6 +64,7 @@ async def open_deal(
     session: Session, professional_id: UUID, approach: Approach, proposal: Proposal
 ) -> Outcome:
     signed_in(session.actor)
+    await rates.count_approach(session)
     if approach.listing_id and not (await listings.by_ids(session, [approach.listing_id]))[0]:
         raise not_found("listing", "listingId")
     proposal = await _with_exchanges(session, proposal)
@@ -73,6 +75,11 @@ async def open_deal(
 
     clubs = [approach.acquiring_club_id]
     return await run(session, About.PERSON, professional_id, decide, also=clubs)
+
+
+async def meet_release_clause(session: Session, professional_id: UUID) -> Outcome:
+    await rates.count_approach(session)
+    return await run_on(session, About.PERSON, professional_id, clauses.meet_release_clause)
 
 
 async def send_offer(session: Session, deal_id: UUID, leg: Leg, proposal: Proposal) -> Outcome:

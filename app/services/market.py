@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import ClauseElement, func, select
+from sqlalchemy import ClauseElement, select
 
 from app.db import tables
 from app.db.database import Transaction
@@ -19,8 +19,9 @@ from app.domain.refusals import not_found
 from app.domain.strategy import Audience, DataType
 from app.domain.windows import Window
 from app.policies.authority import check_admin, check_club_owner, check_may_set_strategy
-from app.services.changes import Outcome, change
-from app.services.commands import SETTINGS_LOCK
+from app.services.changes import change
+from app.services.commands import wait_for_commands
+from app.services.outcomes import Outcome
 from app.services.reads.market import DirectApproach
 from app.services.sessions import Session
 
@@ -43,7 +44,8 @@ async def create_club(session: Session, name: str, country: str, email: str | No
 async def create_agent(session: Session, name: str, licence_number: str | None) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_admin(actor)
-        agent = {"id": (id := uuid4()), "name": clean_name(name), "licence_number": licence_number}
+        licence = clean_name(licence_number, "licenceNumber") if licence_number else None
+        agent = {"id": (id := uuid4()), "name": clean_name(name), "licence_number": licence}
         await insert_row(tx, tables.agent, agent)
         return Outcome(id)
 
@@ -71,11 +73,6 @@ async def delete_window(session: Session, id: UUID) -> Outcome:
 
 
 @statement(as_tuple)
-def _waiting_for_commands() -> ClauseElement:
-    return select(func.pg_advisory_xact_lock(SETTINGS_LOCK))
-
-
-@statement(as_tuple)
 def _settings() -> ClauseElement:
     return select(tables.market_settings.c.id, tables.market_settings.c.barred_from_approaching)
 
@@ -83,7 +80,7 @@ def _settings() -> ClauseElement:
 async def _lock_settings(tx: Transaction, actor: Actor) -> tuple[Any, ...]:
     """Once this commits, no command on any server still runs under the old settings."""
     check_admin(actor)
-    await tx.fetch(_waiting_for_commands(), {})
+    await wait_for_commands(tx)
     (row,) = await tx.fetch(_settings(), {})
     return row
 

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from app.db.database import Database, open_database
+from app.domain.rates import RateLimits, Tally
 from app.services.hub import EventHub
 
 Clock = Callable[[], datetime]
@@ -16,20 +16,29 @@ def system_clock() -> datetime:
     return datetime.now(UTC)
 
 
-@dataclass(frozen=True)
 class Platform:
-    db: Database
-    clock: Clock
-    hub: EventHub
+    def __init__(self, db: Database, clock: Clock, rate_limits: RateLimits | None) -> None:
+        self.db, self.clock, self.hub = db, clock, EventHub(db, clock)
+        self.limit_rates(rate_limits)
+
+    def limit_rates(self, limits: RateLimits | None) -> None:
+        self.rate_limits = limits
+        self.by_credential: Tally | None = None
+        self.by_address: Tally | None = None
+        if limits:
+            self.by_credential = Tally(limits.credential, "requests with one credential")
+            self.by_address = Tally(limits.anonymous, "requests without a credential")
 
 
 @asynccontextmanager
-async def open_platform(url: str, clock: Clock = system_clock) -> AsyncIterator[Platform]:
+async def open_platform(
+    url: str, clock: Clock = system_clock, rate_limits: RateLimits | None = None
+) -> AsyncIterator[Platform]:
     async with open_database(url) as db:
-        hub = EventHub(db, clock)
-        polling = asyncio.create_task(hub.poll_forever())
+        platform = Platform(db, clock, rate_limits)
+        polling = asyncio.create_task(platform.hub.poll_forever())
         try:
-            yield Platform(db, clock, hub)
+            yield platform
         finally:
             polling.cancel()
             await asyncio.wait([polling])

@@ -9,7 +9,7 @@ from app.domain.terms import Terms
 from app.domain.valuation import Valuation, value
 from app.domain.words import Leg
 from app.policies.authority import signed_in
-from app.services.changes import Outcome
+from app.services.outcomes import Outcome
 from app.services.reads import clubs, listings
 from app.services.sessions import Session
 

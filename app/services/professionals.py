@@ -1,45 +1,58 @@
-"""Use cases on a person: adding him, and proposing his mandate."""
+"""Use cases on a person: adding him, editing his profile, and proposing his mandate."""
 
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import ClauseElement, select
 
 from app.db import tables
 from app.db.database import Transaction
-from app.db.rows import insert_row, name_columns
-from app.db.statements import ID, columns_for, statement
+from app.db.rows import insert_row, name_columns, row_exists, update_row
+from app.db.statements import ID, columns_for, field_names, statement
 from app.domain.money import amount_of, currency_of
 from app.domain.negotiation import representation
 from app.domain.negotiation.representation import Powers
 from app.domain.parties import Actor, Club
 from app.domain.people import Profile
-from app.domain.refusals import not_found, within
+from app.domain.refusals import invalid, not_found, within
 from app.domain.tenures import Contract
-from app.policies.authority import check_may_create_professional, signed_in
-from app.services.changes import Outcome, change
+from app.policies.authority import check_may_create_professional, check_may_edit_profile, signed_in
+from app.policies.people import people
+from app.policies.views import Viewer
+from app.services import rates
+from app.services.changes import change, confirm_actor
 from app.services.commands import About, run_on
+from app.services.outcomes import Outcome
 from app.services.reads import agents, market
 from app.services.sessions import Session
 
 
 @statement(Club)
 def _club() -> ClauseElement:
-    return select(*columns_for(Club, tables.club)).where(tables.club.c.id == ID)
+    club = tables.club
+    return select(*columns_for(Club, club)).where(club.c.id == ID, club.c.merged_into.is_(None))
 
 
-def profile_columns(profile: Profile) -> dict[str, object]:
-    return name_columns(profile.name) | {
-        "profile_type": profile.profile_type,
-        "born_on": profile.born_on,
-        "position": profile.position,
-        "nationalities": profile.nationalities,
-        "foot": profile.foot,
-        "height_cm": profile.height_cm,
-        "value_amount": amount_of(profile.market_value),
-        "value_currency": currency_of(profile.market_value),
-    }
+async def club_on_file(tx: Transaction, id: UUID) -> Club:
+    if club := await tx.first(_club(), {"id": id}):
+        return club
+    raise not_found("club", "clubId")
+
+
+def profile_columns(profile: Profile, fields: Iterable[str]) -> dict[str, object]:
+    columns: dict[str, object] = {}
+    for field in fields:
+        value = getattr(profile, field)
+        if field == "name":
+            columns |= name_columns(value)
+        elif field == "market_value":
+            columns |= {"value_amount": amount_of(value), "value_currency": currency_of(value)}
+        else:
+            columns[field] = value
+    return columns
 
 
 async def create(session: Session, profile: Profile, contract: Contract | None) -> Outcome:
@@ -50,16 +63,55 @@ async def create(session: Session, profile: Profile, contract: Contract | None) 
         with within("profile"):
             checked = profile.checked(positions, session.now.date())
         id = uuid4()
-        record = {"id": id, "email": checked.email, "vouched": True, "created_at": session.now}
-        await insert_row(tx, tables.professional, record | profile_columns(checked))
+        record = {"id": id, "vouched": True, "created_at": session.now}
+        columns = profile_columns(checked, field_names(Profile))
+        await insert_row(tx, tables.professional, record | columns)
         if contract:
-            club = await tx.first(_club(), {"id": contract.club_id})
             with within("contract"):
-                if club is None:
-                    raise not_found("club", "clubId")
+                club = await club_on_file(tx, contract.club_id)
                 tenure = contract.as_tenure(uuid4(), id, club, session.now)
             await insert_row(tx, tables.tenure, asdict(tenure))
         return Outcome(id)
+
+    return await change(session, work)
+
+
+@dataclass(frozen=True, slots=True)
+class _Record:
+    name: str
+    club_id: UUID | None
+    vouched: bool
+    has_seat: bool | None
+    is_unkept: bool | None
+
+
+@statement(_Record)
+def _record(viewer: Viewer) -> ClauseElement:
+    view = people(viewer)
+    return view.rows(_Record).where(view.value("id") == ID)
+
+
+async def update(session: Session, id: UUID, changes: dict[str, Any]) -> Outcome:
+    positions = [position.code for position in await market.positions(session)]
+
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        await row_exists(tx, tables.professional, id, lock=True)
+        actor = await confirm_actor(tx, session)
+        record = await tx.first(_record(actor.role), session.values(id=id))
+        if record is None:
+            raise not_found("professional", "professionalId")
+        check_may_edit_profile(actor, id, record.club_id, bool(record.is_unkept), changes)
+        # An import rewrites a record that nobody has vouched for.
+        vouched = record.vouched or record.club_id is not None
+        if not (vouched or record.has_seat):
+            raise invalid("Say where he stands first, with professionalConfirm.", "professionalId")
+        with within("changes"):
+            checked = replace(Profile(record.name), **changes).checked(
+                positions, session.now.date()
+            )
+        columns = profile_columns(checked, changes) | {"vouched": vouched}
+        await update_row(tx, tables.professional, id, columns)
+        return Outcome(id, detail=", ".join(changes))
 
     return await change(session, work)
 
@@ -68,6 +120,7 @@ async def propose_mandate(
     session: Session, professional_id: UUID, agent_id: UUID, powers: Powers
 ) -> Outcome:
     signed_in(session.actor)
+    await rates.count_approach(session)
     if not (await agents.by_ids(session, [agent_id]))[0]:
         raise not_found("agent", "agentId")
 

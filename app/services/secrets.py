@@ -7,6 +7,9 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
+from sqlalchemy import BindParameter, LargeBinary, bindparam
+
+TOKEN_HASH: BindParameter[bytes] = bindparam("token_hash", type_=LargeBinary)
 
 # Fixed here, because sign-in compares whole hashes: other figures would lock everyone out.
 _ARGON2ID = PasswordHasher(time_cost=2, memory_cost=19_456, parallelism=1, hash_len=32)
@@ -19,7 +22,7 @@ def new_token() -> str:
 
 
 def hash_token(token: str) -> bytes:
-    return hashlib.sha256(token.encode(errors="replace")).digest()
+    return hashlib.sha256(token.strip().encode(errors="replace")).digest()
 
 
 def new_salt() -> bytes:

@@ -1,18 +1,18 @@
 """Who is asking. A session lasts for one operation and is its GraphQL context."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ClauseElement, LargeBinary, bindparam
+from sqlalchemy import ClauseElement
 
 from app.db.statements import ID, Row, Statement, statement
 from app.domain.language import Language
-from app.domain.parties import Actor
+from app.domain.parties import Actor, Tier
 from app.policies.accounts import VALID_CREDENTIALS
 from app.policies.views import Viewer
 from app.services.platform import Platform
-from app.services.secrets import hash_token
+from app.services.secrets import TOKEN_HASH, hash_token
 
 
 class BadCredential(Exception):
@@ -20,14 +20,30 @@ class BadCredential(Exception):
         super().__init__(message)
 
 
+@dataclass(frozen=True, slots=True)
+class Caller:
+    """What a transport knows of who is asking."""
+
+    token: str | None = field(default=None, repr=False)
+    language: Language = Language.ENGLISH
+    address: str = ""
+    retry_key: str | None = None
+
+
 @dataclass(slots=True)
 class Session:
     platform: Platform
-    actor: Actor | None
-    language: Language
+    caller: Caller
     now: datetime
+    actor: Actor | None = None
     # The mutation under way, by the name that the audit trail records.
     action: str = ""
+    # Under an idempotency key: a digest of each mutation so far.
+    contents: list[bytes] = field(default_factory=list)
+
+    @property
+    def language(self) -> Language:
+        return self.caller.language
 
     @property
     def viewer(self) -> Viewer:
@@ -37,7 +53,7 @@ class Session:
         """Adds the parameters that every view may use."""
         actor = self.actor
         values["party"], values["seat"] = (actor.party_id, actor.seat_id) if actor else (None, None)
-        values["now"] = self.now
+        values["tier"], values["now"] = (actor.tier if actor else Tier.BASIC).rank, self.now
         return values
 
     async def fetch(self, statement: Statement[Row], **values: Any) -> list[Row]:
@@ -50,8 +66,11 @@ class Session:
     async def refresh(self) -> None:
         """For an operation that outlives the moment at which it was authenticated."""
         self.read_clock()
-        if self.actor and not await self.fetch(actor_by_credential(), id=self.actor.credential_id):
-            raise BadCredential
+        if self.actor:
+            actors = await self.fetch(actor_by_credential(), id=self.actor.credential_id)
+            if not actors:
+                raise BadCredential
+            self.actor = actors[0]
 
 
 @statement(Actor)
@@ -61,15 +80,16 @@ def actor_by_credential() -> ClauseElement:
 
 @statement(Actor)
 def _actor_by_token() -> ClauseElement:
-    token_hash = bindparam("token_hash", type_=LargeBinary)
-    return VALID_CREDENTIALS.rows(Actor).where(VALID_CREDENTIALS.value("token_hash") == token_hash)
+    return VALID_CREDENTIALS.rows(Actor).where(VALID_CREDENTIALS.value("token_hash") == TOKEN_HASH)
 
 
-async def open_session(platform: Platform, token: str | None, language: Language) -> Session:
-    session = Session(platform, None, language, platform.clock())
-    if token is not None:
-        actors = await session.fetch(_actor_by_token(), token_hash=hash_token(token))
-        if not actors:
-            raise BadCredential
-        session.actor = actors[0]
+async def open_session(platform: Platform, caller: Caller) -> Session:
+    session = Session(platform, caller, platform.clock())
+    if caller.token is not None:
+        actors = await session.fetch(_actor_by_token(), token_hash=hash_token(caller.token))
+        session.actor = next(iter(actors), None)
+    if tally := platform.by_credential if session.actor else platform.by_address:
+        tally.count(session.actor.credential_id if session.actor else caller.address, session.now)
+    if caller.token is not None and session.actor is None:
+        raise BadCredential
     return session

@@ -2,22 +2,24 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import Lifespan
 
-from app.domain.language import Language
+from app.domain.rates import DEFAULT_LIMITS, RateLimits
 from app.errors import DatabaseUnavailable
 from app.jobs.mail import Mailer
 from app.jobs.runner import run_jobs
 from app.schema.root import schema
 from app.services.platform import Clock, Platform, open_platform, system_clock
-from app.services.sessions import Session, open_session
+from app.services.sessions import Caller, Session, open_session
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import GraphQLOverWebSocket
@@ -33,12 +35,14 @@ def create_app(
     mailer: Mailer,
     clock: Clock = system_clock,
     graphiql: GraphiQL | None = None,
+    rate_limits: RateLimits | None = DEFAULT_LIMITS,
+    cors_origins: Sequence[str] = (),
 ) -> Starlette:
     """The whole server: it opens the database and runs the background jobs while it lives."""
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with open_platform(database_url, clock) as platform:
+        async with open_platform(database_url, clock, rate_limits) as platform:
             app.state.platform = platform
             jobs = asyncio.create_task(_run_jobs_loudly(platform, mailer))
             try:
@@ -48,12 +52,12 @@ def create_app(
                 with suppress(asyncio.CancelledError):
                     await jobs
 
-    return _assemble(graphiql or GraphiQL(), lifespan)
+    return _assemble(graphiql or GraphiQL(), cors_origins, lifespan)
 
 
-def build_app(platform: Platform) -> Starlette:
+def build_app(platform: Platform, cors_origins: Sequence[str] = ()) -> Starlette:
     """The same routes round a platform that is already open, with no background jobs."""
-    app = _assemble(GraphiQL())
+    app = _assemble(GraphiQL(), cors_origins)
     app.state.platform = platform
     return app
 
@@ -66,18 +70,29 @@ async def _run_jobs_loudly(platform: Platform, mailer: Mailer) -> None:
         logger.exception("The background jobs have stopped. Restart the server.")
 
 
-def _assemble(graphiql: GraphiQL, lifespan: Lifespan[Starlette] | None = None) -> Starlette:
-    async def authenticate(token: str | None, language: Language) -> Session:
-        return await open_session(app.state.platform, token, language)
+def _assemble(
+    graphiql: GraphiQL, origins: Sequence[str], lifespan: Lifespan[Starlette] | None = None
+) -> Starlette:
+    async def authenticate(caller: Caller) -> Session:
+        return await open_session(app.state.platform, caller)
+
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=origins,
+        allow_methods=["GET", "POST"],
+        allow_headers=["Authorization", "Idempotency-Key"],
+        expose_headers=["Retry-After"],
+    )
 
     app = Starlette(
         routes=[
             Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql)),
-            WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate)),
+            WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate, origins)),
             Route("/health/live", _live),
             Route("/health/ready", _ready),
             Route("/", _home),
         ],
+        middleware=[cors] if origins else [],
         lifespan=lifespan,
     )
     return app

@@ -1,14 +1,17 @@
 """What a request's headers say about its caller."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from functools import lru_cache
+from ipaddress import ip_network
+
+from starlette.types import Scope
 
 from app.domain.language import Language
-from app.services.sessions import BadCredential
+from app.services.sessions import BadCredential, Caller
 
-# From a token, or None for an anonymous caller, to the context of one operation.
-Authenticate = Callable[[str | None, Language], Awaitable[object]]
+# From a caller to the context of one operation.
+Authenticate = Callable[[Caller], Awaitable[object]]
 
 _BEARER = re.compile(r"bearer +([\w.~+/=-]+)", re.ASCII | re.IGNORECASE)
 _QUALITY = re.compile(r";\s*q=([01](?:\.\d*)?)", re.ASCII)
@@ -40,3 +43,25 @@ def preferred_language(accept_language: str) -> Language:
         if language := _LANGUAGES.get(tag.partition("-")[0]):
             return language
     return Language.ENGLISH
+
+
+def network_address(scope: Scope) -> str:
+    """One subscriber has a whole IPv6 /64, so that counts as one address."""
+    host: str = (scope.get("client") or [""])[0]
+    if ":" not in host or "." in host:
+        return host
+    try:
+        return str(ip_network((host, 64), strict=False))
+    except ValueError:  # A proxy may forward anything.
+        return host
+
+
+def read_caller(
+    headers: Mapping[str, object], address: str, retry_key: str | None = None
+) -> Caller:
+    return Caller(
+        bearer_token(headers.get("authorization")),
+        preferred_language(str(headers.get("accept-language", ""))),
+        address,
+        retry_key,
+    )

@@ -12,7 +12,7 @@ from strawberry.types.graphql import OperationType
 from app.schema.execution import Schema
 from app.schema.execution.errors import ErrorReporter, Fault, coded_error
 from app.web.graphiql import GraphiQL
-from app.web.headers import Authenticate, bearer_token, by_preference, preferred_language
+from app.web.headers import Authenticate, by_preference, network_address, read_caller
 from app.web.messages import (
     MAX_MESSAGE_BYTES,
     MalformedMessage,
@@ -27,6 +27,8 @@ _JSON = "application/json"
 _GRAPHQL_RESPONSE = "application/graphql-response+json"
 _MEDIA_TYPES = {_GRAPHQL_RESPONSE: _GRAPHQL_RESPONSE, _JSON: _JSON}
 _MEDIA_TYPES |= {"application/*": _JSON, "*/*": _JSON}
+
+_MAX_RETRY_KEY_LENGTH = 255
 
 _STATUS_OF_FAULT = {Fault.UNAUTHENTICATED: 401, Fault.UNAVAILABLE: 503, Fault.INTERNAL: 500}
 _HEADERS_OF_STATUS = {401: {"www-authenticate": "Bearer"}, 503: {"retry-after": "1"}}
@@ -75,16 +77,18 @@ class GraphQLOverHttp:
             return _response(
                 rejected.result, rejected.status, media_type or _JSON, rejected.headers
             )
+        for error in result.errors or ():
+            if wait := (error.extensions or {}).get("retryAfter"):
+                return _response(result, 429, media_type, {"retry-after": str(wait)})
         status = _status(result, media_type)
         return _response(result, status, media_type, _HEADERS_OF_STATUS.get(status, {}))
 
     async def _execute(self, request: Request, headers: dict[str, str]) -> ExecutionResult:
         operation = await _read_operation(request, headers)
+        retry_key = _retry_key(headers)
         try:
-            session = await self._authenticate(
-                bearer_token(headers.get("authorization")),
-                preferred_language(headers.get("accept-language", "")),
-            )
+            caller = read_caller(headers, network_address(request.scope), retry_key)
+            session = await self._authenticate(caller)
         except Exception as error:
             return PreExecutionError(None, ErrorReporter().report(error, "authentication"))
         try:
@@ -97,6 +101,13 @@ class GraphQLOverHttp:
             )
         except InvalidOperationTypeError:
             raise _Rejected(405, "A mutation needs POST.", headers={"allow": "POST"}) from None
+
+
+def _retry_key(headers: dict[str, str]) -> str | None:
+    key = headers.get("idempotency-key")
+    if key is not None and not 0 < len(key) <= _MAX_RETRY_KEY_LENGTH:
+        raise _Rejected(400, f"An Idempotency-Key has 1 to {_MAX_RETRY_KEY_LENGTH} characters.")
+    return key
 
 
 def _is_page_visit(request: Request, accepted: tuple[str, ...]) -> bool:

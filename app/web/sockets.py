@@ -1,7 +1,7 @@
 """GraphQL over WebSocket: Strawberry's graphql-transport-ws handler, with our sessions."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -24,7 +24,7 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from app.schema.execution import Schema
 from app.schema.execution.errors import ErrorReporter, Fault
-from app.web.headers import Authenticate, bearer_token, preferred_language
+from app.web.headers import Authenticate, network_address, read_caller
 from app.web.messages import MAX_MESSAGE_BYTES, MalformedMessage, decode, encode, read_request
 
 KEEP_ALIVE_SECONDS = 15.0
@@ -33,23 +33,25 @@ STALL_SECONDS = 30.0
 INIT_TIMEOUT = timedelta(seconds=10)
 MAX_OPERATIONS = 100
 
-_CLOSE_CODE_OF_FAULT = {Fault.UNAUTHENTICATED: 4403, Fault.UNAVAILABLE: 1013}
+_CLOSE_CODE_OF_FAULT = {
+    Fault.UNAUTHENTICATED: 4403,
+    Fault.UNAVAILABLE: 1013,
+    Fault.RATE_LIMITED: 1013,
+}
 _MAX_CLOSE_REASON_BYTES = 123
 
 
 @dataclass(slots=True)
-class _Caller:
+class _Peer:
     """Who is on a socket. It holds no session: a key can be revoked while the socket is open."""
 
     authenticate: Authenticate
+    address: str
     # The upgrade request's headers, then the `connection_init` payload over them.
     headers: dict[str, object] = field(repr=False)
 
     async def open_session(self) -> object:
-        return await self.authenticate(
-            bearer_token(self.headers.get("authorization")),
-            preferred_language(str(self.headers.get("accept-language", ""))),
-        )
+        return await self.authenticate(read_caller(self.headers, self.address))
 
     def learn(self, headers: Mapping[str, object]) -> None:
         for name, value in headers.items():
@@ -107,7 +109,7 @@ def _read_message(text: str) -> dict[str, Any]:
     return message
 
 
-class _Handler(BaseGraphQLTransportWSHandler[_Caller, None]):
+class _Handler(BaseGraphQLTransportWSHandler[_Peer, None]):
     async def handle(self) -> None:
         conversation = asyncio.create_task(super().handle())
         try:
@@ -140,7 +142,7 @@ class _Handler(BaseGraphQLTransportWSHandler[_Caller, None]):
                 return
         await super().handle_connection_init(message)
 
-    async def run_operation(self, operation: Operation[_Caller, None]) -> None:
+    async def run_operation(self, operation: Operation[_Peer, None]) -> None:
         with suppress(WebSocketDisconnected):
             async with aclosing(self._results(operation)) as results:
                 async for result in results:
@@ -153,7 +155,7 @@ class _Handler(BaseGraphQLTransportWSHandler[_Caller, None]):
             await operation.send_operation_message({"id": operation.id, "type": "complete"})
 
     async def _results(
-        self, operation: Operation[_Caller, None]
+        self, operation: Operation[_Peer, None]
     ) -> AsyncGenerator[ExecutionResult, None]:
         try:
             session = await self.context.open_session()
@@ -169,13 +171,16 @@ class _Handler(BaseGraphQLTransportWSHandler[_Caller, None]):
                 yield result
 
 
-class GraphQLOverWebSocket(GraphQL[_Caller, None]):
+class GraphQLOverWebSocket(GraphQL[_Peer, None]):
     websocket_adapter_class = _Socket
     graphql_transport_ws_handler_class = _Handler
 
-    def __init__(self, schema: Schema, authenticate: Authenticate) -> None:
+    def __init__(
+        self, schema: Schema, authenticate: Authenticate, origins: Sequence[str] = ()
+    ) -> None:
         super().__init__(
             schema,
+            allowed_origins=origins,
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             connection_init_wait_timeout=INIT_TIMEOUT,
             max_subscriptions_per_connection=MAX_OPERATIONS,
@@ -184,7 +189,7 @@ class GraphQLOverWebSocket(GraphQL[_Caller, None]):
 
     async def get_context(
         self, request: Request | WebSocket, response: Response | WebSocket
-    ) -> _Caller:
-        caller = _Caller(self._authenticate, {})
-        caller.learn(request.headers)
-        return caller
+    ) -> _Peer:
+        peer = _Peer(self._authenticate, network_address(request.scope), {})
+        peer.learn(request.headers)
+        return peer

@@ -11,11 +11,13 @@ from uuid import UUID
 from app.db import tables
 from app.db.bulk import insert_rows
 from app.db.database import Transaction
+from app.db.statements import field_names
 from app.domain.money import Money
 from app.domain.parties import Actor, Role
 from app.domain.people import Foot, Profile
 from app.domain.strategy import Audience, DataType
-from app.services.accounts import add_seat, ensure_user, issue
+from app.services.accounts.credentials import issue
+from app.services.accounts.seats import add_seat, ensure_user
 from app.services.market import club_columns
 from app.services.professionals import profile_columns
 
@@ -50,7 +52,7 @@ async def add_club(tx: Transaction, rng: Random, now: datetime) -> Member:
     await insert_rows(tx, tables.club, [club | strategy | {"id": id, "is_member": True}])
     user_id, _ = await ensure_user(tx, f"{id}@example.test")
     seat_id = await add_seat(tx, user_id, Role.OWNER, id, None, now)
-    key = await issue(tx, seat_id, now, "benchmark")
+    key = await issue(tx, seat_id, now, name="benchmark")
     assert key.id and key.token
     return Member(Actor(key.id, seat_id, Role.OWNER, id), key.token)
 
@@ -68,4 +70,8 @@ def new_profile(rng: Random, positions: list[str], today: date) -> Profile:
 
 
 def person_row(id: UUID, profile: Profile, created_at: datetime) -> dict[str, Any]:
-    return profile_columns(profile) | {"id": id, "vouched": True, "created_at": created_at}
+    return profile_columns(profile, field_names(Profile)) | {
+        "id": id,
+        "vouched": True,
+        "created_at": created_at,
+    }

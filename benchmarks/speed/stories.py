@@ -7,7 +7,6 @@ from functools import partial
 from random import Random
 from uuid import UUID
 
-from app.domain.language import Language
 from app.domain.limits import MAX_OFFER_DAYS
 from app.domain.lines import AddOn, FixedFee, Line, Salary, SellOn, SellOnBasis, SigningBonus
 from app.domain.money import Money
@@ -21,10 +20,10 @@ from app.domain.tenures import Contract
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg
 from app.services import deals, professionals
-from app.services.changes import Outcome
 from app.services.commands import About, run_on
+from app.services.outcomes import Outcome
 from app.services.platform import Platform
-from app.services.sessions import Session
+from app.services.sessions import Caller, Session
 
 # Whether he is listed, and how many clubs bid. Five people make 2 listings and 10 deals.
 PLOTS = ((True, 4), (True, 3), (False, 2), (False, 1), (False, 0))
@@ -91,7 +90,7 @@ class Storyteller:
 
     def _next(self, actor: Actor, action: str) -> Session:
         self._clock.now += timedelta(seconds=self._rng.randint(60, 7_200))
-        return Session(self._platform, actor, Language.ENGLISH, self._clock.now, action)
+        return Session(self._platform, Caller(), self._clock.now, actor, action)
 
     def _fee(self) -> Proposal:
         return self._proposal(

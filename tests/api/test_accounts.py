@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.services.accounts import create_admin_key
+from app.services.accounts.credentials import create_admin_key
 from tests.support.client import Client
 from tests.support.market import NEVER_EXISTED, PASSWORD, bid
 
@@ -70,7 +70,7 @@ async def test_an_admin_invites_only_to_a_party_that_has_no_seat(
     await market.join(club)
     assert (
         await anonymous.refused.invite_accept(token=second.token, password=PASSWORD)
-    ).code == "FORBIDDEN"
+    ).code == "NOT_FOUND"
 
 
 async def test_an_invitation_names_the_one_party_that_its_role_needs(market, admin):
@@ -175,7 +175,7 @@ async def test_a_key_is_stored_hashed_and_revoked_by_its_own_seat_alone(market, 
     await seller.api_key_revoke(id=made.api_key)
     assert await is_refused(robot)
     keys = (await seller.query(VIEWER)).viewer.api_keys
-    assert [(key.name, bool(key.revoked_at)) for key in keys] == [("tests", False), ("robot", True)]
+    assert [(key.name, bool(key.revoked_at)) for key in keys] == [("tests", False)]
 
 
 async def test_a_second_admin_key_belongs_to_the_same_seat(market, platform):

@@ -1,8 +1,7 @@
 """Reads cost the same number of statements however many rows they return, and never write."""
 
-from app.domain.language import Language
 from app.schema.root import schema
-from app.services.sessions import open_session
+from app.services.sessions import Caller, open_session
 from tests.schema.operations import generate_query, run_reference
 from tests.support.market import bid, eur, fee, personal_offer
 from tests.support.probes import probes
@@ -70,7 +69,7 @@ async def test_the_executor_answers_as_graphql_core_does_on_the_real_schema(mark
     await add_deal(market, seller, buyer)
     ids = [f'"{id}"' for id in (seller.id, listing.id, offer.id, offer.deal.id)]
     literals = {"id": ids, "first": ["1", "3"], "text": ['"someone"'], "sort": ["VALUE", "NAME"]}
-    session = await open_session(market.platform, buyer.token, Language.ENGLISH)
+    session = await open_session(market.platform, Caller(buyer.token))
     for seed in range(150):
         query, variables = generate_query(schema, seed, literals, depth=5)
         ours = await schema.execute(query, variables, session)

@@ -54,7 +54,9 @@ def test_every_usual_form_of_database_url_is_taken(monkeypatch, scheme, rest):
         ("SMTP_URL", "smtps://u:12/hunter2@mail"),
         ("MAIL_FROM", "Mercato"),
         ("MAIL_FROM", "a@example.com\nBcc: b@example.com"),
-        ("RATE_LIMITS", "on"),
+        ("RATE_LIMITS", "guests=5/minute"),
+        ("RATE_LIMITS", "anonymous=0/minute"),
+        ("CORS_ORIGINS", "desk.example.test"),
     ],
 )
 def test_a_wrong_value_is_named_but_not_shown(monkeypatch, name, value):

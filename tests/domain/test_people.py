@@ -77,5 +77,6 @@ def test_each_type_of_data_has_a_default_audience_and_a_least_tier():
 
 
 def test_a_scout_reads_more_than_a_visitor_and_less_than_a_negotiator():
-    assert Tier.BASIC is tier_of(None) < tier_of(Role.SCOUT) < tier_of(Role.NEGOTIATOR)
+    assert tier_of(None) is Tier.BASIC
+    assert Tier.BASIC.rank < Tier.SPORTING.rank < Tier.FULL.rank
     assert (tier_of(Role.SCOUT), tier_of(Role.NEGOTIATOR)) == (Tier.SPORTING, Tier.FULL)

@@ -6,7 +6,7 @@ from datetime import timedelta
 import asyncpg
 import pytest
 
-from app.services.accounts import create_admin_key
+from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from tests.races.servers import count_deadlocks, serve
 from tests.races.track import Track, now

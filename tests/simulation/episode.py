@@ -24,7 +24,7 @@ _POLICIES = (
     ListingPolicy(None, True, Criteria(min_value=Money(Decimal(4_000_000), "EUR"))),
     ListingPolicy(None, False, Criteria(club_countries=("US",))),
 )
-_NO_WAY_FORWARD = {DealAction.REFER_CLUB_LEG, DealAction.REFER_PERSONAL_LEG}
+_NO_WAY_FORWARD = {DealAction.REFER_CLUB_LEG, DealAction.REFER_PERSONAL_LEG, DealAction.DISCLOSE}
 
 
 def _interest(deal):

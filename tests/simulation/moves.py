@@ -9,6 +9,7 @@ from app.domain.deals import GateKind
 from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.offers import OfferState
 from app.domain.payments import PayPeriod
+from app.domain.strategy import DataType
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg
 from tests.simulation.cast import Command
@@ -41,6 +42,7 @@ DEAL_MOVES = {
     DealAction.DECLINE_CANCELLATION: ("cancellationDecline", {}, 2),
     DealAction.REFER_CLUB_LEG: ("legRefer", {"leg": Leg.CLUB}, 0.3),
     DealAction.REFER_PERSONAL_LEG: ("legRefer", {"leg": Leg.PERSONAL}, 0.3),
+    DealAction.DISCLOSE: ("disclosureSet", {"data_type": DataType.SALARY, "disclosed": True}, 0.3),
     DealAction.EXERCISE_PURCHASE_CLAUSE: ("purchaseClauseExercise", {}, 10),
     DealAction.END_LOAN: ("loanEnd", {}, 2),
     DealAction.CLOSE_UNREGISTERED: ("dealCloseUnregistered", REASON, 2),

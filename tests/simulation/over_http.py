@@ -10,13 +10,12 @@ from strawberry.utils.str_converters import to_camel_case
 from app.db.dossiers import Snapshot
 from app.domain.countries import TIME_ZONES
 from app.domain.events import Event, EventType
-from app.domain.language import Language
 from app.domain.lines import Line
 from app.domain.negotiation.seating import places
 from app.domain.negotiation.settling import settle
 from app.domain.words import Leg
 from app.services.reads.dossiers import dossiers_for
-from app.services.sessions import open_session
+from app.services.sessions import Caller, open_session
 from tests.simulation.cast import COUNTRIES, MEMBERS, WINDOWS, Cast, Reply
 from tests.support.client import SERVED
 from tests.support.market import START, eur
@@ -80,7 +79,7 @@ class OverHttp:
         return cast
 
     async def _actor(self, client):
-        actor = (await open_session(self.market.platform, client.token, Language.ENGLISH)).actor
+        actor = (await open_session(self.market.platform, Caller(client.token))).actor
         self.clients[actor] = client
         return actor
 

@@ -2,7 +2,7 @@
 
 import os
 
-from app.services.accounts import create_admin_key
+from app.services.accounts.credentials import create_admin_key
 from tests.simulation.episode import STEPS, simulate
 from tests.simulation.in_memory import InMemory
 from tests.simulation.invariants import Reached

@@ -5,6 +5,7 @@ from graphql import get_named_type, is_leaf_type, is_required_argument
 from tests.support.client import SERVED
 
 _DEPTH = 2
+_ARGUMENTS = {"first": "first: 5", "audience": "audience: COUNTERPARTY"}
 
 
 def _selection(kind, depth):
@@ -15,8 +16,8 @@ def _selection(kind, depth):
             parts.append(name)
         elif name != "edges" and depth > 0:
             free = name in ("nodes", "pageInfo") or below.name == "Money"
-            page = "(first: 5)" if "first" in field.args else ""
-            parts.append(f"{name}{page} {_selection(below, depth - (not free))}")
+            given = ", ".join(_ARGUMENTS[key] for key in field.args if key in _ARGUMENTS)
+            parts.append(f"{name}{given and f'({given})'} {_selection(below, depth - (not free))}")
     return f"{{ {' '.join(parts)} }}"
 
 

@@ -23,7 +23,8 @@ class Doorman:
     revoked: set = field(default_factory=set)
     sessions: list = field(default_factory=list)
 
-    async def authenticate(self, token, language):
+    async def authenticate(self, caller):
+        token, language = caller.token, caller.language
         if token in ("credential", "database", "bug"):
             raise failure(token)
         if token in self.revoked:

@@ -34,7 +34,13 @@ def run_demo(port: int | None, data_dir: Path | None) -> None:
         with migrated_database(own) as database_url:
             say(f"Email is not sent, but written to the maildir {own.maildir}")
             mailer, graphiql = Mailer(own.maildir, None, own.mail_from), GraphiQL()
-            app = create_app(database_url, mailer=mailer, graphiql=graphiql)
+            app = create_app(
+                database_url,
+                mailer=mailer,
+                graphiql=graphiql,
+                rate_limits=own.rate_limits,
+                cors_origins=own.cors_origins,
+            )
             admin_key = new_admin_key(own, "admin@example.test")
             serve_app(app, listener, partial(_perform, base_url(listener), admin_key, graphiql))
 

@@ -1,6 +1,15 @@
 """The tables. Alembic owns the schema; a test holds the two equal."""
 
-from app.db.tables.accounts import agent, credential, invitation, mandate, seat, user
+from app.db.tables.accounts import (
+    agent,
+    claim,
+    credential,
+    invitation,
+    mandate,
+    password_reset,
+    seat,
+    user,
+)
 from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
 from app.db.tables.log import audit, event, event_counter, outbox
@@ -17,18 +26,21 @@ from app.db.tables.market import (
     tenure,
     window,
 )
+from app.db.tables.requests import idempotency_key, rate_counter
 
 __all__ = [
     "Instant",
     "agent",
     "audience_column",
     "audit",
+    "claim",
     "club",
     "competition",
     "credential",
     "deal",
     "event",
     "event_counter",
+    "idempotency_key",
     "invitation",
     "listing",
     "mandate",
@@ -36,11 +48,13 @@ __all__ = [
     "metadata",
     "offer",
     "outbox",
+    "password_reset",
     "past_transfer",
     "permission",
     "place",
     "position",
     "professional",
+    "rate_counter",
     "seat",
     "tenure",
     "user",

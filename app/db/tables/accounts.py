@@ -1,10 +1,11 @@
 """Users, their seats and credentials, agents and their mandates."""
 
-from sqlalchemy import Column, Date, LargeBinary, Table, Text, UniqueConstraint, Uuid
+from sqlalchemy import BigInteger, Column, Date, Index, LargeBinary, Table, Text, Uuid
 
 from app.db.columns import Choice
 from app.db.tables.base import Instant, flag, key, link, metadata, required
-from app.domain.parties import Role
+from app.domain.claims import ClaimState
+from app.domain.parties import Role, Tier
 
 user = Table(
     "app_user", metadata, key(), required("email", Text, unique=True), required("salt", LargeBinary)
@@ -19,7 +20,13 @@ seat = Table(
     required("party_id", Uuid, index=True),
     Column("password_hash", Text),
     required("created_at", Instant),
-    UniqueConstraint("user_id", "party_id"),
+    required("tier", Choice(Tier), server_default=Tier.FULL.value),
+    Column("totp_secret", Text),
+    # The half-minute of the last code that was accepted. The second factor is on once it is set.
+    Column("totp_step", BigInteger),
+    # The row stays, because the audit trail names it.
+    Column("removed_at", Instant),
+    Index("one_seat", "user_id", "party_id", unique=True, postgresql_where="removed_at IS NULL"),
 )
 
 # An API key has a name; a session has none, and expires.
@@ -33,6 +40,7 @@ credential = Table(
     required("created_at", Instant),
     Column("expires_at", Instant),
     Column("revoked_at", Instant),
+    flag("read_only"),
 )
 
 invitation = Table(
@@ -41,11 +49,42 @@ invitation = Table(
     key(),
     required("email", Text),
     required("role", Choice(Role)),
-    required("party_id", Uuid),
+    required("party_id", Uuid, index=True),
+    link("invited_by", "seat", optional=True),
     flag("by_admin"),
+    flag("replaces_owners"),
     required("token_hash", LargeBinary, unique=True),
     required("expires_at", Instant),
     Column("accepted_at", Instant),
+)
+
+claim = Table(
+    "claim",
+    metadata,
+    key(),
+    required("email", Text),
+    required("role", Choice(Role)),
+    # Empty for an agent, whose record is found or made when the claim is verified.
+    Column("party_id", Uuid),
+    Column("agent_name", Text),
+    Column("licence_number", Text),
+    Column("evidence", Text),
+    required("state", Choice(ClaimState)),
+    required("token_hash", LargeBinary, unique=True),
+    Column("password_hash", Text),
+    required("created_at", Instant),
+    Column("expires_at", Instant, index=True),
+    Column("decided_at", Instant),
+    Column("reason", Text),
+    Index(None, "state", "created_at", "id"),
+)
+
+password_reset = Table(
+    "password_reset",
+    metadata,
+    Column("token_hash", LargeBinary, primary_key=True),
+    required("email", Text, index=True),
+    required("expires_at", Instant, index=True),
 )
 
 agent = Table("agent", metadata, key(), required("name", Text), Column("licence_number", Text))

@@ -20,6 +20,7 @@ from app.domain.criteria import Result
 from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route, Sight
 from app.domain.negotiation.progress import DealBox
 from app.domain.offers import OfferState
+from app.domain.strategy import DataType
 from app.domain.words import DealType, Leg, Side
 
 deal = Table(
@@ -57,6 +58,7 @@ deal = Table(
     Column("takes_effect_at", Instant),
     required("cancellation_by", Choices(Side)),
     required("referred_legs", Choices(Leg)),
+    required("disclosed", Choices(DataType), server_default="{}"),
     Column("close_reason", Choice(CloseReason)),
     Column("note", Text),
     Column("note_leg", Choice(Leg)),
@@ -70,6 +72,7 @@ deal = Table(
     Column("counterparty_until", Instant),
     Index(None, "due_at", postgresql_where="due_at IS NOT NULL"),
     Index(None, "invited_club_id", postgresql_where="invited_club_id IS NOT NULL"),
+    Index("disclosing_deals", "professional_id", postgresql_where="disclosed <> '{}'"),
     ExcludeConstraint(
         ("professional_id", "="),
         (text("daterange(starts_on, ends_on, '[]')"), "&&"),

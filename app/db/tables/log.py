@@ -29,6 +29,8 @@ audit = Table(
     Column("subject_id", Uuid),
     Column("detail", Text),
     Index(None, "deal_id", "number", postgresql_where="deal_id IS NOT NULL"),
+    Index(None, "seat_id", "number"),
+    Index(None, "subject_id"),
 )
 
 event_counter = Table(

@@ -21,7 +21,7 @@ from app.db.columns import Choice, Choices, Document, Ids, Texts
 from app.db.tables.base import Instant, flag, key, link, metadata, required
 from app.domain.listings import ListingPolicy
 from app.domain.parties import ActorType
-from app.domain.people import Foot, ProfileType
+from app.domain.people import Fitness, Foot, ProfileType
 from app.domain.strategy import DEFAULT_AUDIENCE, Audience, DataType
 from app.domain.words import Side
 
@@ -90,6 +90,7 @@ club = Table(
     Column("contact_email", Text),
     flag("is_member"),
     flag("approval_required"),
+    link("merged_into", "club", optional=True),
     *_strategy(),
     Column("source_id", BigInteger, unique=True),
     Index(None, "sort_name", "id"),
@@ -110,6 +111,9 @@ professional = Table(
     Column("value_amount", Numeric),
     Column("value_currency", Text),
     Column("email", Text),
+    Column("phone", Text),
+    Column("fitness", Choice(Fitness)),
+    Column("medical_note", Text),
     flag("vouched"),
     flag("has_seat"),
     *_strategy(),
@@ -146,6 +150,7 @@ tenure = Table(
     Column("signed_ends_on", Date),
     required("end_asked_by", Choices(Side), server_default="{}"),
     Index(None, "ends_on", "professional_id"),
+    Index("loans", "professional_id", postgresql_where="is_loan"),
     ExcludeConstraint(
         ("professional_id", "="),
         ("is_loan", "="),

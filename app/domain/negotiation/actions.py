@@ -9,6 +9,7 @@ from app.domain.negotiation import (
     answering,
     clauses,
     contracts,
+    disclosing,
     ending,
     gates,
     oversight,
@@ -51,6 +52,7 @@ class DealAction(Word):
     DECLINE_CANCELLATION = auto()
     REFER_CLUB_LEG = auto()
     REFER_PERSONAL_LEG = auto()
+    DISCLOSE = auto()
     EXERCISE_PURCHASE_CLAUSE = auto()
     END_LOAN = auto()
     CLOSE_UNREGISTERED = auto()
@@ -83,6 +85,7 @@ def deal_actions(me: Participant) -> list[DealAction]:
         DealAction.DECLINE_CANCELLATION: passes(lambda: ending.check_decline_cancellation(me)),
         DealAction.REFER_CLUB_LEG: passes(lambda: oversight.check_refer(me, Leg.CLUB)),
         DealAction.REFER_PERSONAL_LEG: passes(lambda: oversight.check_refer(me, Leg.PERSONAL)),
+        DealAction.DISCLOSE: passes(lambda: disclosing.check_disclose(me)),
         DealAction.EXERCISE_PURCHASE_CLAUSE: passes(lambda: clauses.check_exercise(me)),
         DealAction.END_LOAN: passes(lambda: contracts.check_end_loan(me)),
         DealAction.CLOSE_UNREGISTERED: passes(lambda: oversight.check_close_unregistered(me)),

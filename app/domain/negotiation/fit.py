@@ -20,9 +20,8 @@ def check_type(dossier: Dossier, deal: Deal, leg: Leg, deal_type: DealType) -> N
         raise unavailable("A renewal is the only deal that a club makes with its own person.")
     if deal_type not in dossier.deal_types:
         refusal = unavailable(f"A {deal_type.spoken} deal is not open to him now.")
-        contract = dossier.contract
-        if deal_type is DealType.FREE and contract and dossier.knowledge.contract_end:
-            refusal.changes_on = contract.free_window_opens_on
+        if deal_type is DealType.FREE and dossier.knowledge.contract_end:
+            refusal.changes_on = dossier.free_window_opens_on
         raise refusal
     if deal_type.needs_owner and deal.owning_club_id != dossier.owner_id:
         raise unavailable("He has changed clubs since this deal began; open a new one.")

@@ -67,11 +67,10 @@ def _deals_through(dossier: Dossier, listing: Listing) -> list[Deal]:
 def publish(dossier: Dossier, actor: Actor, advert: Advert) -> Listing:
     club_id = _lister(dossier, actor)
     if club_id is None and DealType.FREE not in dossier.deal_types:
-        contract = dossier.contract
         raise Refusal(
             ErrorCode.DEAL_TYPE_NOT_AVAILABLE,
             "A person lists himself only when unattached or in the free window.",
-            changes_on=contract.free_window_opens_on if contract else None,
+            changes_on=dossier.free_window_opens_on,
         )
     if dossier.listing_by(club_id):
         raise invalid("You already list him; update that listing.", "professionalId")

@@ -1,5 +1,6 @@
 """What admins do to a deal, and how a leg is put before them."""
 
+from app.domain.calendar import DAY
 from app.domain.deals import CloseReason, DealStage
 from app.domain.events import EventType
 from app.domain.inputs import required_text
@@ -38,7 +39,10 @@ def check_close_unregistered(me: Participant) -> None:
     _check_admin(me, DealStage.AGREED)
     _, starts_on, _ = agreed_move(me.deal)
     if me.dossier.today_at(me.deal.acquiring_club_id) <= starts_on:
-        raise forbidden("An agreed deal can be closed only after its start date.")
+        refusal = forbidden("An agreed deal can be closed only after its start date.")
+        # The start date is a term, which an admin reads only on a leg that is referred to him.
+        refusal.changes_on = starts_on + DAY if me.deal.referred_legs else None
+        raise refusal
 
 
 def close_unregistered(me: Participant, reason: str) -> None:

@@ -34,6 +34,7 @@ def check_may_send(me: Participant, leg: Leg, deal_type: DealType) -> None:
         raise Refusal(
             ErrorCode.OWNER_CONSENT_REQUIRED,
             "The owning club must consent before personal terms are offered.",
+            changes_on=me.dossier.free_window_opens_on if me.side is Side.PROFESSIONAL else None,
         )
     barred = me.dossier.settings.barred_from_approaching
     if _is_direct_approach(me, leg) and me.actor.actor_type in barred:

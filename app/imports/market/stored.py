@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Generic, NamedTuple, TypeVar
 from uuid import UUID
 
-from sqlalchemy import ClauseElement, ColumnElement, Table, false, select
+from sqlalchemy import ClauseElement, ColumnElement, Table, false, func, select
 
 from app.db import tables
 from app.db.database import Transaction
@@ -21,10 +21,11 @@ Row = TypeVar("Row")
 _person, _tenure = tables.professional, tables.tenure
 # A seat counts as well, because no file may sign a contract for someone who can speak for himself.
 KEPT_BY_MEMBERS: dict[Table, ColumnElement[bool]] = {
-    tables.club: tables.club.c.is_member,
+    tables.club: tables.club.c.is_member | tables.club.c.merged_into.is_not(None),
     _person: _person.c.vouched | _person.c.has_seat,
 }
 _PROFILE = ("name", "profile_type", "born_on", "position", "nationalities", "foot", "height_cm")
+PROFILE_FIELDS = (*_PROFILE, "market_value")
 
 
 class ClubRow(NamedTuple):
@@ -70,7 +71,8 @@ class StoredMarket:
 
 @statement(as_tuple)
 def _imported(table: Table, names: tuple[str, ...]) -> ClauseElement:
-    columns = [table.c.id, KEPT_BY_MEMBERS.get(table, false()), *table.c[names]]
+    id = func.coalesce(table.c.merged_into, table.c.id) if table is tables.club else table.c.id
+    columns = [id, KEPT_BY_MEMBERS.get(table, false()), *table.c[names]]
     if table is _tenure:
         # Whoever gets a tenure in any other way is vouched for, so each of these has one at most.
         theirs = select(_person.c.source_id, *columns).join_from(_tenure, _person)

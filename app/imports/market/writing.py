@@ -15,7 +15,7 @@ from app.domain.calendar import season_of
 from app.domain.deals import LIVE
 from app.imports.market.files import CURRENCY, MarketFiles
 from app.imports.market.plan import Changes, Key, Plan, Row, plan_import
-from app.imports.market.stored import KEPT_BY_MEMBERS, load_market
+from app.imports.market.stored import KEPT_BY_MEMBERS, PROFILE_FIELDS, load_market
 from app.imports.progress import Progress, unreported
 from app.services.market import club_columns
 from app.services.platform import Clock
@@ -129,7 +129,7 @@ async def _write(tx: Transaction, plan: Plan, now: datetime, progress: Progress)
         "players",
         tables.professional,
         plan.players,
-        lambda key, profile: profile_columns(profile) | {"source_id": key},
+        lambda key, profile: profile_columns(profile, PROFILE_FIELDS) | {"source_id": key},
         created_at=now,
     )
     await save(

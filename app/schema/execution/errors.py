@@ -9,6 +9,7 @@ from functools import cached_property
 from graphql import GraphQLError
 from strawberry.exceptions import StrawberryInputCoercionError
 
+from app.domain.rates import RateLimited
 from app.domain.refusals import Refusal
 from app.errors import DatabaseUnavailable
 from app.services.sessions import BadCredential
@@ -21,6 +22,7 @@ class Fault(StrEnum):
 
     BAD_REQUEST = "BAD_REQUEST"
     LIMIT_EXCEEDED = "LIMIT_EXCEEDED"
+    RATE_LIMITED = "RATE_LIMITED"
     UNAUTHENTICATED = "UNAUTHENTICATED"
     UNAVAILABLE = "UNAVAILABLE"
     INTERNAL = "INTERNAL"
@@ -60,6 +62,9 @@ class ErrorReporter:
                 return [self._input_error(error, place)]
             case Refusal():
                 return [coded_error(error.code, error.message)]
+            case RateLimited():
+                extensions = {"code": Fault.RATE_LIMITED.value, "retryAfter": error.retry_after}
+                return [GraphQLError(str(error), extensions=extensions)]
             case BadCredential():
                 return [coded_error(Fault.UNAUTHENTICATED, str(error))]
             case DatabaseUnavailable():

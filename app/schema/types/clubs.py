@@ -26,6 +26,9 @@ class Club:
     country: str = plain("An ISO 3166 code, or GB-ENG, GB-SCT, GB-WLS, GB-NIR or XK.")
     is_member: bool = plain("Whether it has a verified owner here, and so can answer offers.")
     approval_required: bool | None = plain("Whether its owners approve offers. Own club only.")
+    merged_into: "Club | None" = batched(
+        "The club that it duplicated.", clubs.by_ids, "merged_into"
+    )
     squad: Connection[_Professional] = paged(
         "Those whom it holds or borrows today, by name.",
         lambda session, rows, page: professionals.squads(session, [row.id for row in rows], page),

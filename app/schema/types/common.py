@@ -77,3 +77,8 @@ class Payload:
 
     errors: list[UserError] = plain("Why it was refused. With any error, nothing has changed.")
     warnings: list[UserError] = plain("What to know about a change that was made.")
+
+
+@output
+class EmptyPayload(Payload):
+    """The answer to a mutation that has nothing more to show."""

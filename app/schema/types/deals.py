@@ -10,10 +10,11 @@ from app.domain.events import EventType
 from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.negotiation.progress import DealBox, Requirement
 from app.domain.offers import OfferState, RequestState
+from app.domain.strategy import DataType
 from app.domain.valuation import value
 from app.domain.words import DealType, Leg, Side
 from app.schema.fields import batched, computed, output, paged, plain
-from app.schema.types.accounts import Agent
+from app.schema.types.agents import Agent
 from app.schema.types.clubs import Club
 from app.schema.types.common import Connection, Payload
 from app.schema.types.listings import PolicyResult
@@ -116,6 +117,10 @@ class Deal:
     professional_gate: Gate = plain("The person's consent.")
     missing: list[Missing] = batched(
         "What it needs for agreement or registration.", dossiers.missing
+    )
+    disclosed: list[DataType] = computed(
+        "What was disclosed to this deal. For the discloser and the acquiring club.",
+        lambda row: sorted(row.disclosed or ()),
     )
     signed_by: list[Side] = plain("Who has recorded that the contract is signed.")
     cancellation_asked_by: list[Side] = plain("Who asks to cancel the agreed deal.")

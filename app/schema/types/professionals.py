@@ -6,18 +6,20 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry import ID
 
-from app.domain.people import Foot, Profile, ProfileType, Standing
-from app.domain.tenures import Contract
+from app.domain.parties import Tier
+from app.domain.people import Fitness, Foot, ProfileType, Standing
+from app.domain.strategy import Audience, DataType
 from app.domain.words import DealType
-from app.schema.fields import batched, input_type, optional, output, plain
-from app.schema.operations import key
+from app.schema.fields import Info, batch_field, batched, computed, output, plain
 from app.schema.types.clubs import Club
-from app.schema.types.common import Money, MoneyInput, Payload, as_money
-from app.services.reads import clubs, listings, professionals
+from app.schema.types.common import Money, Payload
+from app.services.reads import clubs, deals, listings, professionals, sight
 
 if TYPE_CHECKING:
+    from app.schema.types.deals import Deal
     from app.schema.types.listings import Listing
 
+_Deal = Annotated["Deal", strawberry.lazy("app.schema.types.deals")]
 _Listing = Annotated["Listing", strawberry.lazy("app.schema.types.listings")]
 
 
@@ -38,8 +40,17 @@ class PermissionPayload(Payload):
 
 
 @output
-class Professional:
-    """A player, a coach or another member of staff. What is withheld from you is null."""
+class Grant:
+    """What one deal lets its acquiring club see of a person, beyond what any club sees."""
+
+    deal: _Deal = batched("The deal that grants it.", deals.by_ids, "id")
+    club: Club = batched("The club that sees it.", clubs.by_ids, "acquiring_club_id")
+    data_types: list[DataType] = computed("What.", lambda row: sorted(row.data_types))
+
+
+@output
+class _Facts:
+    """What a viewer reads of a person."""
 
     id: ID = plain("His id.")
     name: str = plain("His name.")
@@ -55,13 +66,43 @@ class Professional:
     contract_ends_on: date | None = plain("His contract's last day.")
     loan_ends_on: date | None = plain("His loan's last day.")
     free_window_opens_on: date | None = plain("From when he may agree a free move.")
-    contract_end_proposed: bool | None = plain("Whether his club asks to end his contract early.")
     market_value: Money | None = plain("His market value.")
     yearly_salary: Money | None = plain("His gross pay for a year.")
     release_clause: Money | None = plain("The release clause in force today.")
     email: str | None = plain("His address.")
-    has_seat: bool | None = plain("Whether he can sign in. For him, his club and the admins.")
+    phone: str | None = plain("His phone number.")
+    fitness: Fitness | None = plain("Whether he can play or work today.")
+    medical_note: str | None = plain("What the medical staff say.")
     deal_types: list[DealType] = plain("The moves open to him, as far as you can see.")
+
+
+@output
+class SeenProfessional(_Facts):
+    """A person as one audience sees him. What is withheld from it is null."""
+
+    listings: list[_Listing] = plain("Those of his active listings that it sees.")
+
+
+async def _seen_as(root: Any, info: Info, audience: Audience, tier: Tier = Tier.FULL) -> Any:
+    return await sight.as_audience(info.context, root, audience, tier)
+
+
+@output
+class Professional(_Facts):
+    """A player, a coach or another member of staff. What is withheld from you is null."""
+
+    contract_end_proposed: bool | None = plain("Whether his club asks to end his contract early.")
+    has_seat: bool | None = plain("Whether he can sign in. For him, his club and the admins.")
+    grants: list[Grant] = batched(
+        "Deals that show more of him: your club's own, or all if you keep his data.",
+        sight.grants_on,
+        "id",
+    )
+    seen_as: SeenProfessional | None = batch_field(
+        "A preview for him, his agent and his club; null where the audience would not find him. "
+        "Anonymous callers are PUBLIC at BASIC, and other clubs' scouts CLUBS at SPORTING.",
+        _seen_as,
+    )
     listings: list[_Listing] = batched("His active listings.", listings.of_people, "id")
     permissions: list[Permission] = batched(
         "His club's permissions. For it, him and his agent.", professionals.permissions_for, "id"
@@ -73,40 +114,3 @@ class ProfessionalPayload(Payload):
     """The answer to a change of a person's record."""
 
     professional: Professional | None = batched("The person.", professionals.by_ids, "id")
-
-
-@input_type
-class ProfileInput:
-    """A person's profile."""
-
-    name: str = plain("His name.")
-    profile_type: ProfileType = optional("What he does.", ProfileType.PLAYER)
-    born_on: date | None = optional("His birth date.")
-    position: str | None = optional("A code from `positions`.")
-    nationalities: list[str] | None = optional("Country codes.")
-    foot: Foot | None = optional("His stronger foot.")
-    height_cm: int | None = optional("From 100 to 250.")
-    market_value: MoneyInput | None = optional("His market value.")
-    email: str | None = optional("His address. It gives no seat.")
-
-    def read(self) -> Profile:
-        converted: dict[str, Any] = {
-            "nationalities": tuple(self.nationalities or ()),
-            "market_value": as_money(self.market_value),
-        }
-        return Profile(**vars(self) | converted)
-
-
-@input_type
-class ContractInput:
-    """A contract that was signed elsewhere."""
-
-    club_id: ID = plain("The club that holds it.")
-    starts_on: date | None = optional("Its first day: today or earlier.")
-    ends_on: date = plain("Its last day.")
-    yearly_salary: MoneyInput | None = optional("Gross pay for a year.")
-    release_clause: MoneyInput | None = optional("The price at which he must be let go.")
-
-    def read(self) -> Contract:
-        pay, price = as_money(self.yearly_salary), as_money(self.release_clause)
-        return Contract(key(self.club_id), self.ends_on, self.starts_on, pay, price)

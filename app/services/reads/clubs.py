@@ -7,7 +7,7 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import statement
-from app.policies.market import clubs
+from app.policies.market import clubs, unmerged_clubs
 from app.policies.search import MarketSort
 from app.policies.views import Viewer
 from app.services.reads import searching
@@ -24,6 +24,7 @@ class ClubRow:
     country: str
     is_member: bool
     approval_required: bool | None
+    merged_into: UUID | None
 
 
 @statement(ClubRow)
@@ -35,6 +36,10 @@ async def by_ids(session: Session, ids: Ids) -> list[ClubRow | None]:
     return await one_each(session, _by_ids(session.viewer), ids)
 
 
+async def unmerged(session: Session, ids: Ids) -> list[ClubRow | None]:
+    return [row if row and not row.merged_into else None for row in await by_ids(session, ids)]
+
+
 async def each_of(session: Session, groups: Sequence[Collection[UUID]]) -> list[list[ClubRow]]:
     rows = filter(None, await by_ids(session, list({id for group in groups for id in group})))
     by_name = sorted(rows, key=lambda row: row.name)
@@ -42,4 +47,6 @@ async def each_of(session: Session, groups: Sequence[Collection[UUID]]) -> list[
 
 
 async def search(session: Session, text: str | None, request: PageRequest) -> Page[ClubRow]:
-    return await searching.run(session, clubs, ClubRow, Search(text), request, MarketSort.NAME)
+    return await searching.run(
+        session, unmerged_clubs, ClubRow, Search(text), request, MarketSort.NAME
+    )

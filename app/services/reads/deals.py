@@ -10,6 +10,7 @@ from sqlalchemy import ClauseElement
 from app.db.statements import ID, statement
 from app.domain.deals import CloseReason, DealStage, GateState, Route
 from app.domain.negotiation.progress import DealBox
+from app.domain.strategy import DataType
 from app.domain.words import DealType, Side
 from app.policies.deals import deals
 from app.policies.views import Viewer
@@ -53,6 +54,7 @@ class DealRow:
     person_signed_at: datetime | None
     filed_at: datetime | None
     cancellation_by: frozenset[Side] | None
+    disclosed: frozenset[DataType] | None
     updated_at: datetime
 
     def _gate(self, state: GateState, decided_at: datetime | None) -> Gate:

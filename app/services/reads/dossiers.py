@@ -1,13 +1,14 @@
 """Answers that need the rules themselves: actions, what is missing, and registrable dates."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from datetime import date
+from typing import TypeVar
 from uuid import UUID
 
 from sqlalchemy import ClauseElement, true
 
 from app.db.dossiers import SUBJECT_ID, assemble, select_dossiers
-from app.db.statements import ID, statement
+from app.db.statements import ID, Row, statement
 from app.domain.dossier import Dossier
 from app.domain.listings import Listing
 from app.domain.negotiation import actions, listing, progress, registration
@@ -15,7 +16,10 @@ from app.domain.negotiation.participants import Participant, participant_in
 from app.domain.negotiation.proposing import Proposal
 from app.domain.negotiation.settling import settle
 from app.domain.offers import Offer
+from app.domain.parties import Tier
+from app.domain.refusals import passes
 from app.policies.accounts import VALID_CREDENTIALS
+from app.policies.authority import check_may_change
 from app.policies.people import people
 from app.policies.views import Viewer
 from app.services.reads import deals
@@ -23,10 +27,15 @@ from app.services.reads.deals import DealRow
 from app.services.reads.professionals import exchanged_players_clubs
 from app.services.sessions import Session
 
+Action = TypeVar("Action")
+
 
 @statement(assemble)
-def dossiers_for(viewer: Viewer, *, check_credential: bool = False) -> ClauseElement:
-    """A dossier is whole. Only what the rules derive from it for the viewer may leave."""
+def dossiers_for(viewer: Viewer, *, confirmed_tier: Tier | None = None) -> ClauseElement:
+    """A dossier is whole. Only what the rules derive from it for the viewer may leave.
+
+    With `confirmed_tier` there is none unless the credential `id` still holds at that tier.
+    """
     view = people(viewer)
     facts = ("contract_ends_on", "loan_ends_on", "release_amount")
     known = (
@@ -35,9 +44,10 @@ def dossiers_for(viewer: Viewer, *, check_credential: bool = False) -> ClauseEle
         .lateral("known")
     )
     dossiers = select_dossiers().outerjoin(known, true()).add_columns(known)
-    if check_credential:
+    if confirmed_tier:
         valid = VALID_CREDENTIALS
-        return dossiers.where(valid.select(1).where(valid.value("credential_id") == ID).exists())
+        same = valid.value("credential_id") == ID, valid.value("tier") == confirmed_tier.value
+        return dossiers.where(valid.select(1).where(*same).exists())
     return dossiers
 
 
@@ -74,6 +84,17 @@ async def _each(session: Session, rows: Sequence[DealRow]) -> list[Participant |
     return [participants.get(row.id) for row in rows]
 
 
+def _unless_read_only(
+    read: Callable[[Session, Sequence[Row]], Awaitable[list[list[Action]]]],
+) -> Callable[[Session, Sequence[Row]], Awaitable[list[list[Action]]]]:
+    async def guarded(session: Session, rows: Sequence[Row]) -> list[list[Action]]:
+        may_change = passes(lambda: check_may_change(session.actor))
+        return await read(session, rows) if may_change else [[] for _ in rows]
+
+    return guarded
+
+
+@_unless_read_only
 async def deal_actions(session: Session, rows: Sequence[DealRow]) -> list[list[actions.DealAction]]:
     return [actions.deal_actions(me) if me else [] for me in await _each(session, rows)]
 
@@ -90,6 +111,7 @@ async def registrable_on(session: Session, rows: Sequence[DealRow]) -> list[date
     ]
 
 
+@_unless_read_only
 async def offer_actions(session: Session, rows: Sequence[Offer]) -> list[list[actions.OfferAction]]:
     deal_rows = await deals.by_ids(session, [row.deal_id for row in rows])
     ids = [row.id for row in rows]
@@ -106,6 +128,7 @@ async def offer_actions(session: Session, rows: Sequence[Offer]) -> list[list[ac
     return [listed(row) for row in rows]
 
 
+@_unless_read_only
 async def listing_actions(
     session: Session, rows: Sequence[Listing]
 ) -> list[list[listing.ListingAction]]:

@@ -6,7 +6,7 @@ from sqlalchemy import ClauseElement
 
 from app.db.statements import statement
 from app.domain.listings import Listing
-from app.policies.people import listings
+from app.policies.listings import listings
 from app.policies.views import Viewer
 from app.services.reads import searching
 from app.services.reads.batches import Ids, many_each, one_each, rows_among

@@ -14,7 +14,7 @@ from app.db.statements import statement
 from app.domain.dossier import Permission
 from app.domain.lines import PlayerExchange
 from app.domain.money import Money, money_or_none
-from app.domain.people import Foot, ProfileType, Standing, deal_types_for, standing_of
+from app.domain.people import Fitness, Foot, ProfileType, Standing, deal_types_for, standing_of
 from app.domain.terms import Terms
 from app.domain.words import DealType, Side
 from app.policies import people
@@ -54,6 +54,9 @@ class ProfessionalRow(Name):
     release_amount: Decimal | None = None
     release_currency: str | None = None
     email: str | None = None
+    phone: str | None = None
+    fitness: Fitness | None = None
+    medical_note: str | None = None
     has_seat: bool | None = None
     end_asked_by: frozenset[Side] | None = None
     is_insider: bool | None = None

@@ -10,7 +10,13 @@ def test_an_open_offer_is_answered_by_one_side_and_changed_by_the_other(buyer, s
     deal = buyer.open(fee())
     assert seller.can_answer(deal) == {"COUNTER", "ACCEPT", "REJECT", "MARK_SEEN"}
     assert buyer.can_answer(deal) == {"REVISE", "WITHDRAW"}
-    assert seller.can(deal) == {"GIVE_CONSENT", "REFUSE_CONSENT", "WITHDRAW", "REFER_CLUB_LEG"}
+    assert seller.can(deal) == {
+        "GIVE_CONSENT",
+        "REFUSE_CONSENT",
+        "WITHDRAW",
+        "REFER_CLUB_LEG",
+        "DISCLOSE",
+    }
     assert buyer.can(deal) == {"WITHDRAW", "REFER_CLUB_LEG"}
 
 
@@ -58,7 +64,7 @@ def test_an_agreed_deal_is_signed_registered_or_cancelled(story, buyer, seller, 
     seller.propose_cancellation(deal)
     answers = {"CONFIRM_CANCELLATION", "DECLINE_CANCELLATION"}
     assert buyer.can(deal) == REFER_BOTH | answers | {"REGISTER"}
-    assert seller.can(deal) == {"REFER_CLUB_LEG", "DECLINE_CANCELLATION"}
+    assert seller.can(deal) == {"REFER_CLUB_LEG", "DECLINE_CANCELLATION", "DISCLOSE"}
     story.wait(days=10)
     assert admin.can(deal) == {"CLOSE_UNREGISTERED"}
 

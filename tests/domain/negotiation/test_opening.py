@@ -65,7 +65,7 @@ def test_an_unattached_person_approaches_a_club_himself(story, player, buyer):
 
 
 def test_a_person_under_contract_may_not_open_talks(player, buyer):
-    with refused("OWNER_CONSENT_REQUIRED"):
+    with refused("OWNER_CONSENT_REQUIRED", changes_on="2030-01-01"):
         player.open(contract(), to=buyer)
 
 

@@ -1,0 +1,60 @@
+"""The subject and body of each email about an account. None holds words that a stranger typed."""
+
+from datetime import datetime
+
+from app.domain.parties import Role
+
+Mail = tuple[str, str]
+
+
+def invitation(role: Role, token: str, expires_at: datetime) -> Mail:
+    return "Your invitation to Mercato", (
+        f"You are invited to Mercato as {role.spoken}.\n\n"
+        f"Accept by {expires_at:%Y-%m-%d} with this token and a password of your choice:\n\n"
+        f"{token}\n"
+    )
+
+
+def sign_up(role: Role, token: str) -> Mail:
+    return "Confirm your sign-up to Mercato", (
+        f"Someone has signed up to Mercato with this address, as {role.spoken}. "
+        "If it was not you, do nothing.\n\n"
+        f"Confirm within two days with this token and a password of your choice:\n\n{token}\n"
+    )
+
+
+def claim_verified(role: Role) -> Mail:
+    return "Your claim is verified", f"You can now sign in to Mercato as {role.spoken}.\n"
+
+
+def claim_rejected(reason: str) -> Mail:
+    return "Your claim was rejected", f"An admin of Mercato rejected your claim:\n\n{reason}\n"
+
+
+def password_reset(token: str | None) -> Mail:
+    """With no token, the address has no password here."""
+    asked = "Someone asked to reset this address's password. If it was not you, do nothing.\n\n"
+    return "Resetting your Mercato password", asked + (
+        f"Choose a new one within an hour with this token:\n\n{token}\n"
+        if token
+        else "This address has no password at Mercato.\n"
+    )
+
+
+def password_changed() -> Mail:
+    return "Your Mercato password was changed", (
+        "The password of this address was changed. If it was not you, reset it now.\n"
+    )
+
+
+def owner_replaced(reason: str) -> Mail:
+    return "Your club is getting a new owner", (
+        f"An admin of Mercato has invited a new owner for your club:\n\n{reason}\n\n"
+        "Your seat ends when the invitation is accepted.\n"
+    )
+
+
+def verification_revoked(reason: str) -> Mail:
+    return "Your seat at Mercato has ended", (
+        f"An admin of Mercato has revoked the verification that your seat rested on:\n\n{reason}\n"
+    )

@@ -1,0 +1,24 @@
+"""Deleting what has expired and is of no use to anyone."""
+
+from sqlalchemy import ClauseElement, Table, delete, select, tuple_
+
+from app.db import tables
+from app.db.statements import NOW, as_tuple, statement
+from app.services.platform import Platform
+
+# Only an unconfirmed claim has an expiry.
+_TABLES = (tables.idempotency_key, tables.rate_counter, tables.password_reset, tables.claim)
+_BATCH = 5_000
+
+
+@statement(as_tuple)
+def _deleting_expired(table: Table) -> ClauseElement:
+    expired = select(*table.primary_key).where(table.c.expires_at <= NOW).limit(_BATCH)
+    batch = expired.with_for_update(skip_locked=True).correlate(None)
+    return delete(table).where(tuple_(*table.primary_key).in_(batch)).returning(table.c.expires_at)
+
+
+async def delete_expired(platform: Platform) -> None:
+    for table in _TABLES:
+        while await platform.db.fetch(_deleting_expired(table), {"now": platform.clock()}):
+            pass

@@ -1,0 +1,1 @@
+"""Use cases on who gets in: seats, credentials, invitations, claims and membership."""

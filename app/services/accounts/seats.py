@@ -1,0 +1,96 @@
+"""Users and their seats."""
+
+from datetime import datetime
+from uuid import UUID, uuid4
+
+from sqlalchemy import ClauseElement, select
+from sqlalchemy.dialects.postgresql import insert
+
+from app.db import tables
+from app.db.database import Transaction
+from app.db.rows import insert_row, parameters, row_exists, update_row
+from app.db.statements import ID, as_tuple, columns_for, statement
+from app.domain.accounts import Seat, check_keeps_an_owner, check_tier
+from app.domain.parties import Actor, Role, Tier, tier_of
+from app.domain.refusals import not_found
+from app.policies.accounts import is_held
+from app.policies.authority import check_club_owner
+from app.services.changes import change
+from app.services.outcomes import Outcome
+from app.services.secrets import new_salt
+from app.services.sessions import Session
+
+_user, _seat = tables.user, tables.seat
+
+
+@statement(as_tuple)
+def _ensuring_user() -> ClauseElement:
+    adding = insert(_user).values(parameters(_user, ("id", "email", "salt")))
+    same = adding.on_conflict_do_update(index_elements=["email"], set_={"email": _user.c.email})
+    return same.returning(_user.c.id, _user.c.salt)
+
+
+async def ensure_user(tx: Transaction, email: str) -> tuple[UUID, bytes]:
+    """His id and salt. His row stays locked until commit."""
+    (row,) = await tx.fetch(_ensuring_user(), {"id": uuid4(), "email": email, "salt": new_salt()})
+    return row[0], row[1]
+
+
+@statement(Seat)
+def _held_seats() -> ClauseElement:
+    seats = select(*columns_for(Seat, _seat), _user.c.email).join_from(_seat, _user)
+    return seats.where(_seat.c.party_id == ID, is_held)
+
+
+async def seats_of(tx: Transaction, party_id: UUID) -> list[Seat]:
+    return await tx.fetch(_held_seats(), {"id": party_id})
+
+
+async def add_seat(
+    tx: Transaction,
+    user_id: UUID,
+    role: Role,
+    party_id: UUID,
+    password_hash: str | None,
+    now: datetime,
+) -> UUID:
+    seat = {"id": (id := uuid4()), "user_id": user_id, "role": role, "party_id": party_id}
+    more = {"tier": tier_of(role), "password_hash": password_hash, "created_at": now}
+    await insert_row(tx, _seat, seat | more)
+    return id
+
+
+async def remove_seat(tx: Transaction, seat_id: UUID, now: datetime) -> None:
+    gone = {"removed_at": now, "password_hash": None, "totp_secret": None}
+    await update_row(tx, _seat, seat_id, gone)
+
+
+async def _staff_seat(tx: Transaction, actor: Actor, seat_id: UUID) -> tuple[Seat, list[Seat]]:
+    """One seat of the actor's club and all of them, which no one else can change until commit."""
+    check_club_owner(actor)
+    await row_exists(tx, tables.club, actor.party_id, lock=True)
+    seats = await seats_of(tx, actor.party_id)
+    for seat in seats:
+        if seat.id == seat_id:
+            return seat, seats
+    raise not_found("seat", "seatId")
+
+
+async def remove(session: Session, seat_id: UUID) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        seat, seats = await _staff_seat(tx, actor, seat_id)
+        check_keeps_an_owner(seats, without=seat)
+        await remove_seat(tx, seat_id, session.now)
+        return Outcome(seat_id, detail=f"{seat.role} {seat.email}")
+
+    return await change(session, work)
+
+
+async def set_tier(session: Session, seat_id: UUID, tier: Tier) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        seat, _ = await _staff_seat(tx, actor, seat_id)
+        check_tier(seat.role, tier)
+        await update_row(tx, _seat, seat_id, {"tier": tier})
+        return Outcome(seat_id, detail=tier)
+
+    return await change(session, work)
