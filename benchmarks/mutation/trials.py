@@ -10,6 +10,7 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from app.errors import OperatorError
 from benchmarks.mutation.baseline import Baseline
 from benchmarks.mutation.mutants import Mutant, load_on_import, loaded_functions, swap_into
 from benchmarks.mutation.results import Fate, Result, Results

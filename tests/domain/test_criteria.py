@@ -14,7 +14,7 @@ RULES = [
     ("nationalities", ("ES", "SA"), "NATIONALITY", ("BR", "SA"), ("BR",)),
     ("foot", "LEFT", "FOOT", "LEFT", "RIGHT"),
     ("min_height_cm", 185, "HEIGHT", 185, 184),
-    ("deal_types", ("LOAN",), "DEAL_TYPE", ("PERMANENT", "LOAN"), ("FREE",)),
+    ("deal_types", ("LOAN",), "DEAL_TYPE", ("LOAN", "FREE"), ("PERMANENT",)),
     ("min_value", eur(20), "VALUE", eur(20), eur(19)),
     ("max_value", eur(20), "VALUE", eur(20), eur(21)),
     ("max_asking", eur(20), "ASKING", eur(20), eur(21)),
@@ -22,7 +22,6 @@ RULES = [
     ("contract_ends_by", day("2027-06-30"), "CONTRACT_END", day("2027-06-30"), day("2027-07-01")),
     ("club_countries", ("ES",), "CLUB_COUNTRY", "ES", "IT"),
 ]
-AT_LEAST_20M = eur(20 * MILLION)
 
 
 @pytest.mark.parametrize(("rule", "operand", "criterion", "meets", "misses"), RULES)
@@ -30,6 +29,14 @@ def test_a_rule_is_met_missed_or_unknown(rule, operand, criterion, meets, misses
     (test,) = Criteria(**{rule: operand}).tests()
     verdicts = [test.run({criterion: fact}).verdict for fact in (meets, misses, None, ())]
     assert verdicts == ["MET", "MISSED", "UNKNOWN", "UNKNOWN"]
+
+
+def test_an_upper_bound_is_met_by_anything_below_it():
+    prices = dict.fromkeys(("max_value", "max_asking", "max_yearly_salary"), eur(20))
+    criteria = Criteria(max_age=23, contract_ends_by=day("2027-06-30"), **prices)
+    facts = dict.fromkeys(("VALUE", "ASKING", "SALARY"), eur(5))
+    facts |= {"AGE": 19, "CONTRACT_END": day("2027-03-31")}
+    assert [test.run(facts).verdict for test in criteria.tests()] == ["MET"] * 5
 
 
 def test_money_in_another_currency_is_unknown():
@@ -74,7 +81,7 @@ def test_restricted_with_nothing_to_restrict_is_invalid():
 
 def test_a_policy_gives_a_result_for_each_rule_and_trays_only_a_required_miss():
     criteria = Criteria(
-        min_value=AT_LEAST_20M, club_countries=("ES",), preferred=(Criterion.CLUB_COUNTRY,)
+        min_value=eur(20 * MILLION), club_countries=("ES",), preferred=(Criterion.CLUB_COUNTRY,)
     )
     policy = ListingPolicy(DealType.PERMANENT, True, criteria)
     for terms, country, verdicts, trayed_by in (

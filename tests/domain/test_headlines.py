@@ -77,6 +77,12 @@ def test_an_event_says_who_did_it(by, reader, doer):
     assert sentence.endswith(f" by {doer}.")
 
 
+def test_what_the_clock_did_is_put_down_to_nobody():
+    assert " by " not in of_event(
+        ENGLISH, cast(Side.OWNING_CLUB), EventType.OFFER_EXPIRED, None, None
+    )
+
+
 def test_a_listing_says_who_lists_him():
     def headline(owner="Puerto Alto", own=False, withdrawn=False):
         return of_listing(ENGLISH, cast(owner=owner), own=own, withdrawn=withdrawn)

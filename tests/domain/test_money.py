@@ -27,11 +27,16 @@ def test_an_amount_is_written_in_its_currencys_minor_units(currency, text):
 
 
 @pytest.mark.parametrize(
-    ("amount", "currency"),
-    [("0.5", "JPY"), ("0.001", "EUR"), ("-0.01", "EUR"), ("1000000000000000.01", "EUR")],
+    ("amount", "currency", "cause"),
+    [
+        ("0.5", "JPY", "decimals"),
+        ("0.001", "EUR", "decimals"),
+        ("-0.01", "EUR", "from 0"),
+        ("1000000000000000.01", "EUR", "10^15"),
+    ],
 )
-def test_nothing_is_rounded_negative_or_above_ten_to_the_fifteenth(amount, currency):
-    with refused("INVALID", "asking.amount"):
+def test_nothing_is_rounded_negative_or_above_ten_to_the_fifteenth(amount, currency, cause):
+    with refused("INVALID", "asking.amount", saying=cause):
         written(amount, currency)
 
 

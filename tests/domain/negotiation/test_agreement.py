@@ -1,3 +1,5 @@
+import pytest
+
 from tests.domain.notation import contract, day, fee, free, last, loan, refused, renewal
 
 
@@ -37,6 +39,33 @@ def test_a_spring_loan_and_a_july_move_can_both_stand(story, rival):
     spring = story.agreed(loan(), loan())
     story.player.consent(july)
     assert (spring.stage, july.stage) == ("AGREED", "AGREED")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "overlap"),
+    [
+        pytest.param(loan(), fee(), True, id="missing dates overlap everything"),
+        pytest.param(loan(), fee(starts="2027-06-30"), True, id="one shared day"),
+        pytest.param(loan(), fee(starts="2027-07-01"), False, id="the day after a loan"),
+        pytest.param(loan(), loan(starts="2027-07-01", ends="2027-12-31"), False, id="two loans"),
+        pytest.param(fee(starts="2027-01-20"), fee(starts="2029-07-01"), True, id="no end date"),
+        pytest.param(
+            fee(starts="2027-01-20", ends="2027-06-30"),
+            fee(starts="2027-07-01"),
+            False,
+            id="two contracts",
+        ),
+        pytest.param(
+            fee(starts="2027-01-20", ends="2027-06-30"),
+            loan(starts="2027-07-01", ends="2027-12-31"),
+            True,
+            id="a later loan rests on the contract that a sale ends",
+        ),
+    ],
+)
+def test_which_periods_overlap(buyer, rival, first, second, overlap):
+    one, other = buyer.open(first), rival.open(second)
+    assert one.overlaps(other) is other.overlaps(one) is overlap
 
 
 def test_a_committed_person_can_talk_but_not_agree_again(story, rival, player):

@@ -119,6 +119,27 @@ def test_a_clauses_leg_never_lapses(buyer, player, release_clause):
     assert deal.leg_state(Leg.CLUB) == "ACCEPTED"
 
 
+def test_his_own_acceptance_lapses_under_a_clause_as_anywhere(buyer, player, release_clause):
+    deal = buyer.meet_release_clause()
+    accepted = buyer.offer(deal, contract())
+    player.accept(accepted)
+    buyer.resend(accepted)
+    assert accepted.lapsed_at
+
+
+def test_the_buyer_opened_a_clauses_deal_so_he_refuses_rather_than_withdraws(
+    buyer, player, release_clause
+):
+    deal = buyer.meet_release_clause()
+    assert player.can(deal) & {"WITHDRAW", "REFUSE_CONSENT"} == {"REFUSE_CONSENT"}
+
+
+def test_a_quiet_clause_deal_gets_its_reminder(story, buyer, release_clause):
+    buyer.meet_release_clause()
+    story.wait(days=23)
+    assert story.told() == ["DEAL_GOING_STALE: buyer player seller"]
+
+
 def test_a_clause_buys_no_loan(buyer, release_clause):
     deal = buyer.meet_release_clause()
     with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType"):

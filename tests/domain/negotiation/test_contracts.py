@@ -2,7 +2,7 @@ import pytest
 
 from app.domain.parties import Role
 from app.domain.tenures import Contract
-from tests.domain.notation import day, eur, loan, refused
+from tests.domain.notation import day, eur, loan, refused, renewal
 
 
 @pytest.fixture
@@ -147,3 +147,11 @@ def test_a_contract_on_file_that_has_run_out_leaves_him_unattached(story, seller
     (ended,) = story.dossier.tenures
     assert story.dossier.standing == "UNATTACHED"
     assert ended.from_at <= ended.until_at
+
+
+def test_a_contract_on_file_rewrites_no_earlier_one(story, seller, buyer, admin):
+    story.person.vouched = False
+    old = story.plays_for(seller, until="2026-06-30")
+    admin.confirm_standing(until_2029(buyer, starts_on=day("2026-01-01")))
+    story.registered(story.agreed_alone(renewal(), buyer))
+    assert old.ends_on == day("2026-06-30")

@@ -115,3 +115,12 @@ def test_the_owning_club_has_no_say_in_a_free_move(story, buyer, seller):
     for stop in (seller.refuse, seller.withdraw):
         with refused("FORBIDDEN"):
             stop(deal)
+
+
+def test_an_accepted_fee_does_not_give_the_owners_consent_a_second_time(story, buyer, seller):
+    deal, given_at = buyer.open(fee()), story.now
+    seller.consent(deal)
+    story.wait(days=1)
+    seller.accept(deal)
+    assert deal.owner_decided_at == given_at
+    assert not any("CONSENT_GIVEN" in line for line in story.told())

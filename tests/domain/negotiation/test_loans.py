@@ -105,3 +105,10 @@ def test_voiding_a_later_move_does_not_bring_back_a_loan_that_was_ended(story, s
     seller.end_loan(deal)
     admin.void(sale)
     assert story.dossier.loan is None
+
+
+def test_a_club_that_no_longer_holds_him_cannot_recall_him(story, seller, rival):
+    deal = story.on_loan(RecallClause())
+    story.dossier.contract.club_id = rival.id
+    with refused("INVALID"):
+        seller.end_loan(deal)

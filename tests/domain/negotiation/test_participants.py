@@ -105,3 +105,19 @@ def test_an_agent_whom_the_mandate_frees_answers_alone(story, agent, buyer):
     deal = story.clubs_agreed()
     agent.accept(buyer.offer(deal, contract()))
     assert "OFFER_ACCEPTED on PERSONAL #1 by PROFESSIONAL: agent buyer player" in story.told()
+
+
+def test_every_seat_of_a_club_and_no_other_belongs_to_it(buyer, player, agent, admin):
+    assert {seat.actor.club_id for seat in (buyer, buyer.negotiator, buyer.scout)} == {buyer.id}
+    assert {seat.actor.club_id for seat in (player, agent, admin)} == {None}
+
+
+def test_once_reached_he_gets_nothing_that_was_addressed_to_others_before(
+    story, buyer, seller, player
+):
+    deal = buyer.open(fee())
+    seller.counter(deal, fee(30))
+    assert story.told() == ["OFFER_COUNTERED on CLUB #2 by OWNING_CLUB: buyer seller"]
+    seller.consent(deal)
+    assert [line for line in story.told() if "player" in line] == ["DEAL_REACHED_YOU: player"]
+    assert not any(map(player.inside(deal).reads, deal.offers))

@@ -46,6 +46,7 @@ def test_his_old_club_does_not_follow_the_terms_of_a_free_move(story, buyer, sel
     assert set(lacks(buyer, deal)) == {"PERSONAL_TERMS", "PROFESSIONAL_CONSENT"}
     assert set(lacks(seller, deal)) == {"PROFESSIONAL_CONSENT"}
     assert seated(story, deal, "personal_sight")["seller"] == "NONE"
+    assert seated(story, deal, "club_sight")["player"] == "STATE"
 
 
 def test_an_agreed_deal_lacks_signatures_and_registration(story, buyer, player):
@@ -175,3 +176,10 @@ def test_the_buyer_is_a_counterparty_only_in_live_talks_that_his_club_knows_of(
 def test_an_unattached_person_has_no_club_that_must_know(story, buyer):
     story.has_no_club()
     assert buyer.open(free()).counterparty_until == FOREVER
+
+
+def test_a_deal_whose_only_draft_was_discarded_describes_no_move(buyer):
+    deal = buyer.open(fee(starts="2027-01-20"), draft=True)
+    buyer.take_back(deal)
+    assert (deal.deal_type, deal.starts_on, deal.ends_on) == (None, None, None)
+    assert deal.owner_gate == "NOT_REQUIRED"

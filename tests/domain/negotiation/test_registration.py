@@ -184,6 +184,7 @@ def test_registration_writes_the_new_contract_and_ends_the_old_one_the_day_befor
     assert (new.starts_on, new.ends_on) == (day("2027-01-20"), day("2031-06-30"))
     assert (new.salary_amount, new.salary_currency, new.season) == (MILLION, "EUR", "2026/27")
     assert deal.due_at is None
+    assert len({None, old.id, new.id}) == 3
 
 
 def test_a_late_registration_starts_the_contract_on_that_day(story, buyer):
@@ -212,10 +213,11 @@ def test_registration_closes_his_listings(story, seller):
 
 
 def test_registration_ends_a_proposed_cancellation(story, buyer, player):
-    deal = story.signed()
+    story.has_no_club()
+    deal = story.signed(story.agreed_alone(free()))
     player.propose_cancellation(deal)
     buyer.register(deal)
-    assert (deal.cancellation_by, deal.note) == (frozenset(), None)
+    assert (deal.cancellation_by, deal.note, deal.note_leg) == (frozenset(), None, None)
 
 
 def test_a_registered_person_is_unattached_when_that_contract_runs_out(story):
@@ -229,3 +231,21 @@ def test_a_registered_next_contract_shuts_the_free_window(story):
     story.enters_free_window()
     story.registered(story.agreed_alone(renewal(), story.seller))
     assert not story.dossier.in_free_window
+
+
+def test_a_later_start_does_not_lengthen_the_old_contract(story):
+    old = story.enters_free_window()
+    story.wait_until("2027-06-20T12:00")
+    story.registered(story.agreed_alone(free(starts="2027-08-01")))
+    assert (old.ends_on, old.until_at) == (day("2027-06-30"), utc("2027-06-30T22:00"))
+
+
+def test_a_contract_with_no_known_end_runs_on_until_a_move_ends_it(story, admin):
+    old = story.dossier.contract
+    old.ends_on = None
+    assert not story.dossier.in_free_window
+    deal = story.registered()
+    assert old.ends_on == day("2027-01-19")
+    admin.void(deal)
+    story.wait_until("2099-01-01T12:00")
+    assert (story.dossier.contract, old.ends_on) == (old, None)

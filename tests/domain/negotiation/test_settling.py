@@ -47,6 +47,26 @@ def test_activity_restarts_the_thirty_days_and_the_reminder(story, quiet, seller
     assert (quiet.stage, story.told()) == ("OPEN", ["DEAL_GOING_STALE: buyer player seller"])
 
 
+def test_the_thirty_days_start_at_the_last_answer(story, buyer, seller):
+    deal = buyer.open(fee())
+    story.wait(days=5)
+    seller.reject(deal)
+    assert deal.due_at == story.now + timedelta(days=23)
+
+
+def test_an_old_draft_does_not_go_stale_the_moment_that_it_invites_a_club(story, seller, outsider):
+    deal = seller.open(fee(), to=outsider, draft=True)
+    story.wait(days=40)
+    seller.send_draft(deal)
+    assert deal.stage == "INVITATION_SENT"
+
+
+def test_a_lister_is_reminded_of_a_bid_in_scope(story, buyer, seller):
+    seller.reject(buyer.open(fee(), through=seller.publish()))
+    story.wait(days=23)
+    assert story.told() == ["DEAL_GOING_STALE: buyer player seller"]
+
+
 def test_the_quiet_days_count_from_the_last_expiry_however_late_it_is_noticed(story, buyer, seller):
     deal = buyer.open(fee(), expires_at=START + timedelta(days=10))
     seller.consent(deal)
@@ -78,6 +98,15 @@ def test_a_live_deal_closes_when_he_changes_club(story, rival):
     deal = rival.open(fee())
     assert deal.due_at == utc("2027-01-20T00:00")
     story.wait_until("2027-01-20T00:00")
+    assert deal.close_reason == "CONTRACT_CHANGED"
+
+
+def test_talks_with_an_unattached_person_close_when_his_next_contract_starts(story, rival):
+    story.has_no_club()
+    story.registered(story.agreed_alone(free(starts="2027-01-18")))
+    deal = rival.open(free())
+    assert deal.due_at == utc("2027-01-18T00:00")
+    story.wait_until("2027-01-18T00:00")
     assert deal.close_reason == "CONTRACT_CHANGED"
 
 

@@ -99,3 +99,9 @@ def test_a_bid_is_not_judged_by_a_listing_that_a_registration_closed(story, sell
     deal = rival.open(fee(starts="2027-07-01"), through=listing)
     story.on_loan()
     assert rival.revise(deal, fee(10, starts="2027-07-01")).policy_results == ()
+
+
+def test_a_direct_bid_is_not_judged_by_the_listings_policy(story, seller, buyer):
+    seller.publish(restricted=True, criteria=AT_LEAST_20M)
+    deal = buyer.open(fee(19))
+    assert (deal.out_of_scope, last(deal).policy_results, story.warnings()) == (False, (), [])
