@@ -9,6 +9,7 @@ from app.domain.negotiation import (
     answering,
     clauses,
     contracts,
+    disclosing,
     ending,
     gates,
     listing,
@@ -21,7 +22,8 @@ from app.domain.negotiation import (
 )
 from app.domain.negotiation.participants import find_deal, find_offer
 from app.domain.negotiation.proposing import Proposal
-from app.domain.parties import CLUB_ROLES, Role
+from app.domain.parties import CLUB_ROLES, Role, Tier
+from app.domain.strategy import DataType
 from app.domain.words import Leg
 from tests.domain.notation import day, last
 
@@ -73,6 +75,11 @@ class Seat:
     @property
     def scout(self):
         return Seat(self.story, replace(self.actor, role=Role.SCOUT))
+
+    @property
+    def sporting(self):
+        """A negotiator who does not read pay."""
+        return Seat(self.story, replace(self.negotiator.actor, tier=Tier.SPORTING))
 
     def inside(self, deal):
         return find_deal(self.story.dossier, self.actor, deal.id)
@@ -143,6 +150,7 @@ class Seat:
     close_unregistered = _on_deal(oversight.close_unregistered, REASON)
     void = _on_deal(oversight.void, REASON)
     exercise = _on_deal(clauses.exercise)
+    show = _on_deal(disclosing.disclose, DataType.MEDICAL, True)
     end_loan = _on_deal(contracts.end_loan)
 
     update_listing = _on_person(listing.update)

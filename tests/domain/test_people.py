@@ -40,13 +40,15 @@ def test_a_profile_is_tidied():
         nationalities=("es",),
         market_value=Money(MILLION, "eur"),
         email="Iker@Example.test",
+        phone=" +34 600 000 000 ",
     )
     facts = {"position": "CB", "nationalities": ("ES",), "email": "iker@example.test"}
+    facts["phone"] = "+34 600 000 000"
     assert tidy == Profile("Iker Solana", ProfileType.PLAYER, market_value=eur(MILLION), **facts)
 
 
-def test_a_blank_position_or_address_is_none():
-    assert checked(position=" ", email="") == checked() == Profile("Iker Solana")
+def test_a_blank_position_address_or_phone_is_none():
+    assert checked(position=" ", email="", phone=" ") == checked() == Profile("Iker Solana")
 
 
 @pytest.mark.parametrize(
@@ -56,6 +58,7 @@ def test_a_blank_position_or_address_is_none():
         ("height_cm", "heightCm", 100, 99),
         ("height_cm", "heightCm", 250, 251),
         ("position", "position", "ST", "QB"),
+        ("phone", "phone", "(020) 7946-0000", "ask his agent"),
     ],
 )
 def test_a_profile_holds_only_what_can_be_true(fact, field, valid, invalid):

@@ -38,6 +38,15 @@ def test_an_admin_closes_an_unregistered_deal_after_its_start_date(story, buyer,
     assert (deal.close_reason, deal.note, deal.committed) == ("NOT_REGISTERED", "No papers", False)
 
 
+def test_an_admin_learns_from_when_he_can_close_it_only_if_he_reads_a_leg(story, buyer, admin):
+    deal = story.agreed()
+    with refused("FORBIDDEN"):
+        admin.close_unregistered(deal)
+    buyer.refer(deal, Leg.CLUB)
+    with refused("FORBIDDEN", changes_on="2027-01-21"):
+        admin.close_unregistered(deal)
+
+
 def test_an_admin_closes_only_an_agreed_deal_and_voids_only_a_registered_one(story, admin):
     deal = story.terms_accepted()
     for step in (admin.close_unregistered, admin.void):

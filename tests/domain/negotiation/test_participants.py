@@ -121,3 +121,11 @@ def test_once_reached_he_gets_nothing_that_was_addressed_to_others_before(
     seller.consent(deal)
     assert [line for line in story.told() if "player" in line] == ["DEAL_REACHED_YOU: player"]
     assert not any(map(player.inside(deal).reads, deal.offers))
+
+
+def test_a_seat_that_does_not_read_pay_takes_no_part_in_personal_terms(story, buyer):
+    deal = story.terms_accepted()
+    assert list(map(buyer.sporting.inside(deal).reads, deal.offers)) == [True, False]
+    with refused("FORBIDDEN"):
+        buyer.sporting.offer(deal, contract())
+    assert buyer.sporting.bid(deal, fee(21)).state == "SENT"
