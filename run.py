@@ -2,7 +2,7 @@
 """Runs Mercato from a checkout, with nothing but Python installed.
 
 python3 run.py demo                 any `mercato` command
-python3 run.py test [ARGUMENTS]     pytest
+python3 run.py test [ARGUMENTS]     pytest; with no arguments, every test in parallel
 """
 
 import hashlib
@@ -19,13 +19,14 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 CONSTRAINTS = ROOT / "constraints.txt"
+IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile"]
 
 
 def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install(dev=True)
         os.chdir(ROOT)
-        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *arguments[1:]])
+        os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *(arguments[1:] or IN_PARALLEL)])
     install(dev=False)
     os.execv(PYTHON, [str(PYTHON), "-P", "-m", "app.cli", *arguments])
 

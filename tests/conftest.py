@@ -150,6 +150,7 @@ async def player(market, seller):
         contract={"yearlySalary": eur(900_000)},
         marketValue=eur(20_000_000),
         email="iker@example.test",
+        fitness="FIT",
     )
 
 

@@ -3,27 +3,7 @@
 import pytest
 
 from tests.support.market import NEVER_EXISTED, agree, bid, eur, fee, free, loan, register
-
-FIELDS = {
-    "PROFILE": "name",
-    "LISTING": "listings { id }",
-    "CONTRACT": "contractEndsOn",
-    "VALUATION": "marketValue { amount }",
-    "CONTACT": "email",
-    "SALARY": "yearlySalary { amount }",
-}
-EVERYTHING = set(FIELDS)
-SPORTING = EVERYTHING - {"CONTACT", "SALARY"}
-
-
-async def seen(viewer, person):
-    found = await viewer.professional(person, " ".join(FIELDS.values()))
-    return {kind for kind, field in FIELDS.items() if found and found[field.split()[0]]}
-
-
-async def set_all(owner, audience, kinds=FIELDS):
-    for kind in kinds:
-        await owner.visibility_set(data_type=kind, audience=audience)
+from tests.support.sight import EVERYTHING, SPORTING, seen, set_all
 
 
 @pytest.fixture

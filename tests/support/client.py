@@ -58,10 +58,16 @@ def _document(name, arguments):
 class Client:
     """`await club.offer_accept(offer_id=offer)` must succeed; `club.refused.…` must not."""
 
-    def __init__(self, http, token=None, id=None):
-        self.http, self.token, self.id = http, token, id
+    def __init__(self, http, token=None, id=None, retry_key=None):
+        self.http, self.token, self.id, self.retry_key = http, token, id, retry_key
+
+    def under(self, retry_key):
+        """The same seat, sending this idempotency key."""
+        return Client(self.http, self.token, self.id, retry_key)
 
     async def post(self, query, variables=None, **headers):
+        if self.retry_key:
+            headers["idempotency_key"] = self.retry_key
         if self.token:
             headers["authorization"] = f"Bearer {self.token}"
         body = json.dumps({"query": query, "variables": variables or {}}, default=_plain)
@@ -112,6 +118,9 @@ class Client:
 
     async def professional(self, person, selection):
         return await self.read("professional", person, selection)
+
+    async def seat_id(self):
+        return (await self.query("{ viewer { id } }")).viewer.id
 
     async def inbox(self, box=None):
         query = "query($box: DealBox) { deals(box: $box) { totalCount nodes { id } } }"

@@ -76,8 +76,11 @@ class Market:
     async def club(self, name, country="ES"):
         return await self.join(await self.shadow_club(name, country))
 
-    async def staff(self, owner, role):
-        return await self.seat(owner, role, owner.id)
+    async def staff(self, owner, role, tier=None):
+        member = await self.seat(owner, role, owner.id)
+        if tier:
+            await owner.seat_tier_set(seat_id=await member.seat_id(), tier=tier)
+        return member
 
     async def record(self, name, club=None, ends_on="2030-06-30", contract=None, **profile):
         contract = club and {"clubId": club.id, "endsOn": ends_on, **(contract or {})}
