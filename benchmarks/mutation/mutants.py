@@ -68,6 +68,11 @@ class Mutant:
                 return None if self.site.function else name
         return None
 
+    @property
+    def touches_closure(self) -> bool:
+        """A method that loses its `super()` no longer fits the function that is loaded."""
+        return "super()" in ast.unparse(self.site.node)
+
     def without_fault(self) -> "Mutant":
         return replace(self, fault=self.site.node)
 

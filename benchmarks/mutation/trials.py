@@ -39,8 +39,11 @@ class Trials:
             self._kills[mutant.path][result.killer] += 1
 
     def run(self, mutants: Sequence[Mutant]) -> None:
-        early = [mutant for mutant in mutants if self._baseline.runs_at_import(mutant)]
-        late = [mutant for mutant in mutants if not self._baseline.runs_at_import(mutant)]
+        early: list[Mutant] = []
+        late: list[Mutant] = []
+        for mutant in mutants:
+            needs_import = self._baseline.runs_at_import(mutant) or mutant.touches_closure
+            (early if needs_import else late).append(mutant)
         forked(lambda: with_tests(self._suite, self._suite.paths, partial(self._swap_in, late)))
         self._results = Results(self._results.path)
         for mutant in late:

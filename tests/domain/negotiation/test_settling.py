@@ -168,3 +168,11 @@ def test_a_loan_closes_when_he_is_no_longer_a_player(story, buyer):
     story.person.profile_type = ProfileType.COACH
     story.wait()
     assert (deal.close_reason, deal.leg_state(Leg.CLUB)) == ("CONTRACT_CHANGED", "WITHDRAWN")
+
+
+def test_an_undated_draft_of_a_free_move_outlasts_a_change_of_club(story, buyer, rival):
+    story.enters_free_window()
+    deal = buyer.open(free(starts=None), draft=True)
+    story.plays_for(rival, until="2027-06-30")
+    story.wait()
+    assert deal.stage == "DRAFT"
