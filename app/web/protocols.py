@@ -1,0 +1,72 @@
+"""Uvicorn's protocols, with bounds on what arrives before the application sees any of it."""
+
+from collections.abc import Iterator
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import CloseCode, Frame
+
+from app.schema.execution.errors import Fault, coded_error
+from app.web.messages import encode
+
+MAX_FRAMING_BYTES = 64 * 1024
+MAX_FRAMES = 1_024
+# One read can hold tens of thousands of tiny chunks or frames, so bounds are checked within it.
+_SLICE_BYTES = 8 * 1024
+
+_TOO_MUCH_FRAMING = coded_error(
+    Fault.LIMIT_EXCEEDED, "The request's URL, headers and chunk markers are larger than 64 KB."
+)
+_REFUSAL = (
+    b"HTTP/1.1 431 Request Header Fields Too Large\r\nconnection: close\r\n"
+    b"content-type: application/json; charset=utf-8\r\ncontent-length: %d\r\n\r\n%s"
+)
+
+
+def _slices(data: bytes) -> Iterator[bytes]:
+    return (data[at : at + _SLICE_BYTES] for at in range(0, len(data), _SLICE_BYTES))
+
+
+class BoundedHttp(HttpToolsProtocol):
+    """httptools keeps a URL, a header or a trailer of any size."""
+
+    # The bytes of the request under way that are not its body.
+    _framing = 0
+
+    def data_received(self, data: bytes) -> None:
+        for piece in _slices(data):
+            self._framing += len(piece)
+            super().data_received(piece)
+            if self.transport.is_closing() or self.transport.get_protocol() is not self:
+                return
+            if self._framing > MAX_FRAMING_BYTES:
+                body = encode({"errors": [_TOO_MUCH_FRAMING.formatted]})
+                self.transport.write(_REFUSAL % (len(body), body))
+                self.transport.close()
+                return
+
+    def on_body(self, body: bytes) -> None:
+        self._framing -= len(body)
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._framing = 0
+        super().on_message_complete()
+
+
+class BoundedWebSocket(WebSocketsSansIOProtocol):
+    """The bound on a message's size does not count its frames, which may be empty."""
+
+    def data_received(self, data: bytes) -> None:
+        for piece in _slices(data):
+            if not self.transport.is_closing():
+                super().data_received(piece)
+
+    def handle_cont(self, event: Frame) -> None:
+        if len(self.frames) < MAX_FRAMES:
+            super().handle_cont(event)
+        elif not self.transport.is_closing():
+            self.conn.fail(
+                CloseCode.MESSAGE_TOO_BIG, f"The message has more than {MAX_FRAMES:,} frames."
+            )
+            self.handle_parser_exception()
