@@ -17,8 +17,9 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from app.errors import OperatorError
+from app.web.messages import MAX_MESSAGE_BYTES
+from app.web.protocols import BoundedHttp, BoundedWebSocket
 
-MAX_MESSAGE_BYTES = 1024 * 1024
 GRACE_SECONDS = 5
 GC_THRESHOLDS = (50_000, 20, 100)
 
@@ -55,8 +56,8 @@ def _config(make_app: Callable[[], ASGIApp], workers: int = 1) -> uvicorn.Config
         workers=workers,
         # uvloop also sets TCP_NODELAY on every connection, which asyncio would not on this socket.
         loop="uvloop",
-        http="httptools",
-        ws="websockets-sansio",
+        http=BoundedHttp,
+        ws=BoundedWebSocket,
         ws_max_size=MAX_MESSAGE_BYTES,
         # Compression doubles the memory of an idle subscriber.
         ws_per_message_deflate=False,
