@@ -106,16 +106,19 @@ def decline_contract_end(dossier: Dossier, actor: Actor) -> None:
 
 def confirm_standing(dossier: Dossier, actor: Actor, contract: Contract | None) -> None:
     """Says where an unconfirmed person stands: under that contract, or with none unattached."""
+    unconfirmed = dossier.standing is Standing.UNCONFIRMED
     if contract is None:
         entitled = _is_himself(dossier, actor)
     else:
-        entitled = actor.negotiates_for(contract.club_id) and not dossier.person.has_seat
+        # Whether he has a seat is withheld from other clubs, so it counts only when it must.
+        speaks_for_himself = unconfirmed and dossier.person.has_seat
+        entitled = actor.negotiates_for(contract.club_id) and not speaks_for_himself
     if not (entitled or actor.role is Role.ADMIN):
         raise forbidden(
             "He confirms that he is unattached, and a club its own contract with someone "
             "who has no seat. Anything else needs an admin."
         )
-    if dossier.standing is not Standing.UNCONFIRMED:
+    if not unconfirmed:
         raise invalid("Where he stands is already known.", "professionalId")
     if contract:
         with within("contract"):
