@@ -94,7 +94,7 @@ async def test_an_agreed_deal_lists_each_sides_actions_and_no_other_works(
     seller, buyer, player, agreed
 ):
     for party, gate, expected in (
-        (seller, "OWNING_CLUB", {"REFER_CLUB_LEG"}),
+        (seller, "OWNING_CLUB", {"REFER_CLUB_LEG", "DISCLOSE"}),
         (buyer, "OWNING_CLUB", {"SIGN", "REFER_CLUB_LEG", "REFER_PERSONAL_LEG"}),
         (player, "PROFESSIONAL", {"SIGN", "REFUSE_CONSENT", "REFER_PERSONAL_LEG"}),
     ):
