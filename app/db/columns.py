@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from app.domain.lines import LINE_KINDS, Line
 from app.domain.payments import Move
-from app.domain.terms import Terms
+from app.domain.terms import Solidarity, Terms
 
 Convert = Callable[[Any], Any]
 
@@ -127,4 +127,5 @@ class TermsDocument(Converted):
             move.ends_on,
             tuple(lines),
             tuple(stored["conditions"]),
+            Solidarity(stored.get("solidarity", Solidarity.INCLUDED)),
         )

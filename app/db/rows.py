@@ -1,5 +1,6 @@
 """Writing and fetching single rows, for the tables that need nothing more."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -10,10 +11,10 @@ from sqlalchemy import (
     bindparam,
     delete,
     func,
-    insert,
     select,
     update,
 )
+from sqlalchemy.dialects.postgresql import insert
 
 from app.db.columns import Texts
 from app.db.database import Transaction, Values
@@ -45,6 +46,13 @@ def updating(table: Table, names: tuple[str, ...]) -> ClauseElement:
     return update(table).values(parameters(table, names)).where(table.c.id == bindparam("row_id"))
 
 
+@statement(as_tuple)
+def _upserting(table: Table, unique: tuple[str, ...], names: tuple[str, ...]) -> ClauseElement:
+    adding = insert(table).values(parameters(table, names)).inline()
+    changes = {name: adding.excluded[name] for name in names if name not in unique}
+    return adding.on_conflict_do_update(index_elements=unique, set_=changes)
+
+
 @statement(only)
 def _deleting(table: Table) -> ClauseElement:
     return delete(table).where(table.c.id == ID).returning(table.c.id)
@@ -62,6 +70,13 @@ async def insert_row(tx: Transaction, table: Table, values: Values) -> None:
 
 async def update_row(tx: Transaction, table: Table, id: UUID, values: Values) -> None:
     await tx.fetch(updating(table, tuple(values)), {**values, "row_id": id})
+
+
+async def upsert_rows(
+    tx: Transaction, table: Table, unique: tuple[str, ...], rows: Sequence[Values]
+) -> None:
+    if rows:
+        await tx.run_many(_upserting(table, unique, tuple(rows[0])), rows)
 
 
 async def delete_row(tx: Transaction, table: Table, id: UUID) -> bool:

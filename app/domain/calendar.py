@@ -1,6 +1,7 @@
 """Days, instants and seasons."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
@@ -26,6 +27,8 @@ def end_of(day: date, zone: str) -> datetime:
     return start_of(day + DAY, zone)
 
 
+# The lines of an offer all count from one start date.
+@lru_cache(4096)
 def add_months(day: date, months: int) -> date:
     return day + relativedelta(months=months)
 
@@ -34,6 +37,10 @@ def free_window_opens_on(last_day: date) -> date:
     return add_months(last_day + DAY, -FREE_WINDOW_MONTHS)
 
 
+def season_start(day: date) -> date:
+    return date(day.year - (day.month < _SEASON_STARTS_IN_MONTH), _SEASON_STARTS_IN_MONTH, 1)
+
+
 def season_of(day: date) -> str:
-    year = day.year if day.month >= _SEASON_STARTS_IN_MONTH else day.year - 1
+    year = season_start(day).year
     return f"{year}/{(year + 1) % 100:02}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from app.domain.deals import CloseReason, DealStage
 from app.domain.events import EventType
-from app.domain.language import Language
+from app.domain.language import Language, isolated
 from app.domain.negotiation.progress import DealBox
 from app.domain.words import DealType, Leg, Side
 
@@ -124,8 +124,7 @@ def _pick(language: Language, text: Text) -> str:
 def _write(language: Language, template: str, cast: Cast, **more: str | None) -> str:
     slots = {"person": cast.person, "owner": cast.owner, "acquirer": cast.acquirer, **more}
     if language is Language.ARABIC:
-        # Isolated, a name in another script cannot reorder the sentence round it.
-        slots = {slot: f"\u2068{text}\u2069" for slot, text in slots.items()}
+        slots = {slot: isolated(text) for slot, text in slots.items()}
     return template.format_map(slots) + "."
 
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from decimal import Decimal
 
 from app.domain.limits import (
     FIRST_YEAR,
@@ -12,6 +13,7 @@ from app.domain.limits import (
 )
 from app.domain.refusals import invalid
 
+_PERCENT_DECIMALS = 4
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -43,6 +45,12 @@ def clean_name(text: str, field: str = "name") -> str:
 def check_between(value: int | None, least: int, most: int, field: str) -> None:
     if value is not None and not least <= value <= most:
         raise invalid(f"{field} must be from {least} to {most}, not {value}.", field)
+
+
+def check_percent(percent: Decimal, field: str = "percent") -> None:
+    if not 0 <= percent <= 100 or percent != round(percent, _PERCENT_DECIMALS):
+        message = f"A percentage must be from 0 to 100, with {_PERCENT_DECIMALS} decimals at most."
+        raise invalid(message, field)
 
 
 def check_order(first: date | None, last: date | None, field: str) -> None:

@@ -1,8 +1,47 @@
-"""The languages that headlines are written in."""
+"""The languages that Mercato writes in, and phrases that are written in both."""
 
+from dataclasses import dataclass
 from enum import StrEnum
 
 
 class Language(StrEnum):
     ENGLISH = "en"
     ARABIC = "ar"
+
+
+def isolated(text: object) -> str:
+    """Isolated, a figure or a name in another script cannot reorder the sentence round it."""
+    return f"\u2068{text}\u2069"
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    english: str = ""
+    arabic: str = ""
+
+    def __add__(self, other: "Phrase") -> "Phrase":
+        return Phrase(self.english + other.english, self.arabic + other.arabic)
+
+    def text(self, language: Language) -> str:
+        return self.arabic if language is Language.ARABIC else self.english
+
+
+def say(english: str, arabic: str, **slots: object) -> Phrase:
+    """Fills both templates. With a slot empty there is nothing to say."""
+    if any(slot is None or slot == "" for slot in slots.values()):
+        return Phrase()
+    phrases = {
+        name: slot if isinstance(slot, Phrase) else Phrase(str(slot), isolated(slot))
+        for name, slot in slots.items()
+    }
+    return Phrase(
+        english.format_map({name: phrase.english for name, phrase in phrases.items()}),
+        arabic.format_map({name: phrase.arabic for name, phrase in phrases.items()}),
+    )
+
+
+def listed(phrases: list[Phrase]) -> Phrase:
+    return Phrase(
+        "; ".join(phrase.english for phrase in phrases),
+        "؛ ".join(phrase.arabic for phrase in phrases),
+    )

@@ -5,20 +5,24 @@ from datetime import date
 from decimal import Decimal
 from enum import auto
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from itertools import pairwise
+from typing import Self
 from uuid import UUID
 
 from app.domain.calendar import add_months
-from app.domain.inputs import check_between, check_order, required_text
+from app.domain.inputs import check_between, check_percent, required_text
+from app.domain.language import Phrase, listed, say
 from app.domain.limits import MAX_PAYMENTS
-from app.domain.money import Money, clean_amount, split
+from app.domain.line_base import LINE_KINDS as LINE_KINDS
+from app.domain.line_base import Line as Line
+from app.domain.line_base import Period, SinglePayment, due, priced
+from app.domain.money import clean_amount, split
 from app.domain.payments import Move, Payment, PayPeriod, Weight, Worth, wages
 from app.domain.refusals import invalid, within
-from app.domain.words import DealType, Leg, Word
+from app.domain.words import SIDE_NAMES, DealType, Leg, Side, Word
 
 _MAX_MONTHS_APART = 60
 _MAX_ADD_ON_TIMES = 1_000
-_PERCENT_DECIMALS = 4
 
 _CLUB = frozenset({Leg.CLUB})
 _PERSONAL = frozenset({Leg.PERSONAL})
@@ -26,103 +30,43 @@ _PERMANENT = frozenset({DealType.PERMANENT})
 _LOAN = frozenset({DealType.LOAN})
 
 
-class SellOnBasis(Word):
-    """Whether a sell-on is a share of the next fee or of the profit on it."""
-
-    FEE = auto()
-    PROFIT = auto()
+def _check_count(items: tuple[object, ...], field: str) -> None:
+    if not 1 <= len(items) <= MAX_PAYMENTS:
+        raise invalid(f"A line holds from 1 to {MAX_PAYMENTS} {field}.", field)
 
 
-class PurchaseKind(Word):
-    """Whether the borrower may buy, must buy, or must buy if a condition is met."""
-
-    OPTION = auto()
-    OBLIGATION = auto()
-    CONDITIONAL_OBLIGATION = auto()
+def _check_side(side: Side, leg: Leg, field: str) -> None:
+    if side not in leg.sides:
+        raise invalid(f"{field} must be {' or '.join(leg.sides)}.", field)
 
 
-@dataclass(frozen=True)
-class Line:
-    # The name under which the kind is stored and sent.
-    key: ClassVar[str]
-    label: ClassVar[str]
-    legs: ClassVar[frozenset[Leg]] = frozenset(Leg)
-    deal_types: ClassVar[frozenset[DealType]] = frozenset(DealType)
-    only_once: ClassVar[bool] = False
-
-    def __init_subclass__(cls) -> None:
-        if "key" in vars(cls):
-            LINE_KINDS[cls.key] = cls
-
-    def checked(self, move: Move) -> Self:
-        """The line with its amounts written in the currency's decimals, or a refusal."""
-        raise NotImplementedError
-
-    def worth(self, move: Move) -> Worth | None:
-        """None for a line that is recorded and not valued."""
-        return None
-
-    def summary(self, move: Move) -> str:
-        raise NotImplementedError
-
-    def _with_amount(self, move: Move, name: str = "amount", field: str | None = None) -> Self:
-        amount = getattr(self, name)
-        if amount is None:
-            return self
-        cleaned: dict[str, Any] = {name: clean_amount(amount, move.currency, field or name)}
-        return replace(self, **cleaned)
-
-
-LINE_KINDS: dict[str, type[Line]] = {}
-
-
-def _check_percent(percent: Decimal) -> None:
-    if not 0 <= percent <= 100 or percent != round(percent, _PERCENT_DECIMALS):
-        raise invalid(
-            f"A percentage must be from 0 to 100, with {_PERCENT_DECIMALS} decimals at most.",
-            "percent",
-        )
-
-
-def _during(first: date | None, last: date | None) -> str:
-    return (f" from {first}" if first else "") + (f" until {last}" if last else "")
-
-
-@dataclass(frozen=True)
-class SinglePayment(Line):
-    amount: Decimal
-    due_on: date | None = None
-
-    def checked(self, move: Move) -> Self:
-        return self._with_amount(move)
-
-    def worth(self, move: Move) -> Worth:
-        return Worth.paid([Payment(self.amount, self.due_on or move.starts_on)])
-
-    def summary(self, move: Move) -> str:
-        due = self.due_on or "the start date"
-        return f"{self.label} of {Money(self.amount, move.currency)}, due on {due}"
+def _in_words(text: str | None) -> Phrase:
+    return say(": {text}", ": {text}", text=text)
 
 
 class FixedFee(SinglePayment):
-    key, label, legs, deal_types = "fixedFee", "Fixed fee", _CLUB, _PERMANENT
+    key, label = "fixedFee", Phrase("Fixed fee", "رسوم ثابتة")
+    legs, deal_types = _CLUB, _PERMANENT
 
 
 class Compensation(SinglePayment):
-    key, label, legs, deal_types = "compensation", "Compensation", _CLUB, _PERMANENT
+    key, label = "compensation", Phrase("Compensation", "تعويضات")
+    legs, deal_types = _CLUB, _PERMANENT
 
 
 class LoanFee(SinglePayment):
-    key, label, legs, deal_types = "loanFee", "Loan fee", _CLUB, _LOAN
+    key, label = "loanFee", Phrase("Loan fee", "رسوم إعارة")
+    legs, deal_types = _CLUB, _LOAN
 
 
 class SigningBonus(SinglePayment):
-    key, label, legs = "signingBonus", "Signing bonus", _PERSONAL
+    key, label, legs = "signingBonus", Phrase("Signing bonus", "مكافأة توقيع"), _PERSONAL
 
 
 @dataclass(frozen=True)
 class Instalments(Line):
-    key, label, legs, deal_types = "instalments", "Instalments", _CLUB, _PERMANENT
+    key, label = "instalments", Phrase("Instalments", "أقساط")
+    legs, deal_types = _CLUB, _PERMANENT
 
     payments: tuple[Payment, ...] | None = None
     total: Decimal | None = None
@@ -137,8 +81,7 @@ class Instalments(Line):
             return self._with_amount(move, "total")
         if self.payments is None or even_split != (None, None, None):
             raise invalid("Give either the payments, or a total and a count.")
-        if not 1 <= len(self.payments) <= MAX_PAYMENTS:
-            raise invalid(f"A line holds from 1 to {MAX_PAYMENTS} payments.", "payments")
+        _check_count(self.payments, "payments")
         payments = []
         for index, payment in enumerate(self.payments):
             with within("payments", str(index)):
@@ -158,15 +101,23 @@ class Instalments(Line):
             ]
         )
 
-    def summary(self, move: Move) -> str:
+    def phrase(self, move: Move) -> Phrase:
         worth = self.worth(move)
-        count = len(worth.payments)
-        return f"{Money(worth.amount, move.currency)} in {count} instalment{'s' * (count > 1)}"
+        count, whole = len(worth.payments), priced(worth.amount, move)
+        english = f"{{sum}} in {{count}} instalment{'s' * (count > 1)}"
+        head = say(english, "{sum} على أقساط عددها {count}", sum=whole, count=count)
+        if self.payments:
+            return head + Phrase(": ", ": ") + listed([due(each, move) for each in self.payments])
+        return head + say(
+            ", every {months} months from the start date",
+            "، الأول في تاريخ البدء، والفاصل بينها بالأشهر {months}",
+            months=self.every_months or 12,
+        )
 
 
 @dataclass(frozen=True)
 class PlayerExchange(Line):
-    key, label, legs = "playerExchange", "Player exchange", _CLUB
+    key, label, legs = "playerExchange", Phrase("Player exchange", "مبادلة لاعب"), _CLUB
 
     professional_id: UUID
     value: Decimal
@@ -177,13 +128,17 @@ class PlayerExchange(Line):
     def worth(self, move: Move) -> Worth:
         return Worth(Weight.IN_KIND, self.value)
 
-    def summary(self, move: Move) -> str:
-        return f"A player in exchange, valued at {Money(self.value, move.currency)}"
+    def phrase(self, move: Move) -> Phrase:
+        return say(
+            "A player in exchange, valued at {sum}",
+            "لاعب على سبيل المبادلة، تُقدَّر قيمته بمبلغ {sum}",
+            sum=priced(self.value, move),
+        )
 
 
 @dataclass(frozen=True)
 class AddOn(Line):
-    key, label = "addOn", "Add-on"
+    key, label = "addOn", Phrase("Add-on", "مبلغ إضافي مشروط")
 
     amount: Decimal
     trigger: str
@@ -197,41 +152,71 @@ class AddOn(Line):
     def worth(self, move: Move) -> Worth:
         return Worth(Weight.CONTINGENT, self.amount * self.times)
 
-    def summary(self, move: Move) -> str:
-        times = f", up to {self.times} times" if self.times > 1 else ""
-        return f"Add-on of {Money(self.amount, move.currency)}{times}: {self.trigger}"
+    def phrase(self, move: Move) -> Phrase:
+        times = self.times if self.times > 1 else None
+        return (
+            self.label
+            + say(" of {sum}", " بقيمة {sum}", sum=priced(self.amount, move))
+            + say(", up to {times} times", "، وعدد مراته الأقصى {times}", times=times)
+            + _in_words(self.trigger)
+        )
+
+
+class SellOnBasis(Word):
+    """Whether a sell-on is a share of the next fee or of the profit on it."""
+
+    FEE = auto()
+    PROFIT = auto()
 
 
 @dataclass(frozen=True)
 class SellOn(Line):
-    key, label, legs = "sellOn", "Sell-on", _CLUB
+    key, label, legs = "sellOn", Phrase("Sell-on", "نسبة من إعادة البيع"), _CLUB
 
     percent: Decimal
     basis: SellOnBasis
     trigger: str | None = None
+    holder: Side = Side.OWNING_CLUB
+    threshold: Decimal | None = None
+    cap: Decimal | None = None
 
     def checked(self, move: Move) -> Self:
-        _check_percent(self.percent)
-        return self
+        check_percent(self.percent)
+        _check_side(self.holder, Leg.CLUB, "holder")
+        return self._with_amount(move, "threshold")._with_amount(move, "cap")
 
-    def summary(self, move: Move) -> str:
-        trigger = f": {self.trigger}" if self.trigger else ""
+    def phrase(self, move: Move) -> Phrase:
+        of_fee = self.basis is SellOnBasis.FEE
+        basis = Phrase("fee", "رسوم الانتقال") if of_fee else Phrase("profit", "الربح")
         return (
-            f"Sell-on of {self.percent:f}% of the {self.basis.spoken}{trigger} "
-            "(recorded only; Mercato neither calculates nor executes it)"
+            self.label
+            + say(
+                " of {part} of the {basis}",
+                " قدرها {part} من {basis}",
+                part=f"{self.percent:f}%",
+                basis=basis,
+            )
+            + say(" above {sum}", " فيما يزيد على {sum}", sum=priced(self.threshold, move))
+            + say(", up to {sum}", "، بحد أقصى {sum}", sum=priced(self.cap, move))
+            + say(", held by {side}", "، لصالح {side}", side=SIDE_NAMES[self.holder])
+            + _in_words(self.trigger)
+            + Phrase(
+                " (recorded only; Mercato neither calculates nor executes it)",
+                " (للتسجيل فقط؛ لا تحسبها المنصة ولا تنفذها)",
+            )
         )
 
 
 @dataclass(frozen=True)
 class WageShare(Line):
-    key, label, legs, deal_types = "wageShare", "Wage share", _CLUB, _LOAN
-    only_once = True
+    key, label = "wageShare", Phrase("Wage share", "حصة من الأجر")
+    legs, deal_types, only_once, is_wages = _CLUB, _LOAN, True, True
 
     percent: Decimal
     yearly_wage: Decimal | None = None
 
     def checked(self, move: Move) -> Self:
-        _check_percent(self.percent)
+        check_percent(self.percent)
         return self._with_amount(move, "yearly_wage", "yearlyWage")
 
     def worth(self, move: Move) -> Worth | None:
@@ -239,17 +224,36 @@ class WageShare(Line):
             return None
         return wages(self.yearly_wage, PayPeriod.YEAR, move, Fraction(self.percent) / 100)
 
-    def summary(self, move: Move) -> str:
-        if self.yearly_wage is None:
-            return f"The borrower pays {self.percent:f}% of his wage"
-        wage = Money(self.yearly_wage, move.currency)
-        return f"The borrower pays {self.percent:f}% of a yearly wage of {wage}"
+    def phrase(self, move: Move) -> Phrase:
+        stated = priced(self.yearly_wage, move)
+        wage = say("a yearly wage of {sum}", "أجر سنوي قدره {sum}", sum=stated)
+        return say(
+            "The borrower pays {part} of {wage}",
+            "يدفع النادي المستعير {part} من {wage}",
+            part=f"{self.percent:f}%",
+            wage=wage if stated else Phrase("his wage", "أجره"),
+        )
+
+
+class PurchaseKind(Word):
+    """Whether the borrower may buy, must buy, or must buy if a condition is met."""
+
+    OPTION = auto()
+    OBLIGATION = auto()
+    CONDITIONAL_OBLIGATION = auto()
+
+
+_PURCHASES = {
+    PurchaseKind.OPTION: Phrase("Option", "خيار"),
+    PurchaseKind.OBLIGATION: Phrase("Obligation", "إلزام"),
+    PurchaseKind.CONDITIONAL_OBLIGATION: Phrase("Conditional obligation", "إلزام مشروط"),
+}
 
 
 @dataclass(frozen=True)
 class PurchaseClause(Line):
-    key, label, legs, deal_types = "purchaseClause", "Purchase clause", _CLUB, _LOAN
-    only_once = True
+    key, label = "purchaseClause", Phrase("Purchase clause", "بند الشراء")
+    legs, deal_types, only_once = _CLUB, _LOAN, True
 
     amount: Decimal
     kind: PurchaseKind
@@ -266,70 +270,159 @@ class PurchaseClause(Line):
             return Worth.paid([Payment(self.amount, self.exercise_by or move.ends_on)])
         return Worth(Weight.CONTINGENT, self.amount)
 
-    def summary(self, move: Move) -> str:
-        price = Money(self.amount, move.currency)
-        deadline = f" by {self.exercise_by}" if self.exercise_by else ""
-        condition = f": {self.condition}" if self.condition else ""
-        return f"{self.kind.spoken.capitalize()} to buy for {price}{deadline}{condition}"
+    def phrase(self, move: Move) -> Phrase:
+        return (
+            _PURCHASES[self.kind]
+            + say(" to buy for {sum}", " بالشراء مقابل {sum}", sum=priced(self.amount, move))
+            + say(" by {day}", " في موعد أقصاه {day}", day=self.exercise_by)
+            + _in_words(self.condition)
+        )
 
 
 @dataclass(frozen=True)
-class RecallClause(Line):
-    key, label, legs, deal_types = "recallClause", "Recall clause", _CLUB, _LOAN
+class Price(Period):
+    amount: Decimal
 
-    starts_on: date | None = None
-    ends_on: date | None = None
+
+@dataclass(frozen=True)
+class BuyBack(Line):
+    key, label = "buyBack", Phrase("Buy-back", "حق إعادة الشراء")
+    legs, deal_types, only_once = _CLUB, _PERMANENT, True
+
+    prices: tuple[Price, ...]
 
     def checked(self, move: Move) -> Self:
-        check_order(self.starts_on, self.ends_on, "endsOn")
-        return self
+        _check_count(self.prices, "prices")
+        prices = []
+        for index, price in enumerate(self.prices):
+            with within("prices", str(index)):
+                price.check_period()
+                amount = clean_amount(price.amount, move.currency, "amount")
+            prices.append(replace(price, amount=amount))
+        in_order = sorted(prices, key=lambda price: price.starts_on or date.min)
+        if any((b.starts_on or date.min) <= (a.ends_on or date.max) for a, b in pairwise(in_order)):
+            raise invalid("Two prices apply on the same day; give each its own dates.", "prices")
+        return replace(self, prices=tuple(prices))
 
-    def applies_on(self, day: date) -> bool:
-        return (self.starts_on or day) <= day <= (self.ends_on or day)
-
-    def summary(self, move: Move) -> str:
-        return f"The parent club may recall him{_during(self.starts_on, self.ends_on)}"
+    def phrase(self, move: Move) -> Phrase:
+        prices = [
+            say("at {sum}", "مقابل {sum}", sum=priced(price.amount, move)) + price.during
+            for price in self.prices
+        ]
+        return self.label + Phrase(" ", " ") + listed(prices)
 
 
 @dataclass(frozen=True)
-class Salary(Line):
-    key, label, legs = "salary", "Salary", _PERSONAL
+class _Right(Period, Line):
+    """One that holds for a period, and has no price."""
+
+    def checked(self, move: Move) -> Self:
+        self.check_period()
+        return self
+
+
+class MatchingRight(_Right):
+    key, label = "matchingRight", Phrase("Matching right", "حق مطابقة العروض")
+    legs = _CLUB
+
+    def phrase(self, move: Move) -> Phrase:
+        right = Phrase("The right to match a later offer for him", "حق مطابقة أي عرض لاحق يُقدَّم له")
+        return right + self.during
+
+
+class RecallClause(_Right):
+    key, label = "recallClause", Phrase("Recall clause", "بند الاستدعاء")
+    legs, deal_types = _CLUB, _LOAN
+
+    def phrase(self, move: Move) -> Phrase:
+        return Phrase("The parent club may recall him", "يحق للنادي الأصلي استدعاؤه") + self.during
+
+
+_PER = {
+    PayPeriod.WEEK: Phrase(" a week", " أسبوعياً"),
+    PayPeriod.MONTH: Phrase(" a month", " شهرياً"),
+    PayPeriod.YEAR: Phrase(" a year", " سنوياً"),
+}
+
+
+@dataclass(frozen=True)
+class Salary(Period, Line):
+    key, label, legs = "salary", Phrase("Salary", "راتب"), _PERSONAL
 
     amount: Decimal
     per: PayPeriod
+    net: bool = False
 
     def checked(self, move: Move) -> Self:
+        self.check_period()
+        paid = self._part_of(move)
+        if paid.starts_on and paid.ends_on and paid.ends_on < paid.starts_on:
+            raise invalid("This salary's dates lie outside the contract.", "startsOn")
         return self._with_amount(move)
 
-    def worth(self, move: Move) -> Worth | None:
-        return wages(self.amount, self.per, move)
+    def _part_of(self, move: Move) -> Move:
+        first = move.starts_on and max(move.starts_on, self.starts_on or date.min)
+        last = move.ends_on and min(move.ends_on, self.ends_on or date.max)
+        return Move(move.deal_type, move.currency, first, last)
 
-    def summary(self, move: Move) -> str:
-        return f"Salary of {Money(self.amount, move.currency)} a {self.per.spoken}, gross"
+    def worth(self, move: Move) -> Worth | None:
+        return wages(self.amount, self.per, self._part_of(move))
+
+    def phrase(self, move: Move) -> Phrase:
+        return (
+            say("Salary of {sum}", "راتب قدره {sum}", sum=priced(self.amount, move))
+            + _PER[self.per]
+            + (Phrase(", net", "، صافٍ") if self.net else Phrase(", gross", "، إجمالي"))
+            + self.during
+        )
 
 
 @dataclass(frozen=True)
-class ReleaseClause(Line):
-    key, label, legs = "releaseClause", "Release clause", _PERSONAL
-    deal_types = frozenset(DealType) - _LOAN
-    only_once = True
+class ReleaseClause(Period, Line):
+    key, label = "releaseClause", Phrase("Release clause", "شرط جزائي")
+    legs, deal_types, only_once = _PERSONAL, frozenset(DealType) - _LOAN, True
 
     amount: Decimal
-    starts_on: date | None = None
-    ends_on: date | None = None
 
     def checked(self, move: Move) -> Self:
-        check_order(self.starts_on, self.ends_on, "endsOn")
+        self.check_period()
         return self._with_amount(move)
 
-    def summary(self, move: Move) -> str:
-        price = Money(self.amount, move.currency)
-        return f"Release clause of {price}{_during(self.starts_on, self.ends_on)}"
+    def phrase(self, move: Move) -> Phrase:
+        return (
+            self.label
+            + say(" of {sum}", " بقيمة {sum}", sum=priced(self.amount, move))
+            + self.during
+        )
+
+
+@dataclass(frozen=True)
+class AgentFee(Line):
+    key, label, legs = "agentFee", Phrase("Agent's fee", "أتعاب الوكيل"), _PERSONAL
+
+    amount: Decimal
+    paid_by: Side
+    due_on: date | None = None
+
+    def checked(self, move: Move) -> Self:
+        _check_side(self.paid_by, Leg.PERSONAL, "paidBy")
+        return self._with_amount(move)
+
+    def worth(self, move: Move) -> Worth:
+        return Worth(Weight.APART, self.amount)
+
+    def phrase(self, move: Move) -> Phrase:
+        return self.label + say(
+            " of {payment}, paid by {side}",
+            " بقيمة {payment}، ويدفعها {side}",
+            payment=due(Payment(self.amount, self.due_on), move),
+            side=SIDE_NAMES[self.paid_by],
+        )
 
 
 @dataclass(frozen=True)
 class Other(Line):
-    key, label = "other", "Other term"
+    key, label = "other", Phrase("Other term", "بند آخر")
 
     description: str
     amount: Decimal | None = None
@@ -341,7 +434,6 @@ class Other(Line):
     def worth(self, move: Move) -> Worth | None:
         return None if self.amount is None else Worth.paid([Payment(self.amount, move.starts_on)])
 
-    def summary(self, move: Move) -> str:
-        if self.amount is None:
-            return self.description
-        return f"{self.description}: {Money(self.amount, move.currency)}"
+    def phrase(self, move: Move) -> Phrase:
+        words = say("{text}", "{text}", text=self.description)
+        return words + say(": {sum}", ": {sum}", sum=priced(self.amount, move))

@@ -9,7 +9,7 @@ from app.domain.criteria import Criteria, Criterion, Operator, Result, Test, Ver
 from app.domain.money import Money, money_or_none
 from app.domain.refusals import ErrorCode, Refusal, invalid, within
 from app.domain.terms import Terms
-from app.domain.valuation import value
+from app.domain.valuation import Valuation
 from app.domain.words import DealType, Leg, Side
 
 _BID_FACTS = {
@@ -51,7 +51,7 @@ class ListingPolicy:
     def evaluate(self, terms: Terms, leg: Leg, bidder_country: str) -> tuple[Result, ...]:
         facts = {
             Criterion.DEAL_TYPE: (terms.deal_type,),
-            Criterion.VALUE: value(terms, leg).guaranteed,
+            Criterion.VALUE: Valuation(terms, leg).guaranteed,
             Criterion.CLUB_COUNTRY: bidder_country,
         }
         return tuple(test.run(facts) for test in self.tests())

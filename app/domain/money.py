@@ -58,10 +58,10 @@ def _currencies() -> frozenset[str]:
     return frozenset(list_currencies())
 
 
-def clean_currency(text: str) -> str:
+def clean_currency(text: str, field: str = "currency") -> str:
     code = text.strip().upper()
     if code not in _currencies():
-        raise invalid(f"'{text}' is not an ISO 4217 currency code, such as EUR.", "currency")
+        raise invalid(f"'{text}' is not an ISO 4217 currency code, such as EUR.", field)
     return code
 
 

@@ -60,6 +60,10 @@ class OfferStatus:
             return OfferState.EXPIRED
         return self.state
 
+    def stands_at(self, now: datetime) -> bool:
+        """Open, or accepted and not lapsed."""
+        return self.state_at(now) in (OfferState.SENT, OfferState.ACCEPTED) and not self.lapsed_at
+
     def request_state(self, state: OfferState) -> RequestState:
         """The leg's state, were this its latest sent offer and in that state."""
         if state is OfferState.SENT and self.countering:

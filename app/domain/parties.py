@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import auto
 from uuid import UUID
 
-from app.domain.words import Word
+from app.domain.words import Leg, Word
 
 # All admins are one party, with one stream of events.
 ADMINS = UUID(int=1)
@@ -54,6 +54,11 @@ def tier_of(role: Role | None) -> Tier:
     if role is None:
         return Tier.BASIC
     return Tier.SPORTING if role is Role.SCOUT else Tier.FULL
+
+
+def tier_reads(tier: Tier, leg: Leg) -> bool:
+    """Personal terms are his pay."""
+    return leg is Leg.CLUB or tier is Tier.FULL
 
 
 @dataclass(frozen=True, slots=True)

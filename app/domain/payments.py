@@ -5,10 +5,11 @@ from datetime import date
 from decimal import Decimal
 from enum import auto
 from fractions import Fraction
+from functools import lru_cache
 
 from dateutil.relativedelta import relativedelta
 
-from app.domain.calendar import DAY, add_months
+from app.domain.calendar import DAY, add_months, season_start
 from app.domain.money import share
 from app.domain.words import DealType, Word
 
@@ -28,6 +29,7 @@ class Weight(Word):
     GUARANTEED = auto()
     CONTINGENT = auto()
     IN_KIND = auto()
+    APART = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +61,14 @@ class Worth:
 
 
 def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1)) -> Worth | None:
-    """Pay over the whole move, as one payment at the end of each of its years."""
+    """Pay over the whole move, as one payment at the end of each of its seasons."""
     if move.starts_on is None or move.ends_on is None:
         return None
     payments: list[Payment] = []
     paid = Decimal()
     until = move.starts_on
     while until <= move.ends_on:
-        until = min(add_months(move.starts_on, 12 * (len(payments) + 1)), move.ends_on + DAY)
+        until = min(add_months(season_start(until), 12), move.ends_on + DAY)
         # Rounding the running total keeps the payments adding up to the rounded whole.
         earned = share(rate, part * _periods(move.starts_on, until, per), move.currency)
         payments.append(Payment(earned - paid, until - DAY))
@@ -74,6 +76,11 @@ def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1
     return Worth.paid(payments)
 
 
+def years_of(first: date, last: date) -> Fraction:
+    return _periods(first, last + DAY, PayPeriod.YEAR)
+
+
+@lru_cache(4096)
 def _periods(first: date, until: date, per: PayPeriod) -> Fraction:
     """Whole periods, and what is left as a fraction by days."""
     if per is PayPeriod.WEEK:

@@ -12,6 +12,7 @@ from app.domain.countries import clean_countries
 from app.domain.inputs import check_between, clean_name
 from app.domain.money import Money, checked_money
 from app.domain.refusals import invalid
+from app.domain.training import Spell, checked_training
 from app.domain.words import DealType, Word
 
 MIN_HEIGHT_CM = 100
@@ -66,6 +67,7 @@ class Profile:
     phone: str | None = None
     fitness: Fitness | None = None
     medical_note: str | None = None
+    training: tuple[Spell, ...] = ()
 
     def checked(self, positions: Collection[str], today: date) -> "Profile":
         if self.born_on and self.born_on > today:
@@ -80,6 +82,7 @@ class Profile:
         return replace(
             self,
             phone=phone or None,
+            training=checked_training(self.training),
             name=clean_name(self.name),
             position=position or None,
             nationalities=clean_countries(self.nationalities, "nationalities"),

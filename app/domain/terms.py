@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from enum import auto
 from typing import TypeVar
 
 from app.domain.inputs import check_order
@@ -10,24 +11,43 @@ from app.domain.lines import Line, Salary
 from app.domain.money import clean_currency
 from app.domain.payments import PERIODS_IN_A_YEAR, Move
 from app.domain.refusals import ErrorCode, Refusal, invalid, within
-from app.domain.words import DealType, Leg
+from app.domain.words import DealType, Leg, Word
 
 Kind = TypeVar("Kind", bound=Line)
 _MAX_YEARS = 30
+
+
+class Solidarity(Word):
+    """Whether the share of the clubs that trained him comes out of the fee, or on top of it."""
+
+    INCLUDED = auto()
+    ON_TOP = auto()
 
 
 @dataclass(frozen=True, slots=True)
 class Terms(Move):
     lines: tuple[Line, ...] = ()
     conditions: tuple[str, ...] = ()
+    solidarity: Solidarity = Solidarity.INCLUDED
 
     def lines_of(self, kind: type[Kind]) -> list[Kind]:
         return [line for line in self.lines if isinstance(line, kind)]
 
     @property
-    def yearly_salary(self) -> Decimal | None:
-        yearly = [line.amount * PERIODS_IN_A_YEAR[line.per] for line in self.lines_of(Salary)]
+    def _first_salaries(self) -> list[Salary]:
+        lines = self.lines_of(Salary)
+        return [line for line in lines if not self.starts_on or line.applies_on(self.starts_on)]
+
+    @property
+    def yearly_pay(self) -> Decimal | None:
+        """His salary on the first day, for a year."""
+        yearly = [line.amount * PERIODS_IN_A_YEAR[line.per] for line in self._first_salaries]
         return sum(yearly, Decimal()) if yearly else None
+
+    @property
+    def yearly_salary(self) -> Decimal | None:
+        """The same, if it is stated gross."""
+        return None if any(line.net for line in self._first_salaries) else self.yearly_pay
 
     @property
     def likely_leg(self) -> Leg:
@@ -40,6 +60,8 @@ class Terms(Move):
         with within("terms"):
             terms = replace(self, currency=clean_currency(self.currency))
             terms._check_shape()
+            if leg is Leg.PERSONAL and self.solidarity is Solidarity.ON_TOP:
+                raise invalid("Solidarity is a term of the club leg.", "solidarity")
             lines = [terms._checked_line(index, leg) for index in range(len(terms.lines))]
         return replace(terms, lines=tuple(lines))
 
@@ -60,11 +82,11 @@ class Terms(Move):
             if leg not in line.legs or self.deal_type not in line.deal_types:
                 raise Refusal(
                     ErrorCode.LINE_NOT_ALLOWED,
-                    f"{line.label} does not belong on the {leg.spoken} leg "
+                    f"{line.label.english} does not belong on the {leg.spoken} leg "
                     f"of a {self.deal_type.spoken} deal.",
                 )
             if line.only_once and any(other.key == line.key for other in self.lines[:index]):
-                raise invalid(f"An offer holds one {line.label.lower()} at most.")
+                raise invalid(f"An offer holds one {line.label.english.lower()} at most.")
             return line.checked(self)
 
 

@@ -2,6 +2,8 @@
 
 from enum import StrEnum, auto
 
+from app.domain.language import Phrase
+
 
 class Word(StrEnum):
     """An enumeration whose members are stored and served under their own names."""
@@ -34,6 +36,13 @@ class Side(Word):
     OWNING_CLUB = auto()
     ACQUIRING_CLUB = auto()
     PROFESSIONAL = auto()
+
+
+SIDE_NAMES = {
+    Side.OWNING_CLUB: Phrase("the owning club", "النادي المالك"),
+    Side.ACQUIRING_CLUB: Phrase("the acquiring club", "النادي المتعاقد"),
+    Side.PROFESSIONAL: Phrase("the professional", "المحترف"),
+}
 
 
 class Leg(Word):

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from uuid import UUID
 
-from app.domain.parties import CLUB_ROLES, Actor, Role, Tier
+from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Actor, Role, Tier, tier_reads
 from app.domain.refusals import forbidden, invalid
 from app.domain.tenures import Contract
+from app.domain.words import Leg, Side
 
 _CONTACT_DETAILS = frozenset({"email", "phone"})
 _FULL_TIER_FIELDS = _CONTACT_DETAILS | {"fitness", "medical_note"}
@@ -54,6 +55,17 @@ def check_may_edit_profile(
             raise forbidden("Your seat does not read contact or medical data.")
     elif not (actor.role is Role.ADMIN and unkept):
         raise forbidden("Only whoever keeps his record edits it.")
+
+
+def check_reads_budget(actor: Actor) -> None:
+    if actor.role not in NEGOTIATING_ROLES or actor.tier is not Tier.FULL:
+        raise forbidden("A budget is for a club's owners, and its negotiators who read pay.")
+
+
+def side_for_deductions(actor: Actor, side: Side | None, leg: Leg) -> Side:
+    if side is None or side not in leg.sides or not tier_reads(actor.tier, leg):
+        raise forbidden(f"You take no part in the {leg.spoken} leg.")
+    return side
 
 
 def check_invites(actor: Actor) -> None:

@@ -49,13 +49,13 @@ def _sight(leg: ColumnElement[Leg]) -> ColumnElement[Sight]:
     return case((leg == Leg.CLUB.value, _place.c.club_sight), else_=_place.c.personal_sight)
 
 
-def _tier_reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
+def tier_reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
     """Personal terms are his pay, so a seat that reads no pay gets their state only."""
     return or_(leg == Leg.CLUB.value, tier_reaches(viewer, Tier.FULL))
 
 
 def _reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
-    return and_(_sight(leg) == Sight.FULL.value, _tier_reads(viewer, leg))
+    return and_(_sight(leg) == Sight.FULL.value, tier_reads(viewer, leg))
 
 
 _reads_club_leg = _place.c.club_sight == Sight.FULL.value
@@ -100,6 +100,7 @@ def deals(viewer: Viewer) -> View:
         **shown(_deal, "deal_type", "starts_on", when=move),
         **shown(_deal, "cancellation_by", when=concerned),
         **shown(_deal, "note", when=note),
+        **shown(_deal, "clause", when=_reads_club_leg),
         **shown(_deal, "disclosed", when=in_disclosure),
         **shown(_deal, "out_of_scope", when=tray),
         **shown(_place, "side", "has_draft", "updated_at"),
@@ -119,7 +120,7 @@ _offers_by_place = _offer.join(_place, _place.c.deal_id == _offer.c.deal_id)
 
 
 def _is_readable(viewer: Viewer) -> Condition:
-    own_draft = and_(_offer.c.sent_by == _place.c.side, _tier_reads(viewer, _offer.c.leg))
+    own_draft = and_(_offer.c.sent_by == _place.c.side, tier_reads(viewer, _offer.c.leg))
     return case((_is_sent, _reads(viewer, _offer.c.leg)), else_=own_draft)
 
 

@@ -17,7 +17,7 @@ def clubs(viewer: Viewer) -> View:
     own = club.c.id == PARTY if viewer in CLUB_ROLES else false()
     public = shown(club, "id", "name", "sort_name", "search_keys", "country", "is_member")
     private = shown(club, "approval_required", when=own)
-    return View(club, public | shown(club, "merged_into") | private)
+    return View(club, public | shown(club, "merged_into", "competition_id") | private)
 
 
 @cache
@@ -40,3 +40,6 @@ def _public(table: Table) -> View:
 WINDOWS = _public(tables.window)
 POSITIONS = _public(tables.position)
 SETTINGS = _public(tables.market_settings)
+COMPETITIONS = _public(tables.competition)
+EXCHANGE_RATES = _public(tables.exchange_rate)
+REGULATIONS = _public(tables.regulation)

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import Integer, Text, and_, case, cast, false, func, or_, true
+from sqlalchemy import Integer, Text, and_, case, cast, false, func, or_, select, true
 from sqlalchemy.dialects.postgresql import array
 
 from app.db import tables
@@ -46,10 +46,12 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
     """For rows whose profile the viewer sees."""
     last_day = sees_last_day(viewer)
     keeper = true() if viewer is Role.ADMIN else is_insider(viewer)
+    borrowers_country = select(tables.club.c.country).where(tables.club.c.id == loan.c.club_id)
     age = cast(func.date_part("year", func.age(today, person.c.born_on)), Integer)
     return {
         **shown(person, "id", "name", "sort_name", "search_keys", "profile_type", "born_on"),
         **shown(person, "position", "nationalities", "foot", "height_cm", "vouched", "created_at"),
+        **shown(person, "training"),
         **shown(person, "value_amount", "value_currency", when=sees(viewer, DataType.VALUATION)),
         **shown(person, "email", "phone", when=sees(viewer, DataType.CONTACT)),
         **shown(person, "fitness", "medical_note", when=sees(viewer, DataType.MEDICAL)),
@@ -62,6 +64,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         "age": Guarded(age),
         "club_country": Guarded(owner.c.country),
         "loan_club_id": Guarded(loan.c.club_id),
+        "loan_club_country": Guarded(borrowers_country.correlate(loan).scalar_subquery()),
         "loan_ends_on": Guarded(loan.c.ends_on, sees_dates(viewer, loan.c.club_id == PARTY)),
         "contract_ends_on": Guarded(contract.c.ends_on, last_day),
         "free_window_opens_on": Guarded(

@@ -5,10 +5,14 @@ import strawberry
 from app.domain import criteria, deals, lines, parties, people, strategy, words
 from app.domain.claims import ClaimState
 from app.domain.events import EventType
+from app.domain.finance.budget import BudgetStage
+from app.domain.finance.net import DeductionBase, Gross
 from app.domain.negotiation import actions, listing, progress
 from app.domain.offers import OfferState, RequestState
 from app.domain.payments import PayPeriod
 from app.domain.refusals import ErrorCode
+from app.domain.regulations.book import Rule
+from app.domain.terms import Solidarity
 from app.policies.search import MarketSort
 
 _SERVED = (
@@ -16,6 +20,7 @@ _SERVED = (
     *(actions.DealAction, actions.OfferAction, listing.ListingAction),
     *(criteria.Criterion, criteria.Verdict),
     *(deals.CloseReason, deals.DealStage, deals.GateKind, deals.GateState, deals.Route),
+    *(BudgetStage, DeductionBase, Gross, Rule, Solidarity),
     *(lines.PurchaseKind, lines.SellOnBasis),
     *(parties.ActorType, parties.Role, parties.Tier),
     *(people.Fitness, people.Foot, people.ProfileType, people.Standing),

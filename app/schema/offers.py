@@ -12,6 +12,7 @@ from app.domain.words import Leg
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, preview, query
 from app.schema.types.deals import Offer, OfferPayload
+from app.schema.types.finance import DeductionInput, as_deductions
 from app.schema.types.terms import TermsInput, ValuationPayload
 from app.services import deals, previews
 from app.services.outcomes import Outcome
@@ -26,11 +27,21 @@ async def offer(info: Info, id: ID) -> object:
 
 @preview(ValuationPayload)
 async def valuation(
-    info: Info, terms: TermsInput, leg: Leg | None = None, listing_id: ID | None = None
+    info: Info,
+    terms: TermsInput,
+    leg: Leg | None = None,
+    listing_id: ID | None = None,
+    deal_id: ID | None = None,
+    professional_id: ID | None = None,
+    acquiring_club_id: ID | None = None,
+    deductions: list[DeductionInput] | None = None,
 ) -> Outcome:
-    """Values unsent terms. With a listing, also judges them by its policy. Without `leg`, the
-    lines tell which is meant."""
-    return await previews.of_terms(info.context, terms.read(), leg, key(listing_id))
+    """Values unsent terms, and warns as the regulations would. Name the deal, or the listing or
+    the person, for the rules that need the clubs; the acquiring club is by default yours. With a
+    listing, it also judges them by its policy. Without `leg`, the lines tell which is meant."""
+    ids = key(listing_id), key(deal_id), key(professional_id), key(acquiring_club_id)
+    setting = previews.Setting(leg, *ids)
+    return await previews.of_terms(info.context, terms.read(), setting, as_deductions(deductions))
 
 
 @mutation(OfferPayload)

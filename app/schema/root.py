@@ -8,17 +8,19 @@ from app.schema import (
     audit,
     deals,
     events,
+    finance,
     listings,
     mandates,
     market,
     members,
     offers,
     professionals,
+    regulations,
 )
 from app.schema.execution import Schema
 from app.schema.operations import root_fields
 from app.schema.scalars import SCALARS
-from app.schema.types.lines import Line
+from app.schema.types.line_kinds import LINE_TYPES
 
 _SUBJECTS = (
     accounts,
@@ -30,6 +32,8 @@ _SUBJECTS = (
     offers,
     deals,
     events,
+    finance,
+    regulations,
     audit,
 )
 
@@ -45,6 +49,6 @@ schema = Schema(
         description="One action each. A refusal is in the payload's `errors`, and changes nothing.",
     ),
     subscription=events.Subscription,
-    types=Line.__subclasses__(),
+    types=LINE_TYPES,
     config=StrawberryConfig(scalar_map=SCALARS),
 )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from uuid import UUID
 
-from app.domain.deals import Deal
+from app.domain.deals import Deal, DealStage
 from app.domain.dossier import Dossier
 from app.domain.negotiation import clauses, opening, proposing
 from app.domain.negotiation.opening import Approach
@@ -25,6 +25,7 @@ from app.services.sessions import Session
 
 def _outcome(me: Participant, offer: Offer | None, step: Callable[[], object]) -> Outcome:
     """A refusal still shows the deal and the offer, which the actor has just been found to see."""
+    was_open = me.deal.stage is DealStage.OPEN
     try:
         made = step()
     except Refusal as refusal:
@@ -33,7 +34,13 @@ def _outcome(me: Participant, offer: Offer | None, step: Callable[[], object]) -
         raise
     offer = made if isinstance(made, Offer) else offer
     deal = made if isinstance(made, Deal) else me.deal
-    return Outcome(deal_id=deal.id, offer_id=offer.id if offer else None)
+    agreed = was_open and deal.stage is DealStage.AGREED
+    to_check = [deal.accepted(leg) for leg in Leg] if agreed else [made]
+    return Outcome(
+        deal_id=deal.id,
+        offer_id=offer.id if offer else None,
+        offers_to_check=tuple(each.id for each in to_check if isinstance(each, Offer)),
+    )
 
 
 async def on_deal(
@@ -71,7 +78,7 @@ async def open_deal(
 
     def decide(dossier: Dossier, actor: Actor) -> Outcome:
         offer = opening.open_deal(dossier, actor, approach, proposal)
-        return Outcome(deal_id=offer.deal_id, offer_id=offer.id)
+        return Outcome(deal_id=offer.deal_id, offer_id=offer.id, offers_to_check=(offer.id,))
 
     clubs = [approach.acquiring_club_id]
     return await run(session, About.PERSON, professional_id, decide, also=clubs)

@@ -18,5 +18,7 @@ class Outcome:
     result: Any = None
     # A few words for the audit trail. Never terms.
     detail: str | None = None
+    # Offers that were just written or agreed, of which the regulations may warn.
+    offers_to_check: tuple[UUID, ...] = ()
     errors: list[Refusal] = field(default_factory=list)
     warnings: list[Refusal] = field(default_factory=list)

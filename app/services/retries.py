@@ -36,6 +36,7 @@ class _Kept:
     deal_id: UUID | None
     offer_id: UUID | None
     result: Window | DirectApproach | int | None
+    offers_to_check: tuple[UUID, ...]
     warnings: list[Refusal]
 
 

@@ -9,7 +9,7 @@ from app.domain import lines
 from app.domain.lines import LINE_KINDS, PurchaseKind, SellOnBasis
 from app.domain.payments import Payment, PayPeriod
 from app.domain.terms import same_move
-from app.domain.words import DealType, Leg
+from app.domain.words import DealType, Leg, Side
 from tests.domain.notation import contract, day, fee, free, loan, refused, terms
 
 TEN, ANY = Decimal(10), " ".join(DealType)
@@ -25,6 +25,9 @@ HOMES = [
     (lines.WageShare(TEN, TEN), "CLUB", "LOAN"),
     (lines.PurchaseClause(TEN, PurchaseKind.OPTION), "CLUB", "LOAN"),
     (lines.RecallClause(), "CLUB", "LOAN"),
+    (lines.MatchingRight(), "CLUB", ANY),
+    (lines.BuyBack((lines.Price(TEN),)), "CLUB", "PERMANENT"),
+    (lines.AgentFee(TEN, Side.PROFESSIONAL), "PERSONAL", ANY),
     (lines.Salary(TEN, PayPeriod.WEEK), "PERSONAL", ANY),
     (lines.SigningBonus(TEN), "PERSONAL", ANY),
     (lines.ReleaseClause(TEN), "PERSONAL", "PERMANENT FREE RENEWAL"),

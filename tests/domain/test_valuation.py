@@ -5,9 +5,10 @@ from uuid import UUID
 import pytest
 
 from app.domain import lines
+from app.domain.differences import changes
 from app.domain.lines import PurchaseKind, SellOnBasis
 from app.domain.payments import Payment, PayPeriod
-from app.domain.valuation import changes, value
+from app.domain.valuation import Valuation
 from app.domain.words import Leg
 from tests.domain.notation import day, eur, fee, loan, terms
 
@@ -22,14 +23,14 @@ def purchase(kind, *more):
 
 
 def schedule(offered):
-    payments = value(offered, Leg.CLUB).schedule
+    payments = Valuation(offered, Leg.CLUB).schedule
     return [(each.due_on and str(each.due_on), each.amount.amount) for each in payments]
 
 
 def test_the_maximum_is_the_sum_of_what_is_guaranteed_contingent_and_in_kind():
     sell_on = lines.SellOn(TEN, SellOnBasis.FEE)
     offered = terms("PERMANENT", lines.FixedFee(TEN), EXCHANGE, lines.AddOn(TEN, "Cap", 3), sell_on)
-    worth = value(offered, Leg.CLUB)
+    worth = Valuation(offered, Leg.CLUB)
     assert (worth.guaranteed, worth.contingent, worth.in_kind) == (eur(10), eur(30), eur(100))
     assert (worth.maximum, worth.not_valued, worth.terms) == (eur(140), [sell_on], offered)
 
@@ -46,7 +47,7 @@ def test_the_maximum_is_the_sum_of_what_is_guaranteed_contingent_and_in_kind():
     ],
 )
 def test_a_line_is_guaranteed_only_if_it_must_be_paid(line, guaranteed, contingent):
-    worth = value(loan(line), Leg.CLUB)
+    worth = Valuation(loan(line), Leg.CLUB)
     assert (worth.guaranteed, worth.contingent) == (eur(guaranteed), eur(contingent))
 
 
@@ -61,12 +62,12 @@ def test_a_line_is_guaranteed_only_if_it_must_be_paid(line, guaranteed, continge
     ],
 )
 def test_a_line_with_no_figure_or_pay_with_no_period_is_not_valued(offered):
-    assert value(offered, Leg.CLUB).not_valued == list(offered.lines)
+    assert Valuation(offered, Leg.CLUB).not_valued == list(offered.lines)
 
 
 def test_the_acquiring_club_pays_the_other_side_of_the_leg():
     for leg, payee in ((Leg.CLUB, "OWNING_CLUB"), (Leg.PERSONAL, "PROFESSIONAL")):
-        (payment,) = value(fee(), leg).schedule
+        (payment,) = Valuation(fee(), leg).schedule
         assert (payment.payer, payment.payee) == ("ACQUIRING_CLUB", payee)
 
 
@@ -98,14 +99,19 @@ def test_an_obligation_falls_due_by_its_deadline_or_at_the_loans_end():
     ("per", "rate", "ends", "payments"),
     [
         ("WEEK", 700, "2027-01-01", [("2027-01-01", 100)]),
-        ("WEEK", 700, "2028-01-10", [("2027-12-31", 36_500), ("2028-01-10", 1_000)]),
+        ("WEEK", 700, "2028-01-10", [("2027-06-30", 18_100), ("2028-01-10", 19_400)]),
         ("MONTH", 2_800, "2027-02-07", [("2027-02-07", 3_500)]),
-        ("MONTH", 2_900, "2028-02-01", [("2027-12-31", 34_800), ("2028-02-01", 3_000)]),
-        ("YEAR", 36_500, "2028-01-10", [("2027-12-31", 36_500), ("2028-01-10", 1_000)]),
-        ("YEAR", 36_500, "2028-12-31", [("2027-12-31", 36_500), ("2028-12-31", 36_500)]),
+        ("MONTH", 2_900, "2028-02-01", [("2027-06-30", 17_400), ("2028-02-01", 20_400)]),
+        ("YEAR", 36_500, "2028-01-10", [("2027-06-30", 18_100), ("2028-01-10", 19_400)]),
+        (
+            "YEAR",
+            36_500,
+            "2028-12-31",
+            [("2027-06-30", 18_100), ("2028-06-30", 36_600), ("2028-12-31", 18_300)],
+        ),
     ],
 )
-def test_pay_runs_by_whole_periods_then_days_and_is_scheduled_yearly(per, rate, ends, payments):
+def test_pay_runs_by_whole_periods_then_days_and_is_scheduled_by_season(per, rate, ends, payments):
     salary = lines.Salary(Decimal(rate), PayPeriod(per))
     assert schedule(loan(salary, starts="2027-01-01", ends=ends)) == payments
 
@@ -127,7 +133,11 @@ def test_pay_runs_by_whole_periods_then_days_and_is_scheduled_yearly(per, rate, 
         (purchase("OPTION"), ["Option", "EUR 100"], []),
         (purchase("CONDITIONAL_OBLIGATION", "Promotion", MAY), ["Promotion", str(MAY)], []),
         (lines.RecallClause(), ["recall"], []),
-        (lines.ReleaseClause(TEN, MAY, JUNE), ["EUR 10", f"from {MAY}", f"until {JUNE}"], []),
+        (
+            lines.ReleaseClause(TEN, starts_on=MAY, ends_on=JUNE),
+            ["EUR 10", f"from {MAY}", f"until {JUNE}"],
+            [],
+        ),
         (lines.Salary(TEN, PayPeriod.WEEK), ["EUR 10", "week"], []),
         (lines.Other("A flat"), ["A flat"], []),
         (lines.Other("A flat", TEN), ["A flat", "EUR 10"], []),

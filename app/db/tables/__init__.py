@@ -12,6 +12,7 @@ from app.db.tables.accounts import (
 )
 from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
+from app.db.tables.finance import deductions, exchange_rate, regulation
 from app.db.tables.log import audit, event, event_counter, outbox
 from app.db.tables.market import (
     audience_column,
@@ -38,8 +39,10 @@ __all__ = [
     "competition",
     "credential",
     "deal",
+    "deductions",
     "event",
     "event_counter",
+    "exchange_rate",
     "idempotency_key",
     "invitation",
     "listing",
@@ -55,6 +58,7 @@ __all__ = [
     "position",
     "professional",
     "rate_counter",
+    "regulation",
     "seat",
     "tenure",
     "user",

@@ -23,6 +23,7 @@ from app.domain.listings import ListingPolicy
 from app.domain.parties import ActorType
 from app.domain.people import Fitness, Foot, ProfileType
 from app.domain.strategy import DEFAULT_AUDIENCE, Audience, DataType
+from app.domain.training import Spell
 from app.domain.words import Side
 
 
@@ -114,6 +115,7 @@ professional = Table(
     Column("phone", Text),
     Column("fitness", Choice(Fitness)),
     Column("medical_note", Text),
+    required("training", Document(tuple[Spell, ...]), server_default="[]"),
     flag("vouched"),
     flag("has_seat"),
     *_strategy(),

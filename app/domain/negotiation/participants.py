@@ -6,7 +6,7 @@ from uuid import UUID
 from app.domain.deals import UNAGREED, Deal, DealStage, Sight
 from app.domain.dossier import Dossier
 from app.domain.offers import Offer
-from app.domain.parties import Actor, Role, Tier
+from app.domain.parties import Actor, Role, tier_reads
 from app.domain.refusals import ErrorCode, Refusal, forbidden, not_found
 from app.domain.words import Leg, Side
 
@@ -23,15 +23,12 @@ class Participant:
     def side_on(self, leg: Leg) -> Side:
         if self.side is None or self.side not in leg.sides:
             raise forbidden(f"You are not a side of the {leg.spoken} leg.")
-        if not self._tier_reads(leg):
+        if not tier_reads(self.actor.tier, leg):
             raise forbidden("Your seat does not read pay, so it takes no part in personal terms.")
         return self.side
 
-    def _tier_reads(self, leg: Leg) -> bool:
-        return leg is Leg.CLUB or self.actor.tier is Tier.FULL
-
     def reads(self, offer: Offer) -> bool:
-        if not self._tier_reads(offer.leg):
+        if not tier_reads(self.actor.tier, offer.leg):
             return False
         if offer.number is None:
             return offer.sent_by is self.side

@@ -18,6 +18,15 @@ _Professional = Annotated["Professional", strawberry.lazy("app.schema.types.prof
 
 
 @output
+class Competition:
+    """A league or a cup."""
+
+    id: ID = plain("Its id.")
+    name: str = plain("Its name.")
+    country: str | None = plain("Its country, if it has one.")
+
+
+@output
 class Club:
     """A club, whether or not it is a member."""
 
@@ -26,6 +35,9 @@ class Club:
     country: str = plain("An ISO 3166 code, or GB-ENG, GB-SCT, GB-WLS, GB-NIR or XK.")
     is_member: bool = plain("Whether it has a verified owner here, and so can answer offers.")
     approval_required: bool | None = plain("Whether its owners approve offers. Own club only.")
+    competition: Competition | None = batched(
+        "The one that it plays in.", clubs.competitions_by_ids, "competition_id"
+    )
     merged_into: "Club | None" = batched(
         "The club that it duplicated.", clubs.by_ids, "merged_into"
     )

@@ -2,25 +2,60 @@
 
 from datetime import date, datetime
 from functools import partial
+from typing import Any
 
 from strawberry import ID
 
+from app.domain import valuation as valuing
 from app.domain.deals import CloseReason, DealStage, GateState, Route
 from app.domain.events import EventType
+from app.domain.finance.net import Gross
 from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.negotiation.progress import DealBox, Requirement
 from app.domain.offers import OfferState, RequestState
 from app.domain.strategy import DataType
-from app.domain.valuation import value
 from app.domain.words import DealType, Leg, Side
-from app.schema.fields import batched, computed, output, paged, plain
+from app.schema.fields import Info, batch_field, batched, computed, output, paged, plain
+from app.schema.operations import key
 from app.schema.types.agents import Agent
 from app.schema.types.clubs import Club
-from app.schema.types.common import Connection, Payload
+from app.schema.types.common import Connection, Payload, UserError
+from app.schema.types.finance import (
+    Deduction,
+    ExchangeRateInput,
+    NetStatement,
+    SolidarityEstimate,
+    YearlyCost,
+    as_rates,
+)
 from app.schema.types.listings import PolicyResult
 from app.schema.types.professionals import Professional
 from app.schema.types.terms import Terms, TermsChange, Valuation
-from app.services.reads import agents, clubs, deals, dossiers, headlines, offers, professionals
+from app.services.reads import (
+    agents,
+    clubs,
+    deals,
+    dossiers,
+    finance,
+    headlines,
+    offers,
+    professionals,
+    regulations,
+)
+
+
+async def _changes_since(root: Any, info: Info, offer_id: ID) -> Any:
+    return await offers.changes_since(info.context, root, key(offer_id))
+
+
+async def _net_statement(root: Any, info: Info, of: Gross = Gross.GUARANTEED) -> Any:
+    return await finance.net_statements(info.context, root, of)
+
+
+async def _yearly_cost(
+    root: Any, info: Info, currency: str | None = None, rates: list[ExchangeRateInput] | None = None
+) -> Any:
+    return await finance.yearly_costs(info.context, root, currency, as_rates(rates))
 
 
 @output
@@ -35,9 +70,23 @@ class Offer:
     awaiting_approval: bool = plain("Whether this draft waits for one of the club's owners.")
     sent_by: Side = plain("The side that wrote it.")
     terms: Terms = plain("What it proposes.")
-    valuation: Valuation = computed("What it is worth.", lambda row: value(row.terms, row.leg))
+    valuation: Valuation = computed(
+        "What it is worth.", lambda row: valuing.Valuation(row.terms, row.leg)
+    )
     replaces: "Offer | None" = batched("The offer before it.", offers.by_ids, "replaces_id")
     changes: list[TermsChange] = batched("How it differs from that one.", offers.changes_in)
+    changes_since: list[TermsChange] | None = batch_field(
+        "How it differs from another offer of its leg. Null for any other id.", _changes_since
+    )
+    net_statement: NetStatement = batch_field(
+        "Its value less your side's `deductions` on this leg.", _net_statement
+    )
+    solidarity: SolidarityEstimate | None = batched(
+        "For a player's move between countries, on the club leg.", regulations.solidarity_of_offers
+    )
+    rule_warnings: list[UserError] = batched(
+        "What the regulations say of it now, as far as you can see.", regulations.of_offers
+    )
     policy_results: list[PolicyResult] = plain("How it fared against the listing's policy.")
     sent_at: datetime | None = plain("When it was sent.")
     expires_at: datetime | None = plain("From this instant it can no longer be answered.")
@@ -55,6 +104,7 @@ class Request:
     state: RequestState | None = plain("Null while it holds drafts only.")
     latest_offer: Offer | None = plain("The latest that was sent.")
     draft: Offer | None = plain("Your side's draft. A side keeps one on each leg.")
+    deductions: list[Deduction] = batched("Your side's own, in order.", finance.deductions_on)
     offers: Connection[Offer] = paged("Those that were sent, oldest first.", offers.histories)
 
 
@@ -122,6 +172,11 @@ class Deal:
         "What was disclosed to this deal. For the discloser and the acquiring club.",
         lambda row: sorted(row.disclosed or ()),
     )
+    yearly_cost: YearlyCost | None = batch_field(
+        "For the acquiring club, from the open or accepted offers, by default in the currency of "
+        "the personal terms. Null without the contract's dates, or without a rate that it needs.",
+        _yearly_cost,
+    )
     signed_by: list[Side] = plain("Who has recorded that the contract is signed.")
     cancellation_asked_by: list[Side] = plain("Who asks to cancel the agreed deal.")
     earliest_registration_on: date | None = batched(
@@ -139,6 +194,10 @@ class Deal:
 class DealPayload(Payload):
     """The answer to an action on a deal."""
 
+    warnings: list[UserError] = batched(
+        "What to know about a change that was made, the regulations' warnings included.",
+        regulations.with_outcomes,
+    )
     deal: Deal | None = batched("The deal as it stands, also if refused.", deals.by_ids, "deal_id")
 
 

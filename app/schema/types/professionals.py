@@ -40,6 +40,16 @@ class PermissionPayload(Payload):
 
 
 @output
+class Spell:
+    """A time for which one club trained a player."""
+
+    club_name: str = plain("The club's name.")
+    club: Club | None = batched("The club, if it is on file.", clubs.by_ids, "club_id")
+    starts_on: date = plain("The first day.")
+    ends_on: date = plain("The last day.")
+
+
+@output
 class Grant:
     """What one deal lets its acquiring club see of a person, beyond what any club sees."""
 
@@ -93,6 +103,9 @@ class Professional(_Facts):
 
     contract_end_proposed: bool | None = plain("Whether his club asks to end his contract early.")
     has_seat: bool | None = plain("Whether he can sign in. For him, his club and the admins.")
+    training: list[Spell] = batched(
+        "Part of his profile, oldest first.", professionals.training_of, "id"
+    )
     grants: list[Grant] = batched(
         "Deals that show more of him: your club's own, or all if you keep his data.",
         sight.grants_on,

@@ -7,6 +7,7 @@ from strawberry import ID, Maybe
 
 from app.domain.people import Fitness, Foot, Profile, ProfileType
 from app.domain.tenures import Contract
+from app.domain.training import Spell
 from app.schema.fields import input_type, optional, plain
 from app.schema.operations import key
 from app.schema.types.common import MoneyInput, as_money
@@ -16,8 +17,22 @@ def _as_profile_fields(given: dict[str, Any]) -> dict[str, Any]:
     readers: dict[str, Any] = {
         "nationalities": lambda codes: tuple(codes or ()),
         "market_value": as_money,
+        "training": lambda spells: tuple(spell.read() for spell in spells or ()),
     }
     return given | {name: read(given[name]) for name, read in readers.items() if name in given}
+
+
+@input_type
+class SpellInput:
+    """A time for which one club trained a player."""
+
+    club_name: str = plain("The club's name.")
+    club_id: ID | None = optional("The club, if it is on file.")
+    starts_on: date = plain("The first day.")
+    ends_on: date = plain("The last day, which may lie ahead.")
+
+    def read(self) -> Spell:
+        return Spell(self.club_name, self.starts_on, self.ends_on, key(self.club_id))
 
 
 @input_type
@@ -36,6 +51,7 @@ class ProfileInput:
     phone: str | None = optional("His phone number.")
     fitness: Fitness | None = optional("Whether he can play or work today.")
     medical_note: str | None = optional("What the medical staff say.")
+    training: list[SpellInput] | None = optional("Up to 30 spells that do not overlap.")
 
     def read(self) -> Profile:
         return Profile(**_as_profile_fields(vars(self)))
@@ -56,6 +72,7 @@ class ProfileChangesInput:
     phone: Maybe[str | None] = plain("His phone number.")
     fitness: Maybe[Fitness | None] = plain("Whether he can play or work today.")
     medical_note: Maybe[str | None] = plain("What the medical staff say.")
+    training: Maybe[list[SpellInput] | None] = plain("Up to 30 spells that do not overlap.")
 
     def read(self) -> dict[str, Any]:
         return _as_profile_fields({name: some.value for name, some in vars(self).items() if some})

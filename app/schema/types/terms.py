@@ -1,12 +1,17 @@
 """Terms and their valuation."""
 
 from datetime import date
+from decimal import Decimal
+from typing import Any
 
 from app.domain import terms
+from app.domain.terms import Solidarity
 from app.domain.words import DealType, Side
-from app.schema.fields import computed, input_type, optional, output, plain
+from app.schema.fields import Info, batch_field, computed, input_type, optional, output, plain
 from app.schema.types.common import Money, Payload
-from app.schema.types.lines import Line, LineInput, LineRow
+from app.schema.types.finance import NetStatement, SolidarityEstimate
+from app.schema.types.line_kinds import Line, LineRow, read_line
+from app.schema.types.lines import LineInput
 from app.schema.types.listings import PolicyResult
 
 
@@ -18,14 +23,21 @@ class TermsInput:
     currency: str = plain("An ISO 4217 code, for every amount in the lines.")
     starts_on: date | None = optional("The first day of the new contract, or of the loan.")
     ends_on: date | None = optional("The last day of the new contract, or of the loan.")
-    lines: list[LineInput] = plain("Up to 100. None is a move for no fee.")
+    lines: list[LineInput] = plain("Up to 100. None is a move for no fee.")  # type: ignore[valid-type]
     conditions: list[str] | None = optional('Up to 20, such as "subject to medical".')
+    solidarity: Solidarity = optional("On the club leg: who bears it.", Solidarity.INCLUDED)
 
     def read(self) -> terms.Terms:
-        lines = tuple(line.read() for line in self.lines)
+        lines = tuple(map(read_line, self.lines))
         conditions = tuple(self.conditions or ())
         return terms.Terms(
-            self.deal_type, self.currency, self.starts_on, self.ends_on, lines, conditions
+            self.deal_type,
+            self.currency,
+            self.starts_on,
+            self.ends_on,
+            lines,
+            conditions,
+            self.solidarity,
         )
 
 
@@ -39,16 +51,29 @@ class Terms:
     ends_on: date | None = plain("The last day of the new contract, or of the loan.")
     lines: list[Line] = computed("Its value.", lambda row: [LineRow(x, row) for x in row.lines])
     conditions: list[str] = plain("What it is subject to.")
+    solidarity: Solidarity = plain("On the club leg: whether it is in the fee or on top.")
 
 
 @output
 class ScheduledPayment:
-    """One guaranteed payment. Pay is shown as one payment at the end of each contract year."""
+    """One guaranteed payment. Pay is shown as one payment at the end of each season."""
 
     due_on: date | None = plain("Null while the terms have no start date.")
     amount: Money = plain("The sum.")
     payer: Side = plain("Who pays.")
-    payee: Side | None = plain("Who is paid.")
+    payee: Side | None = plain("Who is paid. Null for the agent.")
+
+
+@output
+class SeasonTotal:
+    """The guaranteed payments of one season, from 1 July to 30 June."""
+
+    season: str | None = plain("Null for payments that have no date yet.")
+    amount: Money = plain("Their sum.")
+
+
+def _present_value(root: Any, info: Info, rate_percent: Decimal, on: date | None = None) -> Any:
+    return [each.present_value(rate_percent, on or info.context.now.date()) for each in root]
 
 
 @output
@@ -64,6 +89,13 @@ class Valuation:
         lambda row: [LineRow(line, row.terms) for line in row.not_valued],
     )
     schedule: list[ScheduledPayment] = plain("By date. It adds up to the guaranteed value.")
+    seasons: list[SeasonTotal] = plain("The schedule by season.")
+    agent_fees: list[ScheduledPayment] = plain("Shown apart: they are in none of the sums.")
+    present_value: Money = batch_field(
+        "The guaranteed payments discounted to a day, by default today: actual/365, compounded "
+        "yearly. A bid with no start date is taken to start on that day.",
+        _present_value,
+    )
 
 
 @output
@@ -72,6 +104,14 @@ class ValuationPayload(Payload):
 
     valuation: Valuation | None = computed(
         "What they are worth.", lambda outcome: outcome.result and outcome.result.valuation
+    )
+    net_statement: NetStatement | None = computed(
+        "The guaranteed value less the given deductions.",
+        lambda outcome: outcome.result and outcome.result.net_statement,
+    )
+    solidarity: SolidarityEstimate | None = computed(
+        "For a player's move between countries, on the club leg.",
+        lambda outcome: outcome.result and outcome.result.solidarity,
     )
     policy_results: list[PolicyResult] = computed(
         "How they fare against the named listing's policy.",

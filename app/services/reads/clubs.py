@@ -1,4 +1,4 @@
-"""Reading clubs."""
+"""Reading clubs and competitions."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import statement
-from app.policies.market import clubs, unmerged_clubs
+from app.policies.market import COMPETITIONS, clubs, unmerged_clubs
 from app.policies.search import MarketSort
 from app.policies.views import Viewer
 from app.services.reads import searching
 from app.services.reads.batches import Ids, one_each, rows_among
-from app.services.reads.paging import Page, PageRequest
+from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.reads.searching import Search
 from app.services.sessions import Session
 
@@ -25,6 +25,7 @@ class ClubRow:
     is_member: bool
     approval_required: bool | None
     merged_into: UUID | None
+    competition_id: UUID | None
 
 
 @statement(ClubRow)
@@ -50,3 +51,28 @@ async def search(session: Session, text: str | None, request: PageRequest) -> Pa
     return await searching.run(
         session, unmerged_clubs, ClubRow, Search(text), request, MarketSort.NAME
     )
+
+
+@dataclass(slots=True)
+class Competition:
+    id: UUID
+    name: str
+    country: str | None
+
+
+@statement(Competition)
+def _competitions_by_ids() -> ClauseElement:
+    return rows_among(COMPETITIONS, Competition)
+
+
+async def competitions_by_ids(session: Session, ids: Ids) -> list[Competition | None]:
+    return await one_each(session, _competitions_by_ids(), ids)
+
+
+_BY_NAME = Pager(
+    COMPETITIONS, Competition, "COMPETITIONS", [COMPETITIONS["name"], COMPETITIONS["id"]]
+)
+
+
+async def competitions(session: Session, request: PageRequest) -> Page[Competition]:
+    return await _BY_NAME.page(session, request)

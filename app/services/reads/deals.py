@@ -8,7 +8,7 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import ID, statement
-from app.domain.deals import CloseReason, DealStage, GateState, Route
+from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route
 from app.domain.negotiation.progress import DealBox
 from app.domain.strategy import DataType
 from app.domain.words import DealType, Side
@@ -55,6 +55,7 @@ class DealRow:
     filed_at: datetime | None
     cancellation_by: frozenset[Side] | None
     disclosed: frozenset[DataType] | None
+    clause: Clause | None
     updated_at: datetime
 
     def _gate(self, state: GateState, decided_at: datetime | None) -> Gate:

@@ -10,8 +10,8 @@ from uuid import UUID, uuid5
 from sqlalchemy import ClauseElement
 
 from app.db.statements import statement
+from app.domain.differences import Change, changes
 from app.domain.offers import Offer, OfferState, RequestState
-from app.domain.valuation import Change, changes
 from app.domain.words import Leg
 from app.policies.deals import current_offers, offers
 from app.policies.views import Viewer
@@ -49,12 +49,12 @@ def _current(viewer: Viewer, leg: Leg | None) -> ClauseElement:
     return rows.where(view.value("leg") == leg.value) if leg else rows
 
 
-async def _current_of(session: Session, deal_ids: Ids, leg: Leg | None) -> list[list[Offer]]:
+async def current_of(session: Session, deal_ids: Ids, leg: Leg | None) -> list[list[Offer]]:
     return await many_each(session, _current(session.viewer, leg), deal_ids, attrgetter("deal_id"))
 
 
 async def requests(session: Session, deal_ids: Ids, leg: Leg) -> list[Request | None]:
-    found = await _current_of(session, deal_ids, leg)
+    found = await current_of(session, deal_ids, leg)
     return [_request(current, session.now) if current else None for current in found]
 
 
@@ -74,7 +74,7 @@ async def next_deadlines(session: Session, deal_ids: Ids) -> list[datetime | Non
         live = [o for o in current if o.id and o.state_at(session.now) is OfferState.SENT]
         return min((offer.expires_at for offer in live if offer.expires_at), default=None)
 
-    return [earliest(current) for current in await _current_of(session, deal_ids, None)]
+    return [earliest(current) for current in await current_of(session, deal_ids, None)]
 
 
 @cache
@@ -102,4 +102,16 @@ async def states(session: Session, rows: Sequence[Offer]) -> list[OfferState]:
 async def changes_in(session: Session, later: Sequence[Offer]) -> list[list[Change]]:
     earlier = await by_ids(session, [offer.replaces_id for offer in later])
     pairs = zip(earlier, later, strict=True)
-    return [changes(before.terms, after.terms) if before else [] for before, after in pairs]
+    return [changes(old.terms, new.terms, session.language) if old else [] for old, new in pairs]
+
+
+async def changes_since(
+    session: Session, later: Sequence[Offer], offer_id: UUID
+) -> list[list[Change] | None]:
+    (old,) = await by_ids(session, [offer_id])
+    return [
+        changes(old.terms, new.terms, session.language)
+        if old and (old.deal_id, old.leg) == (new.deal_id, new.leg)
+        else None
+        for new in later
+    ]

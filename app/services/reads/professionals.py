@@ -10,12 +10,13 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
-from app.db.statements import statement
+from app.db.statements import among, as_tuple, statement
 from app.domain.dossier import Permission
 from app.domain.lines import PlayerExchange
 from app.domain.money import Money, money_or_none
 from app.domain.people import Fitness, Foot, ProfileType, Standing, deal_types_for, standing_of
 from app.domain.terms import Terms
+from app.domain.training import Spell
 from app.domain.words import DealType, Side
 from app.policies import people
 from app.policies.views import Viewer
@@ -112,6 +113,17 @@ async def at_least_named(session: Session, ids: Ids) -> list[ProfessionalRow | N
     seen = await by_ids(session, ids)
     named = await names(session, [None if row else id for id, row in zip(ids, seen, strict=True)])
     return [row or name for row, name in zip(seen, named, strict=True)]
+
+
+@statement(as_tuple)
+def _training(viewer: Viewer) -> ClauseElement:
+    view = people.people(viewer)
+    return view.select(view.value("id"), view.value("training")).where(among(view.value("id")))
+
+
+async def training_of(session: Session, ids: Ids) -> list[tuple[Spell, ...]]:
+    found = dict(await session.fetch(_training(session.viewer), ids=set(ids)))
+    return [found.get(id, ()) for id in ids]
 
 
 async def search(session: Session, wanted: Search, request: PageRequest) -> Page[ProfessionalRow]:

@@ -31,14 +31,14 @@ def test_the_two_clubs_together_end_a_loan_early(story, buyer, seller):
     [("2027-02-28", False), ("2027-03-01", True), ("2027-03-31", True), ("2027-04-01", False)],
 )
 def test_the_parent_alone_recalls_him_in_the_clauses_period(story, seller, on, recalled):
-    deal = story.on_loan(RecallClause(day("2027-03-01"), day("2027-03-31")))
+    deal = story.on_loan(RecallClause(starts_on=day("2027-03-01"), ends_on=day("2027-03-31")))
     story.wait_until(f"{on}T12:00")
     seller.end_loan(deal)
     assert (story.dossier.loan is None) is recalled
 
 
 def test_a_parent_that_asked_too_early_recalls_him_later(story, seller):
-    deal = story.on_loan(RecallClause(day("2027-03-01")))
+    deal = story.on_loan(RecallClause(starts_on=day("2027-03-01")))
     seller.end_loan(deal)
     story.wait_until("2027-03-01T12:00")
     seller.end_loan(deal)

@@ -196,7 +196,7 @@ def test_a_late_registration_starts_the_contract_on_that_day(story, buyer):
 
 
 def test_the_new_contract_holds_its_release_clause_for_the_agreed_period(story):
-    clause = ReleaseClause(60 * MILLION, day("2028-07-01"), day("2028-07-31"))
+    clause = ReleaseClause(60 * MILLION, starts_on=day("2028-07-01"), ends_on=day("2028-07-31"))
     story.registered(story.agreed(fee(), contract(clause)))
     days = map(day, ("2028-06-30", "2028-07-01", "2028-07-31", "2028-08-01"))
     prices = [story.dossier.tenures[-1].release_clause_on(each) for each in days]

@@ -1,0 +1,1 @@
+"""What a finance director works out from offers. Nothing here changes a deal."""

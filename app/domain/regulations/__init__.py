@@ -1,0 +1,1 @@
+"""The sport's own rules. They are data, and they warn and never block."""

@@ -1,0 +1,54 @@
+"""Reading exchange rates."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cache
+
+from sqlalchemy import ClauseElement, Date, Text, bindparam, column, func, or_, select, true
+
+from app.db.columns import Texts
+from app.db.statements import statement
+from app.domain.finance.exchange import Converter, ExchangeRate, checked_rates, pair_of
+from app.domain.money import clean_currency
+from app.policies.market import EXCHANGE_RATES
+from app.services.reads.paging import Page, Pager, PageRequest
+from app.services.sessions import Session
+
+_view = EXCHANGE_RATES
+
+
+@statement(ExchangeRate)
+def _latest() -> ClauseElement:
+    pairs = func.unnest(bindparam("pairs", type_=Texts))
+    wanted = pairs.table_valued(column("pair", Text)).render_derived("wanted")
+    dated = _view.value("dated")
+    earlier = _view.value("pair") == wanted.c.pair, dated <= bindparam("day", type_=Date)
+    latest = _view.rows(ExchangeRate).where(*earlier).order_by(dated.desc()).limit(1)
+    each = latest.correlate(wanted).lateral()
+    return select(each).join_from(wanted, each, true())
+
+
+async def converters(
+    session: Session,
+    wanted: Sequence[tuple[str, Iterable[str]]],
+    day: date,
+    given: Sequence[ExchangeRate] = (),
+) -> list[Converter]:
+    """For each currency, one that converts those others into it as of that day."""
+    given = checked_rates(given)
+    pairs = {pair_of(into, each) for into, others in wanted for each in others if each != into}
+    on_file = await session.fetch(_latest(), pairs=list(pairs), day=day) if pairs else []
+    return [Converter(into, on_file, given) for into, _ in wanted]
+
+
+@cache
+def _pager(of_currency: bool) -> Pager[ExchangeRate]:
+    currency = bindparam("currency", type_=Text)
+    either = or_(_view.value("base") == currency, _view.value("quote") == currency)
+    keys, filters = [_view["dated"], _view["pair"]], [either] if of_currency else []
+    return Pager(_view, ExchangeRate, "RATES", keys, descending=True, filters=filters)
+
+
+async def page(session: Session, currency: str | None, request: PageRequest) -> Page[ExchangeRate]:
+    code = None if currency is None else clean_currency(currency)
+    return await _pager(code is not None).page(session, request, currency=code)
