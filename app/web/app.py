@@ -20,6 +20,7 @@ from app.jobs.runner import run_jobs
 from app.schema.root import schema
 from app.services.platform import Clock, Platform, open_platform, system_clock
 from app.services.sessions import Caller, Session, open_session
+from app.web.documents import TermSheetDownload
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import GraphQLOverWebSocket
@@ -81,13 +82,14 @@ def _assemble(
         allow_origins=origins,
         allow_methods=["GET", "POST"],
         allow_headers=["Authorization", "Idempotency-Key"],
-        expose_headers=["Retry-After"],
+        expose_headers=["Retry-After", "Content-Disposition"],
     )
 
     app = Starlette(
         routes=[
             Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql)),
             WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate, origins)),
+            Route("/deals/{id}/term-sheet.pdf", TermSheetDownload(authenticate).respond),
             Route("/health/live", _live),
             Route("/health/ready", _ready),
             Route("/", _home),

@@ -30,6 +30,7 @@ from app.schema.types.finance import (
 )
 from app.schema.types.listings import PolicyResult
 from app.schema.types.professionals import Professional
+from app.schema.types.term_sheets import TermSheet, read_term_sheets
 from app.schema.types.terms import Terms, TermsChange, Valuation
 from app.services.reads import (
     agents,
@@ -176,6 +177,11 @@ class Deal:
         "For the acquiring club, from the open or accepted offers, by default in the currency of "
         "the personal terms. Null without the contract's dates, or without a rate that it needs.",
         _yearly_cost,
+    )
+    term_sheet: TermSheet | None = batch_field(
+        "Null unless it is agreed or registered. In `language`, else by `Accept-Language`. "
+        "As a PDF: `GET /deals/{id}/term-sheet.pdf`.",
+        read_term_sheets,
     )
     signed_by: list[Side] = plain("Who has recorded that the contract is signed.")
     cancellation_asked_by: list[Side] = plain("Who asks to cancel the agreed deal.")

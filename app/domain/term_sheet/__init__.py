@@ -1,0 +1,1 @@
+"""An agreed deal in words, for the JSON and the PDF alike."""

@@ -1,0 +1,1 @@
+"""How long a term sheet and a valuation take."""
