@@ -44,6 +44,13 @@ def _in_words(text: str | None) -> Phrase:
     return say(": {text}", ": {text}", text=text)
 
 
+def _counted(count: int, english: str, arabic: tuple[str, str, str, str]) -> Phrase:
+    """An Arabic noun has a form for one, for two, for three to ten, and for more."""
+    one, two, few, many = arabic
+    counted = f"{{count}} {few if 3 <= count % 100 <= 10 else many}"
+    return say(f"{{count}} {english}", {1: one, 2: two}.get(count, counted), count=count)
+
+
 class FixedFee(SinglePayment):
     key, label = "fixedFee", Phrase("Fixed fee", "رسوم ثابتة")
     legs, deal_types = _CLUB, _PERMANENT
@@ -109,9 +116,9 @@ class Instalments(Line):
         if self.payments:
             return head + Phrase(": ", ": ") + listed([due(each, move) for each in self.payments])
         return head + say(
-            ", every {months} months from the start date",
-            "، الأول في تاريخ البدء، والفاصل بينها بالأشهر {months}",
-            months=self.every_months or 12,
+            ", every {months} from the start date",
+            "، قسط كل {months} اعتباراً من تاريخ البدء",
+            months=_counted(self.every_months or 12, "months", ("شهر", "شهرين", "أشهر", "شهراً")),
         )
 
 
@@ -153,11 +160,12 @@ class AddOn(Line):
         return Worth(Weight.CONTINGENT, self.amount * self.times)
 
     def phrase(self, move: Move) -> Phrase:
-        times = self.times if self.times > 1 else None
+        forms = ("مرة", "مرتين", "مرات", "مرة")
+        times = _counted(self.times, "times", forms) if self.times > 1 else None
         return (
             self.label
             + say(" of {sum}", " بقيمة {sum}", sum=priced(self.amount, move))
-            + say(", up to {times} times", "، وعدد مراته الأقصى {times}", times=times)
+            + say(", up to {times}", "، حتى {times}", times=times)
             + _in_words(self.trigger)
         )
 
@@ -435,5 +443,9 @@ class Other(Line):
         return None if self.amount is None else Worth.paid([Payment(self.amount, move.starts_on)])
 
     def phrase(self, move: Move) -> Phrase:
-        words = say("{text}", "{text}", text=self.description)
-        return words + say(": {sum}", ": {sum}", sum=priced(self.amount, move))
+        # The label comes first, so that its author's words cannot pass for another line.
+        return (
+            self.label
+            + say(" of {sum}", " بقيمة {sum}", sum=priced(self.amount, move))
+            + _in_words(self.description)
+        )

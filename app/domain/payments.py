@@ -66,14 +66,26 @@ def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1
         return None
     payments: list[Payment] = []
     paid = Decimal()
-    until = move.starts_on
-    while until <= move.ends_on:
-        until = min(add_months(season_start(until), 12), move.ends_on + DAY)
+    until, end = move.starts_on, move.ends_on + DAY
+    while until < end:
+        until = min(_next_season(until), end)
         # Rounding the running total keeps the payments adding up to the rounded whole.
-        earned = share(rate, part * _periods(move.starts_on, until, per), move.currency)
+        earned = share(rate, part * _served(move.starts_on, until, end, per), move.currency)
         payments.append(Payment(earned - paid, until - DAY))
         paid = earned
     return Worth.paid(payments)
+
+
+def _next_season(day: date) -> date:
+    return add_months(season_start(day), 12)
+
+
+def _served(first: date, until: date, end: date, per: PayPeriod) -> Fraction:
+    """A whole season earns exactly a year's pay, so a leap day shows only in a part season."""
+    if per is not PayPeriod.YEAR or until == end:
+        return _periods(first, until, per)
+    anchor = end if end == season_start(end) else _next_season(first)
+    return _periods(first, anchor, per) + until.year - anchor.year
 
 
 def years_of(first: date, last: date) -> Fraction:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from app.domain.inputs import check_order
 from app.domain.limits import MAX_CONDITIONS, MAX_LINES
-from app.domain.lines import Line, Salary
+from app.domain.lines import Line, PlayerExchange, Salary
 from app.domain.money import clean_currency
 from app.domain.payments import PERIODS_IN_A_YEAR, Move
 from app.domain.refusals import ErrorCode, Refusal, invalid, within
@@ -87,6 +87,11 @@ class Terms(Move):
                 )
             if line.only_once and any(other.key == line.key for other in self.lines[:index]):
                 raise invalid(f"An offer holds one {line.label.english.lower()} at most.")
+            if isinstance(line, PlayerExchange) and any(
+                isinstance(other, PlayerExchange) and other.professional_id == line.professional_id
+                for other in self.lines[:index]
+            ):
+                raise invalid("This player is already offered in exchange.", "professionalId")
             return line.checked(self)
 
 

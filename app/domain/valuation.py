@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from app.domain.calendar import season_of
-from app.domain.inputs import check_percent
+from app.domain.inputs import check_percent, check_value
 from app.domain.lines import AgentFee, Line
 from app.domain.money import Money, share, total
 from app.domain.payments import Payment, Weight
@@ -116,6 +116,7 @@ class Valuation:
     def present_value(self, percent: Decimal, on: date) -> Money:
         """Of the guaranteed payments. One that is due by that day counts in full."""
         check_percent(percent, "ratePercent")
+        check_value(on, "on")
         exact = _DISCOUNTING
         daily = exact.power(1 + percent / 100, exact.divide(-1, _DAYS_IN_A_YEAR))
         by_wait: defaultdict[int, Decimal] = defaultdict(Decimal)

@@ -10,7 +10,7 @@ from app.domain.listings import Listing
 from app.domain.refusals import forbidden, not_found
 from app.domain.terms import Terms
 from app.domain.valuation import Valuation
-from app.domain.words import Leg
+from app.domain.words import DealType, Leg
 from app.policies.authority import signed_in
 from app.services.outcomes import Outcome
 from app.services.reads import clubs, deals, listings, professionals, regulations
@@ -72,7 +72,10 @@ async def _subject(
         raise not_found("club", "acquiringClubId")
     acquirer_id = setting.acquiring_club_id or (session.actor.club_id if session.actor else None)
     if person is None:
-        return Subject(terms, leg)
+        return Subject(terms, leg, acquiring_club_id=acquirer_id)
+    # A club that prices its own player, with no buyer named, is not the buyer.
+    if acquirer_id == person.club_id and terms.deal_type is not DealType.RENEWAL:
+        acquirer_id = None
     return Subject(terms, leg, person.id, person.club_id, acquirer_id)
 
 

@@ -61,9 +61,14 @@ def test_a_line_on_the_wrong_leg_or_deal_type_is_refused_by_name(line, legs, dea
 @pytest.mark.parametrize("key", SAMPLES)
 def test_a_line_may_be_repeated_unless_two_would_contradict_each_other(key):
     line = SAMPLES[key]
-    if key in ("wageShare", "purchaseClause", "releaseClause"):
+    if key in ("wageShare", "purchaseClause", "releaseClause", "buyBack"):
         with refused("INVALID", f"terms.lines.1.{key}"):
             checked(line, line)
+    elif key == "playerExchange":
+        with refused("INVALID", f"terms.lines.1.{key}.professionalId"):
+            checked(line, line)
+        another = replace(line, professional_id=UUID(int=8))
+        assert checked(line, SAMPLES["addOn"], another) == another
     else:
         assert checked(line, line) == line
 

@@ -54,6 +54,8 @@ class BudgetedDeal:
     outgoing: bool
     stage: BudgetStage
     clause: Clause | None
+    # The deal's, from which a bid that states none counts its payments.
+    starts_on: date | None
     legs: dict[Leg, Terms]
     held: Held | None
 
@@ -78,7 +80,7 @@ class _Flow(NamedTuple):
 
 def _flows(deal: BudgetedDeal, today: date) -> Iterator[_Flow]:
     for leg, terms in deal.legs.items():
-        as_signed = Valuation(terms, leg).starting_by_default_on(today)
+        as_signed = Valuation(terms, leg).starting_by_default_on(deal.starts_on or today)
         held = deal.held
         served = replace(terms, starts_on=held.starts_on, ends_on=held.ends_on) if held else terms
         for is_wages, worth in ((False, as_signed), (True, Valuation(served, leg))):

@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from app.domain.finance.exchange import Converter, ExchangeRate
-from app.domain.money import Money
+from app.domain.money import Money, total
 from app.domain.offers import Offer
 from app.domain.valuation import Valuation
 
@@ -31,9 +31,13 @@ def compare(offers: Iterable[Offer], converter: Converter, percent: Decimal, on:
         if not converter.converts(offer.terms.currency):
             return Bid(offer)
         worth = Valuation(offer.terms, offer.leg)
-        sums = (worth.guaranteed, worth.contingent, worth.in_kind, worth.maximum)
-        converted = map(converter.convert, (worth.present_value(percent, on), *sums))
-        return Bid(offer, converter.rate_for(offer.terms.currency), *converted)
+        present = converter.convert(worth.present_value(percent, on))
+        sums = [converter.convert(x) for x in (worth.guaranteed, worth.contingent, worth.in_kind)]
+        # Converted apart, the maximum could miss their sum by a minor unit.
+        most = Money(total([each.amount for each in sums], present.currency), present.currency)
+        guaranteed, contingent, in_kind = sums
+        rate = converter.rate_for(offer.terms.currency)
+        return Bid(offer, rate, present, guaranteed, contingent, in_kind, most)
 
     def merit(each: Bid) -> list[Decimal]:
         return [money.amount for money in (each.present_value, each.maximum) if money]

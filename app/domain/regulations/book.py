@@ -108,16 +108,16 @@ class RuleBook:
 
     def amended(self, change: Regulation, day: date) -> Regulation:
         """The change, with the figures that it leaves out as they are on its first day."""
-        figures = self.version(change.rule, day, change.competition_id).figures
+        figures = dict(self.version(change.rule, day, change.competition_id).figures)
         for name, value in change.figures.items():
             if name not in figures:
                 known = ", ".join(figures) or "none"
                 raise invalid(f"{name!r} is not a figure of {change.rule}: {known}.", "figures")
-            _check_figure(name, value)
-        return replace(change, starts_on=day, figures=figures | change.figures)
+            figures[name] = _clean_figure(name, value)
+        return replace(change, starts_on=day, figures=figures)
 
 
-def _check_figure(name: str, value: Decimal) -> None:
+def _clean_figure(name: str, value: Decimal) -> Decimal:
     if name.endswith("Percent"):
         fits, wanted = 0 <= value <= 100, "from 0 to 100"
     else:
@@ -125,3 +125,4 @@ def _check_figure(name: str, value: Decimal) -> None:
         fits, wanted = 0 <= value <= most and value == int(value), f"a whole number up to {most:,}"
     if not fits:
         raise invalid(f"{name} must be {wanted}.", "figures")
+    return Decimal(int(value)) if value == int(value) else value

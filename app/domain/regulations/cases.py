@@ -25,6 +25,7 @@ class Player:
     loan_club_id: UUID | None = None
     loan_club_country: str | None = None
     loan_ends_on: date | None = None
+    contract_ends_on: date | None = None
 
     def age_on(self, day: date) -> int | None:
         return relativedelta(day, self.born_on).years if self.born_on else None
@@ -32,6 +33,11 @@ class Player:
     def borrower_on(self, day: date) -> UUID | None:
         """A loan whose end is withheld is taken to run on."""
         return self.loan_club_id if day <= (self.loan_ends_on or day) else None
+
+    def plays_for_on(self, day: date) -> UUID | None:
+        """A contract whose end is withheld is taken to run on."""
+        held = day <= (self.contract_ends_on or day)
+        return self.borrower_on(day) or (self.club_id if held else None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from fractions import Fraction
 
-from app.domain.calendar import DAY, add_months, season_of
+from app.domain.calendar import DAY, add_months, season_of, season_start
 from app.domain.lines import AgentFee
 from app.domain.money import Money, share, total
 from app.domain.refusals import ErrorCode, Refusal
@@ -97,8 +97,12 @@ def _loan_cap(case: Case, figures: Figures) -> Said:
 def _clubs_in_a_season(case: Case, figures: Figures) -> Said:
     season = season_of(case.first_day)
     moves = [move for move in case.past_moves if season_of(move.moved_on) == season]
-    clubs = {id for move in moves for id in (move.from_club_id, move.to_club_id)}
-    count = len((clubs | case.club_ids) - {None})
+    steps = [(move.moved_on, move.from_club_id, move.to_club_id) for move in moves]
+    owner, acquirer = (club.id if club else None for club in (case.owner, case.acquirer))
+    steps.append((case.first_day, owner, acquirer))
+    # The club that he leaves on a season's first day had him in the season before.
+    left = {club for day, club, _ in steps if day != season_start(day)}
+    count = len((left | {club for _, _, club in steps}) - {None})
     if case.changes_club and count > figures["maxClubs"]:
         yield _over(f"He would be registered with {count} clubs in {season}", figures["maxClubs"])
 
@@ -118,7 +122,7 @@ def _bridge_transfer(case: Case, figures: Figures) -> Said:
     ):
         return
     weeks = int(figures["weeks"])
-    if case.first_day - last.moved_on <= timedelta(weeks=weeks):
+    if abs(case.first_day - last.moved_on) <= timedelta(weeks=weeks):
         yield f"A second transfer within {weeks} weeks is presumed to be a bridge transfer."
 
 
@@ -148,10 +152,10 @@ def _agent_fee_cap(case: Case, figures: Figures) -> Said:
 
 
 def _playing_for_acquirer(case: Case) -> list[Player]:
-    if case.acquirer is None or not case.changes_club:
+    if case.acquirer is None or case.person.id is None or not case.changes_club:
         return []
     day, club_id = case.first_day, case.acquirer.id
-    others = (p for p in case.other_players if (p.borrower_on(day) or p.club_id) == club_id)
+    others = (p for p in case.other_players if p.plays_for_on(day) == club_id)
     return [case.person, *others]
 
 

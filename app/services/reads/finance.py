@@ -174,6 +174,7 @@ async def budget(session: Session, currency: str | None, rates: Rates) -> Budget
             row.side is Side.ACQUIRING_CLUB,
             STAGES[row.stage],
             row.clause,
+            row.starts_on,
             legs,
             held.get(row.id),
         )
