@@ -13,15 +13,17 @@ from app.domain.language import isolated
 
 CUT = " […] "
 
-_OPEN, _CLOSE = isolated("")
+_OPEN, _CLOSE = isolated(" ").split()
 _MAY_BREAK = "\u200b"
 # They steer breaking, joining and direction, and need no glyph.
 _STEERING = f"{_OPEN}{_CLOSE}{_MAY_BREAK}\u200c\u200d\u200e\u200f\u061c"
 _LONG_WORD = re.compile(r"\S{26,}")
 _FIGURE = re.compile(r"\D?[\d,.]{,30}\D{,3}")
 _PIECE = re.compile(".{10}")
-# Unicode allows no break at these spaces, so a chain of them would run off the page.
-_GLUED_SPACE = re.compile(r"(?<=[(\[{¿¡„‚]) | (?=[)\]}!?,.:;/؟،؛])")
+# Unicode forbids a break at many spaces beside punctuation, so a chain could run off the page.
+_GLUED_SPACE = re.compile(rf"(?<=[(\[{{¿¡„‚]) | (?=[^\w{_OPEN}])")
+# Each of these characters is a whole Arabic word or sentence.
+_WORD_SIGN = re.compile("[\ufdf0-\ufdfd]")
 _CURRENCY = re.compile(r"\b([A-Z]{3}) (?=\d)")
 # More marks than any word has would pile up over the rows above.
 _MARKS = "[\u0300-\u036f\u0610-\u061a\u064b-\u065f\u0670\u06d6-\u06ed]"
@@ -72,6 +74,7 @@ def _in_latin(lacking: re.Match[str]) -> str:
 def wrappable(text: str) -> str:
     """Breaks where it must to stay in its column, and never between a currency and its amount."""
     text = _LONG_WORD.sub(_in_pieces, _PILE_OF_MARKS.sub(r"\1", text))
+    text = _WORD_SIGN.sub(rf"\g<0>{_MAY_BREAK}", text)
     return _CURRENCY.sub("\\1\u00a0", _GLUED_SPACE.sub(f"{_MAY_BREAK} ", text))
 
 

@@ -17,7 +17,7 @@ def folders() -> list[str]:
 def characters() -> frozenset[str]:
     """Those that some font has a glyph for."""
     # Imported here, so that a server that prints nothing never loads it.
-    import uharfbuzz
+    import uharfbuzz  # type: ignore[import-untyped]
 
     faces = [
         uharfbuzz.Face((files(package) / "files" / name).read_bytes())

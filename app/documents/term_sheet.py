@@ -9,7 +9,7 @@ from app.domain.term_sheet.sheet import Part, Row, Section, TermSheet
 
 TEMPLATE = "term_sheet.typ"
 # Of all rows together. Two offers may hold 2 MB of text, which would fill hundreds of pages.
-MAX_CHARACTERS = 60_000
+MAX_CHARACTERS = 40_000
 
 _SHORTENED = Phrase(
     "The longest texts are shortened at […]. The JSON term sheet has them in full.",

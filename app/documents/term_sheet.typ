@@ -2,12 +2,14 @@
 #let sheet = json(bytes(sys.inputs.data))
 #let (ink, accent, muted, rule) = (rgb("#1b2430"), rgb("#12395b"), rgb("#596675"), rgb("#d5dbe2"))
 #let is-arabic = sheet.language == "ar"
+#let fonts = ("IBM Plex Sans", "IBM Plex Sans Arabic")
 #let small = text.with(size: 8pt, fill: muted)
 #let figures(body) = text(dir: ltr, body)
 
 #set document(title: sheet.title, author: "Mercato")
 #set text(
-  font: ("IBM Plex Sans", "IBM Plex Sans Arabic"),
+  // Text is shaped again wherever the first font lacks it, so the likelier one leads.
+  font: if is-arabic { fonts.rev() } else { fonts },
   lang: sheet.language,
   size: 9pt,
   fill: ink,
@@ -18,12 +20,11 @@
   paper: "a4",
   margin: (x: 18mm, top: 18mm, bottom: 22mm),
   footer: small(grid(
-    columns: (1fr, auto, 14mm),
-    align: (start, end, end),
+    columns: (1fr, auto, auto),
     stroke: (top: 0.5pt + rule),
-    inset: (top: 6pt),
+    inset: (top: 6pt, x: 4pt),
     sheet.footer,
-    figures(sheet.reference),
+    pad(x: 10pt, figures(sheet.reference)),
     context figures[#counter(page).get().first() / #counter(page).final().first()],
   )),
 )
@@ -48,7 +49,8 @@
 #let section(it) = {
   let has-amounts = it.rows.any(row => row.amount != none or row.counts-as != none)
   let widest = calc.max(..it.rows.map(row => if row.amount == none { 0 } else { row.amount.len() }))
-  let columns = (44mm, 1fr) + if has-amounts { (calc.max(20, widest + 3) * 5.2pt,) }
+  let label = calc.max(20, ..it.rows.map(row => row.label.clusters().len())) * 4.6pt
+  let columns = (label + 4pt, 1fr) + if has-amounts { (calc.max(20, widest + 3) * 5.2pt,) }
   let length = it.rows.map(row => row.text.len() + 100).sum()
   block(above: 10pt, breakable: length > 1200, {
     table(
