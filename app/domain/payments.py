@@ -70,7 +70,7 @@ def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1
     while until < end:
         until = min(_next_season(until), end)
         # Rounding the running total keeps the payments adding up to the rounded whole.
-        earned = share(rate, part * _served(move.starts_on, until, end, per), move.currency)
+        earned = share(rate, part * _periods(move.starts_on, until, per), move.currency)
         payments.append(Payment(earned - paid, until - DAY))
         paid = earned
     return Worth.paid(payments)
@@ -78,14 +78,6 @@ def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1
 
 def _next_season(day: date) -> date:
     return add_months(season_start(day), 12)
-
-
-def _served(first: date, until: date, end: date, per: PayPeriod) -> Fraction:
-    """A whole season earns exactly a year's pay, so a leap day shows only in a part season."""
-    if per is not PayPeriod.YEAR or until == end:
-        return _periods(first, until, per)
-    anchor = end if end == season_start(end) else _next_season(first)
-    return _periods(first, anchor, per) + until.year - anchor.year
 
 
 def years_of(first: date, last: date) -> Fraction:
@@ -97,6 +89,10 @@ def _periods(first: date, until: date, per: PayPeriod) -> Fraction:
     """Whole periods, and what is left as a fraction by days."""
     if per is PayPeriod.WEEK:
         return Fraction((until - first).days, 7)
+    if per is PayPeriod.YEAR and until == season_start(until):
+        # Counted back from a season's end, a whole season is a year even with a leap day in it.
+        july = _next_season(first - DAY)
+        return until.year - july.year + Fraction((july - first).days, 365)
     span = relativedelta(until, first)
     if per is PayPeriod.YEAR:
         return span.years + Fraction((until - add_months(first, 12 * span.years)).days, 365)

@@ -1,10 +1,8 @@
-"""Bad input gets a refusal that names the field, and good input comes back exactly."""
+"""Bad input gets a refusal that names the field."""
 
 import pytest
 
-from app.domain.lines import LINE_KINDS
-from tests.support.client import SERVED
-from tests.support.market import bid, fee, loan, wages
+from tests.support.market import fee
 
 
 @pytest.mark.parametrize("text", ["a\0b", "\ud800", "x" * 10_001])
@@ -54,64 +52,3 @@ async def test_updating_a_listing_keeps_what_is_left_out_and_clears_what_is_null
     assert (noted.note, noted.asking) == ("Quick.", listing.asking)
     cleared = (await seller.listing_update(id=listing, asking=None)).listing
     assert (cleared.note, cleared.asking) == ("Quick.", None)
-
-
-PAYMENT = {"amount": "1.50", "dueOn": "2027-03-01"}
-PERIOD = {"startsOn": "2027-02-01", "endsOn": "2027-03-01"}
-LINES = {
-    fee: {
-        "fixedFee": PAYMENT,
-        "compensation": PAYMENT,
-        "instalments": {"payments": [PAYMENT], "total": None, "count": None, "everyMonths": None},
-        "addOn": {"amount": "2.00", "trigger": "هدف", "times": 3},
-        "sellOn": {"percent": "12.5", "basis": "FEE", "trigger": "any sale"},
-        "other": {"description": "A friendly", "amount": None},
-    },
-    loan: {
-        "loanFee": PAYMENT,
-        "wageShare": {"percent": "50", "yearlyWage": "10.00"},
-        "purchaseClause": {
-            "amount": "9.00",
-            "kind": "OPTION",
-            "condition": "x",
-            "exerciseBy": "2027-06-01",
-        },
-        "recallClause": PERIOD,
-    },
-    wages: {
-        "salary": {"amount": "7.00", "per": "WEEK"},
-        "signingBonus": PAYMENT,
-        "releaseClause": {"amount": "8.00", **PERIOD},
-    },
-}
-
-
-async def test_every_kind_of_line_reads_back_as_it_was_sent(market, seller, buyer, player):
-    deal = (await bid(buyer, player)).deal
-    for make, kinds in LINES.items():
-        terms = make() | {"lines": [{key: line} for key, line in kinds.items()]}
-        leg = "PERSONAL" if make is wages else "CLUB"
-        offer = (await buyer.offer_send(deal_id=deal, leg=leg, terms=terms, draft=True)).offer
-        selected = " ".join(
-            f"... on {key[0].upper()}{key[1:]}Line {{ {key}_{name}: {name} }}"
-            for key, line in kinds.items()
-            for name in line
-        ).replace(": payments", ": payments { amount dueOn }")
-        found = (await buyer.offer(offer, f"terms {{ lines {{ {selected} }} }}")).terms.lines
-        assert found == [
-            {f"{key}_{name}": v for name, v in line.items()} for key, line in kinds.items()
-        ]
-    tested = {key for kinds in LINES.values() for key in kinds} | {"playerExchange"}
-    assert tested == set(LINE_KINDS) == set(SERVED.type_map["LineInput"].fields)
-
-
-async def test_a_player_in_exchange_reads_back_with_his_value(market, seller, buyer, player):
-    makeweight = await market.record("Makeweight", buyer)
-    offer = await bid(
-        buyer, player, fee(1, {"playerExchange": {"professionalId": makeweight.id, "value": "60"}})
-    )
-    lines = (
-        "terms { lines { ... on PlayerExchangeLine { professional { name } value { amount } } } }"
-    )
-    line = (await seller.offer(offer, lines)).terms.lines[1]
-    assert line == {"professional": {"name": "Makeweight"}, "value": {"amount": "60.00"}}

@@ -8,6 +8,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from sqlalchemy import ClauseElement, or_
+from sqlalchemy.dialects.postgresql import distinct_on
 
 from app.db.statements import ID, among, as_tuple, statement
 from app.domain.deals import DealStage
@@ -58,7 +59,8 @@ def _latest_bids(viewer: Viewer, leg: Leg) -> ClauseElement:
         view.value("state") == OfferState.ACCEPTED.value,
     )
     bids = view.rows(Offer).where(among(deal_id), view.value("leg") == leg.value, stands_by)
-    return bids.where(number.is_not(None)).distinct(deal_id).order_by(deal_id, number.desc())
+    sent = bids.where(number.is_not(None))
+    return sent.ext(distinct_on(deal_id)).order_by(deal_id, number.desc())
 
 
 async def comparison(

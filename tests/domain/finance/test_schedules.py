@@ -29,6 +29,10 @@ def periods(first, last, per):
     end = last + timedelta(1)
     if per == "WEEK":
         return Fraction((end - first).days, 7)
+    if per == "YEAR" and (last.month, last.day) == (6, 30):
+        julys = [date(year, 7, 1) for year in range(first.year, end.year + 1)]
+        julys = [july for july in julys if july >= first]
+        return len(julys) - 1 + Fraction((julys[0] - first).days, 365)
     step, whole = 12 if per == "YEAR" else 1, 0
     while months_after(first, step * (whole + 1)) <= end:
         whole += 1
