@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable, Sequence
@@ -10,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 import httpx
@@ -38,15 +39,23 @@ _VALUATION = """query($terms: TermsInput!) { valuation(terms: $terms) { errors {
     valuation { guaranteed { amount } contingent { amount } inKind { amount } maximum { amount }
     schedule { dueOn amount { amount } } seasons { season amount { amount } } } } }"""
 _LOOK_UP = "query($id: ID!) { deal(id: $id) { stage } }"
+_TICKS_WITH_ENDED_CHILDREN = slice(11, 15)
 _LOOK_UPS_IN_A_ROUND = 20
 _PAUSE_SECONDS = 0.005
 
 Request = Callable[[], Awaitable[object]]
 
 
-def _report(what: str, seconds: list[float]) -> None:
+def _report(what: str, seconds: list[float], cpu_seconds: float | None = None) -> None:
     ms = sorted(1000 * each for each in seconds)
-    print(f"| {what} | {len(ms)} | {median(ms):.1f} | {ms[-1]:.1f} |", flush=True)
+    cpu = "" if cpu_seconds is None else f"{1000 * cpu_seconds / len(ms):.1f}"
+    print(f"| {what} | {len(ms)} | {median(ms):.1f} | {ms[-1]:.1f} | {cpu} |", flush=True)
+
+
+def _cpu_seconds(server: Server) -> float:
+    """Of the server and its typesetters. Unlike the clock, a busy machine hardly moves it."""
+    stat = (PROC / str(server.pid) / "stat").read_bytes().rpartition(b")")[2].split()
+    return sum(map(int, stat[_TICKS_WITH_ENDED_CHILDREN])) / os.sysconf("SC_CLK_TCK")
 
 
 def _value(terms: Terms, leg: Leg, *, cold: bool) -> float:
@@ -108,11 +117,15 @@ async def _meanwhile(request: Request, load: Request, times: int) -> list[float]
 async def _over_http(
     server: Server, admin: Seat, starts_on: date, rounds: int, keep: Path | None
 ) -> None:
+    async def measure(what: str, request: Request, times: int = rounds) -> None:
+        cpu = _cpu_seconds(server)
+        _report(what, await _timed(request, times), _cpu_seconds(server) - cpu)
+
     clubs = await Clubs.found(admin)
     buyer, hundred = clubs.buyer, offers.hundred_lines(starts_on)
     value = partial(_query, buyer, _VALUATION, terms=offers.as_input(hundred[0]))
     await value()
-    _report("value 100 club lines over HTTP", await _timed(value, rounds))
+    await measure("value 100 club lines over HTTP", value, 10 * rounds)
     deals = {
         "small": await clubs.agree(*offers.small(starts_on)),
         "100 lines": await clubs.agree(*hundred),
@@ -120,13 +133,13 @@ async def _over_http(
         "most text": await clubs.agree(*offers.largest(starts_on, offers.MOST_LONG_TEXTS)),
     }
     before = server.resident_bytes()
-    _report("the first PDF", await _timed(partial(_pdf, buyer, deals["small"], "en"), 1))
+    await measure("the first PDF", partial(_pdf, buyer, deals["small"], "en"), 1)
     after_first = server.resident_bytes()
     for name, deal in deals.items():
-        _report(f"JSON, {name}", await _timed(partial(_query, buyer, _SHEET, id=deal), rounds))
+        await measure(f"JSON, {name}", partial(_query, buyer, _SHEET, id=deal))
         for language in ("en", "ar"):
             download = partial(_pdf, buyer, deal, language)
-            _report(f"PDF, {name}, {language}", await _timed(download, rounds))
+            await measure(f"PDF, {name}, {language}", download)
             if keep:
                 (keep / f"{name.replace(' ', '-')}-{language}.pdf").write_bytes(await download())
     look_up = partial(_query, clubs.seller, _LOOK_UP, id=deals["small"])
@@ -144,14 +157,18 @@ async def _over_http(
 
 async def _measure(url: str, server: Server, rounds: int, keep: Path | None) -> None:
     starts_on = date(datetime.now(UTC).year + 1, 7, 1)
-    print("| What | Times | Median ms | Slowest ms |\n| --- | --- | --- | --- |")
+    print(
+        "| What | Times | Median ms | Slowest ms | Mean CPU ms |\n| --- | --- | --- | --- | --- |"
+    )
     for leg, terms in (
         (Leg.CLUB, offers.hundred_lines(starts_on)[0]),
         (Leg.PERSONAL, offers.hundred_personal_lines(starts_on)),
     ):
         for caches in ("cold", "warm"):
+            cpu = process_time()
             seconds = [_value(terms, leg, cold=caches == "cold") for _ in range(10 * rounds)]
-            _report(f"value 100 {leg.spoken} lines in the domain, {caches}", seconds)
+            what = f"value 100 {leg.spoken} lines in the domain, {caches}"
+            _report(what, seconds, process_time() - cpu)
     async with open_platform(url) as platform:
         key = await create_admin_key(platform, "admin@example.test")
     address = f"http://{HOST}:{server.port}"
