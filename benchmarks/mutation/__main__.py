@@ -11,10 +11,12 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
 
 from hypothesis import Phase, settings
 
 from app.db.embedded import embedded_database
+from app.db.migrate import migrate
 from app.errors import OperatorError
 from benchmarks.mutation.baseline import measure
 from benchmarks.mutation.mutants import mutants_of
@@ -37,6 +39,7 @@ def _arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, default=list(SUITES), help="files or folders to mutate")
     add("--tests", nargs="+", help="test files or folders, instead of the package's own")
+    add("--most-tests", type=int, help="count a mutant as a survivor after this many tests")
     add("--state", type=Path, default=ROOT / ".mutation", help="folder that keeps the results")
     add("--resume", action="store_true", help="try only the mutants that have no result yet")
     add("--survivors", action="store_true", help="as --resume, and try the survivors again")
@@ -77,7 +80,7 @@ def _mutate(
     keeps = arguments.resume or arguments.survivors
     again = (None, *MISSED) if arguments.survivors else (None,)
     if due := [mutant for mutant in mutants if not keeps or results.fate_of(mutant) in again]:
-        trials = Trials(suite, forked(lambda: measure(suite, files)), results)
+        trials = Trials(suite, forked(lambda: measure(suite, files)), results, arguments.most_tests)
         for mutant in mutants:
             trials.learn_from(mutant)
         trials.run(due)
@@ -101,6 +104,8 @@ def main() -> bool:
         url = None
         if POLICIES in packages or arguments.tests:
             url = stack.enter_context(embedded_database(scratch / "cluster"))
+            # Each trial's database is a copy of this one, and so has nothing left to migrate.
+            migrate(url.replace(urlsplit(url).path + "?", "/template1?"))
         _move_into_copy(scratch / "project")
         for package, files in packages.items():
             suite = Suite(arguments.tests) if arguments.tests else SUITES[package]

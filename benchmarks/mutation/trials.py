@@ -25,7 +25,10 @@ Trial = Callable[[Mutant, list[str]], Result]
 
 
 class Trials:
-    def __init__(self, suite: Suite, baseline: Baseline, results: Results) -> None:
+    def __init__(
+        self, suite: Suite, baseline: Baseline, results: Results, most_tests: int | None
+    ) -> None:
+        self._most_tests = most_tests
         self._suite, self._baseline, self._results = suite, baseline, results
         self._kills: dict[str | Path, Counter[str]] = defaultdict(Counter)
         for name in baseline.libraries:
@@ -89,7 +92,7 @@ class Trials:
                 mutant.path.stem not in id,
                 self._baseline.seconds[id],
             ),
-        )
+        )[: self._most_tests]
 
     def _swap_in(self, mutants: Sequence[Mutant], tests: Tests) -> None:
         for module in sorted({mutant.module for mutant in mutants}):
