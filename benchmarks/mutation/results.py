@@ -54,7 +54,8 @@ class Results:
 def report(name: str, mutants: Sequence[Mutant], results: Results) -> float:
     """Prints the survivors and the figures, and returns the share that was caught."""
     for mutant in mutants:
-        if (fate := results.fate_of(mutant)) in MISSED:
+        # A busy machine can cause a timeout too, so each is shown to be read.
+        if (fate := results.fate_of(mutant)) in (*MISSED, Fate.TIMED_OUT):
             print(f"{mutant.path}:{mutant.line}: {fate}: {change_of(mutant)}")
     counts = Counter(results.fate_of(mutant) for mutant in mutants)
     caught, missed = (sum(counts[fate] for fate in fates) for fates in (CAUGHT, MISSED))
