@@ -155,3 +155,10 @@ def test_a_contract_on_file_rewrites_no_earlier_one(story, seller, buyer, admin)
     admin.confirm_standing(until_2029(buyer, starts_on=day("2026-01-01")))
     story.registered(story.agreed_alone(renewal(), buyer))
     assert old.ends_on == day("2026-06-30")
+
+
+@pytest.mark.parametrize("has_seat", [True, False])
+def test_claiming_a_known_player_does_not_show_whether_he_has_a_seat(story, buyer, has_seat):
+    story.person.has_seat = has_seat
+    with refused("INVALID", "professionalId"):
+        buyer.confirm_standing(until_2029(buyer))
