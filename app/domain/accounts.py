@@ -16,7 +16,8 @@ RESET_LIFETIME = timedelta(hours=1)
 MAX_KEYS = 50
 MIN_PASSWORD_LENGTH = 8
 _MAX_EMAIL_LENGTH = 254
-_EMAIL = re.compile(r"[\w!#$%&'*+/=?^`{|}~.-]+@[\w-]+(\.[\w-]+)*")
+# "%", "!" and the "?" of an encoded word can each route mail to another domain than the one shown.
+_EMAIL = re.compile(r"[\w#$&'*+/=^`{|}~.-]+@[\w-]+(\.[\w-]+)*")
 
 
 @dataclass(frozen=True, slots=True)

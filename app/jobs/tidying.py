@@ -6,8 +6,15 @@ from app.db import tables
 from app.db.statements import NOW, as_tuple, statement
 from app.services.platform import Platform
 
-# Only an unconfirmed claim has an expiry.
-_TABLES = (tables.idempotency_key, tables.rate_counter, tables.password_reset, tables.claim)
+_TABLES = (
+    tables.idempotency_key,
+    tables.rate_counter,
+    tables.password_reset,
+    # Only an unconfirmed claim has an expiry.
+    tables.claim,
+    tables.invitation,
+    tables.credential,
+)
 _BATCH = 5_000
 
 

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from uuid import UUID, uuid4
 
-from sqlalchemy import ClauseElement, Text, bindparam, func, select
+from sqlalchemy import ClauseElement, Text, bindparam, exists, func, select
 
 from app.db import tables
 from app.db.database import Transaction
@@ -16,6 +16,7 @@ from app.domain.claims import Claimed, ClaimState, check_pending
 from app.domain.inputs import required_text
 from app.domain.parties import Actor, Role
 from app.domain.refusals import not_found, within
+from app.policies.accounts import is_held
 from app.policies.authority import check_admin
 from app.services import rates
 from app.services.accounts.membership import admit, lock_party
@@ -122,7 +123,10 @@ def _locking_licence() -> ClauseElement:
 
 @statement(only)
 def _licensed_agent() -> ClauseElement:
-    return select(_agent.c.id).where(func.upper(_agent.c.licence_number) == _LICENCE)
+    """If the licence is on file twice, a seat in either record stands in the claim's way."""
+    seated = exists().where(tables.seat.c.party_id == _agent.c.id, is_held)
+    licensed = select(_agent.c.id).where(func.upper(_agent.c.licence_number) == _LICENCE)
+    return licensed.order_by(seated.desc(), _agent.c.id)
 
 
 async def _agent_for(tx: Transaction, claim: _Claim) -> UUID:
@@ -146,7 +150,8 @@ async def _decide(
 ) -> Outcome:
     decided = {"state": state, "decided_at": session.now, "password_hash": None}
     await update_row(tx, _claim, claim.id, decided | columns)
-    return Outcome(claim.id, detail=f"{claim.role} {claim.email}")
+    why = f": {columns['reason']}" if "reason" in columns else ""
+    return Outcome(claim.id, detail=f"{claim.role} {claim.email}{why}")
 
 
 async def verify(session: Session, id: UUID) -> Outcome:

@@ -8,15 +8,15 @@ from sqlalchemy import ClauseElement
 from app.db import tables
 from app.db.database import Transaction
 from app.db.log import AuditEntry, write_audit
-from app.db.rows import insert_row, row_exists, update_row
+from app.db.rows import insert_row, update_row
 from app.db.statements import ID, as_tuple, only, statement
 from app.domain.accounts import SESSION_LIFETIME, check_room_for_key, clean_email, key_expiry
 from app.domain.inputs import clean_name
 from app.domain.parties import ADMINS, Actor, Role
 from app.domain.refusals import not_found
 from app.policies.accounts import OWN_KEYS
-from app.services.accounts.seats import add_seat, ensure_user, seats_of
-from app.services.changes import change, confirm_actor
+from app.services.accounts.seats import add_seat, ensure_user, hold_own_seat, seats_of
+from app.services.changes import change
 from app.services.outcomes import Outcome
 from app.services.platform import Platform
 from app.services.secrets import hash_token, new_token
@@ -65,9 +65,7 @@ async def create_key(
     session: Session, name: str, read_only: bool, expires_at: datetime | None
 ) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
-        # A password reset holds the seat while it revokes, so no key is made behind its back.
-        await row_exists(tx, tables.seat, actor.seat_id, lock=True)
-        await confirm_actor(tx, session)
+        await hold_own_seat(tx, session, actor)
         check_room_for_key(sum(await tx.fetch(_live_keys(), session.values())))
         expiry = key_expiry(actor, expires_at, session.now)
         columns = {"name": clean_name(name), "read_only": read_only, "expires_at": expiry}

@@ -7,9 +7,9 @@ from uuid import UUID, uuid4
 from sqlalchemy import ClauseElement
 
 from app.db import tables
-from app.db.database import Transaction
+from app.db.database import Database, Transaction
 from app.db.log import AuditEntry, queue_mail, write_audit
-from app.db.rows import insert_row, update_row
+from app.db.rows import insert_row, row_exists, update_row
 from app.db.statements import ID, only, statement
 from app.domain import mails
 from app.domain.accounts import INVITATION_LIFETIME, check_password, clean_email
@@ -27,8 +27,8 @@ from app.services.accounts.membership import (
     lock_party,
     voiding_invitations,
 )
-from app.services.accounts.seats import add_seat, ensure_user, remove_seat, seats_of
-from app.services.changes import change, transact
+from app.services.accounts.seats import add_seat, ensure_user, hold_own_seat, remove_seat, seats_of
+from app.services.changes import change, confirm_actor, transact
 from app.services.outcomes import Outcome
 from app.services.secrets import TOKEN_HASH, hash_password, hash_token, new_token
 from app.services.sessions import Session
@@ -66,6 +66,7 @@ async def create(
         party_id, field = invited_party(actor, role, club_id, professional_id, agent_id)
         invited = _Invitation(uuid4(), clean_email(email), role, party_id, actor.role is Role.ADMIN)
         await lock_party(tx, role, party_id, field)
+        await hold_own_seat(tx, session, actor)
         if invited.by_admin:
             await check_has_no_seat(tx, party_id)
         token = await _send(tx, actor, invited, session.now)
@@ -100,6 +101,8 @@ def _revocable(viewer: Viewer) -> ClauseElement:
 async def revoke(session: Session, id: UUID) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_invites(actor)
+        await row_exists(tx, tables.invitation, id, lock=True)
+        await confirm_actor(tx, session)
         email = await tx.first(_revocable(actor.role), session.values(id=id))
         if email is None:
             raise not_found("invitation", "id")
@@ -115,23 +118,28 @@ def _by_token() -> ClauseElement:
     return view.rows(_Invitation).where(view.value("token_hash") == TOKEN_HASH)
 
 
-async def _open_invitation(tx: Transaction, session: Session, token: str) -> _Invitation:
+async def _open_invitation(
+    source: Database | Transaction, session: Session, token: str
+) -> _Invitation:
     session.read_clock()
-    if invited := await tx.first(_by_token(), session.values(token_hash=hash_token(token))):
-        return invited
+    if found := await source.fetch(_by_token(), session.values(token_hash=hash_token(token))):
+        return found[0]
     raise not_found("invitation, or it has been used or has expired", "token")
 
 
 async def accept(session: Session, token: str, password: str) -> Outcome:
     """The password opens this seat only: an inviter holds the token, and must gain no other."""
     check_password(password)
+    invited = await _open_invitation(session.platform.db, session, token)
+    # The new seat shows which others share its password, so choosing one is a try at those.
+    await rates.count_guess(session, invited.email)
 
     async def work(tx: Transaction) -> Outcome:
-        invited = await _open_invitation(tx, session, token)
         user_id, salt = await ensure_user(tx, invited.email)
         password_hash = await hash_password(password, salt)
         await lock_party(tx, invited.role, invited.party_id, "token")
-        # It may have been used, or its inviter removed, while this waited for the lock.
+        await row_exists(tx, tables.invitation, invited.id, lock=True)
+        # It may have been used or revoked, or its inviter removed, while this waited.
         await _open_invitation(tx, session, token)
         now = session.now
         await update_row(tx, tables.invitation, invited.id, {"accepted_at": now})

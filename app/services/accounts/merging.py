@@ -24,7 +24,7 @@ from app.db.statements import ID, NOW, Statement, among, as_tuple, only, stateme
 from app.domain.accounts import check_mergeable
 from app.domain.parties import Actor, Role
 from app.policies.authority import check_admin
-from app.services.accounts.membership import lock_party, vouching
+from app.services.accounts.membership import lock_party, voiding_invitations, vouching
 from app.services.changes import change
 from app.services.commands import wait_for_commands
 from app.services.outcomes import Outcome
@@ -33,6 +33,8 @@ from app.services.sessions import Session
 
 _INTO = bindparam("into", type_=Uuid)
 _deal, _place = tables.deal, tables.place
+_SIDES = _deal.c.owning_club_id, _deal.c.acquiring_club_id
+_ITS_DEALS = or_(*(side == ID for side in _SIDES))
 
 
 @statement(only)
@@ -44,21 +46,31 @@ def _repointing(column: Column[Any]) -> Update:
     return update(column.table).where(column == ID).values({column.name: _INTO})
 
 
+@statement(as_tuple)
+def _moving_claims() -> ClauseElement:
+    return _repointing(tables.claim.c.party_id)
+
+
+@statement(only)
+def _locking_people_in_deals() -> ClauseElement:
+    """The job that settles a person's deals waits for his row, and not for the market's lock."""
+    person = tables.professional
+    theirs = select(_deal.c.professional_id).where(_ITS_DEALS)
+    return select(person.c.id).where(person.c.id.in_(theirs)).with_for_update(key_share=True)
+
+
 def _moves() -> Iterator[Update]:
     """In order: the places and the wake-up find the deals by the duplicate's id."""
-    sides = _deal.c.owning_club_id, _deal.c.acquiring_club_id
     # A deal between the two stays as it is; no club deals with itself.
-    with_others = [side.is_distinct_from(_INTO) for side in sides]
-    its_deals = or_(*(side == ID for side in sides))
-    moved = select(_deal.c.id).where(its_deals, *with_others)
+    with_others = [side.is_distinct_from(_INTO) for side in _SIDES]
+    moved = select(_deal.c.id).where(_ITS_DEALS, *with_others)
     yield _repointing(_place.c.party_id).where(_place.c.deal_id.in_(moved))
-    yield update(_deal).where(its_deals).values(due_at=NOW)
-    for column in (_deal.c.invited_club_id, *sides):
+    yield update(_deal).where(_ITS_DEALS).values(due_at=NOW)
+    for column in (_deal.c.invited_club_id, *_SIDES):
         yield _repointing(column).where(*with_others)
     yield _repointing(tables.tenure.c.club_id)
     yield _repointing(tables.past_transfer.c.from_club_id)
     yield _repointing(tables.past_transfer.c.to_club_id)
-    yield _repointing(tables.claim.c.party_id)
     yield _repointing(tables.club.c.merged_into)
     for column in (tables.permission.c.club_ids, tables.tenure.c.release_disclosed_to):
         replaced = func.array_replace(column, ID, _INTO)
@@ -70,14 +82,18 @@ async def merge(session: Session, duplicate_id: UUID, into_id: UUID) -> Outcome:
         check_admin(actor)
         await wait_for_commands(tx)
         session.read_clock()
+        values = session.values(id=duplicate_id, into=into_id)
+        # Before the clubs are locked, as a verification locks its claim and then the club.
+        await tx.fetch(_moving_claims(), values)
         await lock_party(tx, Role.OWNER, duplicate_id, "duplicateId")
         await lock_party(tx, Role.OWNER, into_id, "intoId")
         duplicate = await club_on_file(tx, duplicate_id)
         into = await club_on_file(tx, into_id)
-        values = session.values(id=duplicate_id, into=into_id)
         check_mergeable(duplicate, into, any(await tx.fetch(_ever_seated(), values)))
         # Else the next import would move these people back.
         await tx.fetch(vouching(for_club=True), values)
+        await tx.fetch(_locking_people_in_deals(), values)
+        await tx.fetch(voiding_invitations(), values)
         for move in _moves():
             await tx.fetch(Statement(move, as_tuple), values)
         await update_row(tx, tables.club, duplicate_id, {"merged_into": into_id})

@@ -14,6 +14,7 @@ from app.db.rows import insert_row, update_row
 from app.db.statements import ID, NOW, among, as_tuple, columns_for, only, statement
 from app.domain import mails
 from app.domain.accounts import RESET_LIFETIME, check_password, clean_email
+from app.domain.claims import ClaimState
 from app.domain.parties import Actor
 from app.domain.refusals import invalid, not_found
 from app.policies.accounts import is_held
@@ -26,7 +27,7 @@ from app.services.sessions import Session
 
 _user, _seat = tables.user, tables.seat
 _credential, _reset = tables.credential, tables.password_reset
-_EMAIL = bindparam("email", type_=Text)
+_EMAIL = bindparam("address", type_=Text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ def _email_of_seat() -> ClauseElement:
 async def opened_by(session: Session, email: str, password: str) -> list[Lock]:
     """Oldest first. It runs outside any transaction, because hashing takes a while."""
     await rates.count_guess(session, email)
-    locks = await session.fetch(_locks_by_email(), email=email)
+    locks = await session.fetch(_locks_by_email(), address=email)
     # An unknown address costs the same hash, so the time taken does not tell.
     typed = await hash_password(password, locks[0].salt if locks else new_salt())
     return [lock for lock in locks if compare_digest(lock.password_hash, typed)]
@@ -101,16 +102,42 @@ def _revoking(keys_too: bool) -> ClauseElement:
     return others if keys_too else others.where(_credential.c.name.is_(None))
 
 
+@statement(as_tuple)
+def _voiding_invitations_from() -> ClauseElement:
+    invitation = tables.invitation
+    waiting = among(invitation.c.invited_by), invitation.c.expires_at > NOW
+    return update(invitation).where(*waiting).values(expires_at=NOW)
+
+
+@statement(as_tuple)
+def _rekeying_claims(all_of_them: bool) -> ClauseElement:
+    """Else the old password would open the seat that a pending claim becomes."""
+    claim = tables.claim
+    pending = claim.c.state == ClaimState.PENDING.value, claim.c.email == _EMAIL
+    his = update(claim).where(*pending).values(password_hash=bindparam("new", type_=Text))
+    return his if all_of_them else his.where(claim.c.password_hash == bindparam("old", type_=Text))
+
+
+@statement(as_tuple)
+def _voiding_resets() -> ClauseElement:
+    return delete(_reset).where(_reset.c.email == _EMAIL)
+
+
 async def _set_password(
     tx: Transaction, session: Session, locks: list[Lock], password: str, kept: UUID | None
 ) -> None:
-    """With no credential to keep, the API keys go too: whoever knew the password could make one."""
+    """With no credential to keep, keys and invitations go too: a thief could have made them."""
+    is_reset, email = kept is None, locks[0].email
     password_hash = await hash_password(password, locks[0].salt)
     for lock in locks:
         await update_row(tx, _seat, lock.id, {"password_hash": password_hash})
     values = session.values(ids=[lock.id for lock in locks], id=kept)
-    await tx.fetch(_revoking(keys_too=kept is None), values)
-    await queue_mail(tx, locks[0].email, *mails.password_changed(), session.now)
+    await tx.fetch(_revoking(keys_too=is_reset), values)
+    if is_reset:
+        await tx.fetch(_voiding_invitations_from(), values)
+    hashes = {"address": email, "old": locks[0].password_hash, "new": password_hash}
+    await tx.fetch(_rekeying_claims(all_of_them=is_reset), hashes)
+    await queue_mail(tx, email, *mails.password_changed(), session.now)
 
 
 async def change_password(session: Session, password: str, new_password: str) -> Outcome:
@@ -118,6 +145,8 @@ async def change_password(session: Session, password: str, new_password: str) ->
     check_password(new_password, "newPassword")
 
     async def work(tx: Transaction, actor: Actor) -> Outcome:
+        # Before the seats are held, as in a reset.
+        await tx.fetch(_voiding_resets(), {"address": opened[0].email})
         await hold(tx, opened)
         await _set_password(tx, session, opened, new_password, actor.credential_id)
         return Outcome(actor.seat_id)
@@ -132,7 +161,7 @@ async def request_reset(session: Session, email: str) -> Outcome:
 
     async def work(tx: Transaction) -> Outcome:
         now, token = session.read_clock(), new_token()
-        known = await tx.fetch(_locks_by_email(), {"email": email})
+        known = await tx.fetch(_locks_by_email(), {"address": email})
         reset = {"token_hash": hash_token(token), "expires_at": now + RESET_LIFETIME}
         await insert_row(tx, _reset, reset | {"email": email})
         await queue_mail(tx, email, *mails.password_reset(token if known else None), now)
@@ -156,7 +185,7 @@ async def reset(session: Session, token: str, password: str) -> Outcome:
     async def work(tx: Transaction) -> Outcome:
         now = session.read_clock()
         email = await tx.first(_taking_resets(), {"token_hash": hash_token(token), "now": now})
-        locks = await tx.fetch(_locks_by_email(), {"email": email})
+        locks = await tx.fetch(_locks_by_email(), {"address": email})
         if not locks:
             raise not_found("reset, or it has been used or has expired", "token")
         await hold(tx, locks)

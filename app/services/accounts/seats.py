@@ -3,19 +3,19 @@
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, Text, bindparam, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import insert_row, parameters, row_exists, update_row
-from app.db.statements import ID, as_tuple, columns_for, statement
+from app.db.statements import ID, NOW, as_tuple, columns_for, statement
 from app.domain.accounts import Seat, check_keeps_an_owner, check_tier
 from app.domain.parties import Actor, Role, Tier, tier_of
 from app.domain.refusals import not_found
 from app.policies.accounts import is_held
 from app.policies.authority import check_club_owner
-from app.services.changes import change
+from app.services.changes import change, confirm_actor
 from app.services.outcomes import Outcome
 from app.services.secrets import new_salt
 from app.services.sessions import Session
@@ -65,10 +65,20 @@ async def remove_seat(tx: Transaction, seat_id: UUID, now: datetime) -> None:
     await update_row(tx, _seat, seat_id, gone)
 
 
-async def _staff_seat(tx: Transaction, actor: Actor, seat_id: UUID) -> tuple[Seat, list[Seat]]:
+async def hold_own_seat(tx: Transaction, session: Session, actor: Actor) -> None:
+    """A removal or a password reset holds the seat too, so no token is made behind its back."""
+    await row_exists(tx, _seat, actor.seat_id, lock=True)
+    await confirm_actor(tx, session)
+
+
+async def _staff_seat(
+    tx: Transaction, session: Session, actor: Actor, seat_id: UUID
+) -> tuple[Seat, list[Seat]]:
     """One seat of the actor's club and all of them, which no one else can change until commit."""
     check_club_owner(actor)
     await row_exists(tx, tables.club, actor.party_id, lock=True)
+    # He may have been removed or replaced while this waited for the lock.
+    await confirm_actor(tx, session)
     seats = await seats_of(tx, actor.party_id)
     for seat in seats:
         if seat.id == seat_id:
@@ -76,11 +86,22 @@ async def _staff_seat(tx: Transaction, actor: Actor, seat_id: UUID) -> tuple[Sea
     raise not_found("seat", "seatId")
 
 
+@statement(as_tuple)
+def _voiding_spare_invitations() -> ClauseElement:
+    """The club's own to one address. An owner must not be able to void his replacement."""
+    invitation = tables.invitation
+    his = invitation.c.party_id == ID, invitation.c.email == bindparam("address", type_=Text)
+    waiting = ~invitation.c.by_admin, invitation.c.expires_at > NOW
+    return update(invitation).where(*his, *waiting).values(expires_at=NOW)
+
+
 async def remove(session: Session, seat_id: UUID) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
-        seat, seats = await _staff_seat(tx, actor, seat_id)
+        seat, seats = await _staff_seat(tx, session, actor, seat_id)
         check_keeps_an_owner(seats, without=seat)
         await remove_seat(tx, seat_id, session.now)
+        values = session.values(id=actor.party_id, address=seat.email)
+        await tx.fetch(_voiding_spare_invitations(), values)
         return Outcome(seat_id, detail=f"{seat.role} {seat.email}")
 
     return await change(session, work)
@@ -88,7 +109,7 @@ async def remove(session: Session, seat_id: UUID) -> Outcome:
 
 async def set_tier(session: Session, seat_id: UUID, tier: Tier) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
-        seat, _ = await _staff_seat(tx, actor, seat_id)
+        seat, _ = await _staff_seat(tx, session, actor, seat_id)
         check_tier(seat.role, tier)
         await update_row(tx, _seat, seat_id, {"tier": tier})
         return Outcome(seat_id, detail=tier)
