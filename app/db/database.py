@@ -15,10 +15,11 @@ Values = Mapping[str, Any]
 _POOL_SIZE = 10
 _CONNECT_SECONDS = 5
 _DEADLOCK_ATTEMPTS = 3
+_STATEMENT_SECONDS = 10
 _SESSION_SETTINGS = {
     "application_name": "mercato",
     "timezone": "UTC",
-    "statement_timeout": "10s",
+    "statement_timeout": f"{_STATEMENT_SECONDS}s",
     "jit": "off",
     # Planning a policy's joins again for every request would cost more than running them.
     "plan_cache_mode": "force_generic_plan",
@@ -34,6 +35,14 @@ _OUTAGES = (
 )
 _UNAVAILABLE = "The database cannot be reached just now; try again."
 _LOST = "The database was lost during this change; check whether it was made."
+
+
+class StatementTimedOut(Exception):
+    def __init__(self) -> None:
+        super().__init__(
+            f"The database took more than {_STATEMENT_SECONDS} s over one step. "
+            "Ask for less, or try again later."
+        )
 
 
 class Transaction:
@@ -60,6 +69,8 @@ class Database:
         """Borrows a connection for this one statement."""
         try:
             records = await self._pool.fetch(statement.sql, *statement.arguments(values))
+        except asyncpg.QueryCanceledError as error:
+            raise StatementTimedOut from error
         except _OUTAGES as error:
             raise DatabaseUnavailable(_UNAVAILABLE) from error
         return list(map(statement.make_row, records))
@@ -74,6 +85,8 @@ class Database:
                 async with self._pool.acquire() as connection, connection.transaction():
                     outage = _LOST
                     return await work(Transaction(connection))
+            except asyncpg.QueryCanceledError as error:
+                raise StatementTimedOut from error
             except asyncpg.DeadlockDetectedError:
                 if not attempts_left:
                     raise

@@ -1,6 +1,7 @@
 """Checks that hold for everything a caller types."""
 
 import re
+from collections.abc import Sized
 from datetime import date
 
 from app.domain.limits import (
@@ -23,8 +24,13 @@ def check_value(value: object, *field: str) -> None:
             raise invalid("Text may not hold a NUL character or a lone surrogate.", *field)
     elif isinstance(value, date) and not FIRST_YEAR <= value.year <= LAST_YEAR:
         raise invalid(f"A date must lie in the years {FIRST_YEAR} to {LAST_YEAR}.", *field)
-    elif isinstance(value, list) and len(value) > MAX_LIST_LENGTH:
-        raise invalid(f"A list may have {MAX_LIST_LENGTH:,} items at most.", *field)
+    elif isinstance(value, list):
+        check_length(value, MAX_LIST_LENGTH, *field)
+
+
+def check_length(items: Sized, most: int, *field: str) -> None:
+    if len(items) > most:
+        raise invalid(f"This list may have {most:,} items at most.", *field)
 
 
 def required_text(text: str, field: str) -> str:

@@ -14,6 +14,7 @@ from strawberry.utils.str_converters import to_camel_case
 
 from app.domain.inputs import check_value
 from app.domain.refusals import Refusal
+from app.schema.execution import ON_REFUSAL
 from app.schema.fields import described
 from app.services.changes import mutate
 from app.services.outcomes import Outcome
@@ -52,6 +53,10 @@ def _check(value: Any, *path: str) -> None:
         _check(vars(value), *path)
 
 
+def _refused(refusal: Refusal) -> Outcome:
+    return Outcome(None, refusal.deal_id, refusal.offer_id, errors=[refusal])
+
+
 def _declare(root: str, returns: Any, *, has_payload: bool) -> Declare:
     def declare(resolver: Resolver) -> StrawberryField:
         name = to_camel_case(resolver.__name__)
@@ -62,18 +67,14 @@ def _declare(root: str, returns: Any, *, has_payload: bool) -> Declare:
                 _check(arguments)
                 return await resolver(**arguments)
 
-            try:
-                if root == "Query":
-                    return await resolve()
-                given = dict(arguments)
-                return await mutate(given.pop("info").context, name, given, resolve)
-            except Refusal as refusal:
-                if not has_payload:
-                    raise
-                return Outcome(None, refusal.deal_id, refusal.offer_id, errors=[refusal])
+            if root == "Query":
+                return await resolve()
+            given = dict(arguments)
+            return await mutate(given.pop("info").context, name, given, resolve)
 
+        metadata = {_ROOT: root, ON_REFUSAL: _refused if has_payload else None}
         return strawberry.field(
-            checked, description=described(resolver), graphql_type=returns, metadata={_ROOT: root}
+            checked, description=described(resolver), graphql_type=returns, metadata=metadata
         )
 
     return declare

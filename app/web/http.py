@@ -141,12 +141,17 @@ async def _read_body(request: Request, headers: dict[str, str]) -> bytes:
     # A form cannot send this type, so another site's page cannot make a browser post here.
     if headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
         raise _Rejected(415, f"Send the request with Content-Type: {_JSON}.")
+    _check_size(int(headers.get("content-length", 0)))
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > MAX_MESSAGE_BYTES:
-            raise _Rejected(413, "The request is larger than 1 MB.", Fault.LIMIT_EXCEEDED)
+        _check_size(len(body))
     return bytes(body)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_MESSAGE_BYTES:
+        raise _Rejected(413, "The request is larger than 1 MB.", Fault.LIMIT_EXCEEDED)
 
 
 def _status(result: ExecutionResult, media_type: str) -> int:

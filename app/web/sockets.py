@@ -19,11 +19,12 @@ from strawberry.subscriptions.protocols.graphql_transport_ws.handlers import (
 )
 from strawberry.subscriptions.protocols.graphql_transport_ws.types import (
     ConnectionInitMessage,
+    SubscribeMessage,
 )
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from app.schema.execution import Schema
-from app.schema.execution.errors import ErrorReporter, Fault
+from app.schema.execution.errors import ErrorReporter, Fault, coded_error
 from app.web.headers import Authenticate, network_address, read_caller
 from app.web.messages import MAX_MESSAGE_BYTES, MalformedMessage, decode, encode, read_request
 
@@ -142,6 +143,17 @@ class _Handler(BaseGraphQLTransportWSHandler[_Peer, None]):
                 return
         await super().handle_connection_init(message)
 
+    async def handle_subscribe(self, message: SubscribeMessage) -> None:
+        if message["id"] in self.operations or not await self._is_operation_limit_reached():
+            await super().handle_subscribe(message)
+            return
+        # Strawberry's own refusal has no code.
+        words = f"A socket runs {MAX_OPERATIONS} operations at once at most."
+        error = coded_error(Fault.LIMIT_EXCEEDED, words)
+        await self.send_message(
+            {"id": message["id"], "type": "error", "payload": [error.formatted]}
+        )
+
     async def run_operation(self, operation: Operation[_Peer, None]) -> None:
         with suppress(WebSocketDisconnected):
             async with aclosing(self._results(operation)) as results:
@@ -166,6 +178,7 @@ class _Handler(BaseGraphQLTransportWSHandler[_Peer, None]):
         results = await self.schema.stream(
             operation.query, operation.variables, session, operation_name=operation.operation_name
         )
+        operation.variables = None  # Unused ones could take many megabytes, for days.
         async with aclosing(results):
             async for result in results:
                 yield result

@@ -1,6 +1,7 @@
 """Bad input gets a refusal that names the field, and good input comes back exactly."""
 
 import pytest
+from graphql import print_ast, value_to_literal
 
 from app.domain.lines import LINE_KINDS
 from tests.support.client import SERVED
@@ -14,6 +15,50 @@ async def test_text_that_cannot_be_stored_is_refused_wherever_it_is(buyer, playe
     assert (refusal.code, refusal.field) == ("INVALID", ["terms", "lines", "1", "addOn", "trigger"])
     assert (await buyer.refused.offer_accept(offer_id=text)).field == ["offerId"]
     assert (await buyer.refused.sign_in(email="a@b.c", password=text)).field == ["password"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "field"),
+    [
+        ([{"fixedFee": {"amount": "1"}}] * 101, ["terms", "lines"]),
+        (
+            [{"instalments": {"payments": [{"amount": "1"}] * 121}}],
+            ["terms", "lines", "0", "instalments", "payments"],
+        ),
+    ],
+    ids=["lines", "payments"],
+)
+async def test_an_offer_that_is_too_long_is_refused_however_it_is_sent(buyer, player, lines, field):
+    terms = fee() | {"lines": lines}
+    document = """mutation ($id: ID!%s) {
+      dealOpen(professionalId: $id, terms: %s) { errors { code field } }
+    }"""
+    ways = [
+        (", $terms: TermsInput!", "$terms"),
+        (", $lines: [LineInput!]!", '{ dealType: PERMANENT, currency: "EUR", lines: $lines }'),
+        ("", literal(terms, SERVED.type_map["TermsInput"])),
+    ]
+    for way in ways:
+        answer = await buyer.query(document % way, id=player, terms=terms, lines=lines)
+        assert answer.deal_open.errors == [{"code": "INVALID", "field": field}]
+    assert await buyer.inbox() == []
+
+
+def literal(value, kind):
+    return print_ast(value_to_literal(value, kind))
+
+
+async def test_a_refused_variable_spares_the_fields_that_do_not_use_it(admin):
+    answer = await admin.query(
+        """mutation ($bad: String!, $good: String!) {
+          bad: agentCreate(name: $bad) { errors { field } agent { name } }
+          good: agentCreate(name: $good) { errors { field } agent { name } }
+        }""",
+        bad="\0",
+        good="Ada",
+    )
+    assert answer.bad == {"errors": [{"field": ["name"]}], "agent": None}
+    assert answer.good == {"errors": [], "agent": {"name": "Ada"}}
 
 
 @pytest.mark.parametrize(

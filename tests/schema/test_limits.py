@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.schema.execution import limits
 from tests.schema.toy import World, schema
 
 
@@ -64,7 +65,6 @@ SQUADS = """
         ({"teams": 125}, "50,250"),
         ({"teams": 200, "players": None}, None),
         ({"teams": 200}, "80,400"),
-        ({"teams": 1_000_000, "players": 1}, None),
     ],
 )
 async def test_pages_multiply_with_the_variables_of_each_request(variables, estimate):
@@ -77,11 +77,37 @@ async def test_a_page_without_a_size_counts_as_50():
     assert "about 132,600 objects" in await refusal(query)
 
 
-async def test_a_negative_page_does_not_pay_for_a_large_one():
-    page = "{ squad(first: 200) { nodes { team { id } } } }"
-    assert "objects" in await refusal(
-        f"{{ a: teams(first: 200) {page} teams(first: -200) {page} }}"
-    )
+@pytest.mark.parametrize("size", [-200, 201, 1_000_000])
+async def test_a_page_out_of_range_is_refused_before_its_parent_is_read(size):
+    world = World(size=1)
+    (error,) = (await schema.execute(SQUADS, {"players": size}, world)).errors
+    assert (error.extensions["code"], world.log) == ("INVALID", [])
+    assert "0 to 200 rows" in error.message
+
+
+async def test_lists_that_are_longer_than_estimated_are_stopped_as_they_are_read(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_OBJECTS", 200)
+    query = "{ team { rivals { rivals { rivals { id } } } } }"
+    assert not (await schema.execute(query, None, World(size=5))).errors
+    result = await schema.execute(query, None, World(size=8))
+    assert (result.data, result.errors[0].extensions["code"]) == (None, "LIMIT_EXCEEDED")
+
+
+async def test_each_event_of_a_subscription_has_an_allowance_of_its_own(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ANSWER_CHARACTERS", 100)
+    results = await schema.stream("subscription { signings(count: 20) { id } }", None, World())
+    assert [result.errors async for result in results] == [None] * 20
+
+
+async def test_an_error_that_repeats_in_every_row_is_reported_100_times():
+    query = r'{ teams(first: 200) { motto(word: "\u0000") } }'
+    assert len((await schema.execute(query, None, World(size=200))).errors) == 100
+
+
+async def test_an_invalid_document_is_never_run_from_the_cache():
+    for _ in range(3):
+        result = await schema.execute("{ team { a: id a: name } }", None, World())
+        assert (result.data, result.errors[0].extensions["code"]) == (None, "BAD_REQUEST")
 
 
 async def test_lists_without_pages_multiply_too():

@@ -121,10 +121,10 @@ async def test_the_body_stops_at_one_megabyte_with_or_without_a_length(post):
 
 
 @pytest.mark.parametrize("text", ["\ud800", "\x00"], ids=ascii)
-async def test_a_surrogate_or_nul_in_a_variable_reaches_the_resolver(post, text):
+async def test_a_surrogate_or_nul_in_a_variable_is_invalid(post, text):
     query = "query ($t: String!) { echo(text: $t) }"
     response = await post({"query": query, "variables": {"t": text}})
-    assert response.json() == {"data": {"echo": ascii(text)}}
+    assert [error["extensions"]["code"] for error in response.json()["errors"]] == ["INVALID"]
 
 
 @pytest.mark.parametrize("text", ["\ud800", "\x00"], ids=ascii)

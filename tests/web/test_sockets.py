@@ -204,6 +204,14 @@ async def test_an_id_cannot_be_used_twice_at_once(client):
     assert (await client.closure())[0] == 4409
 
 
+async def test_a_socket_runs_100_operations_at_once(client):
+    idle = {"query": 'subscription { signings(count: 0, then: "wait") { name } }'}
+    for number in range(101):
+        await client.send("subscribe", id=str(number), payload=idle)
+    refusal = await client.receive()
+    assert (refusal["id"], code_of_last([refusal])) == ("100", "LIMIT_EXCEEDED")
+
+
 async def test_an_idle_socket_gets_keep_alives(dial, monkeypatch):
     monkeypatch.setattr(sockets, "KEEP_ALIVE_SECONDS", 0.01)
     client = await dial()
@@ -217,10 +225,11 @@ async def test_a_subscriber_that_stops_reading_is_cut_off(dial, doorman, monkeyp
     monkeypatch.setattr(sockets, "STALL_SECONDS", 0.05)
     client = await dial(max_queue=1)
     await client.send("connection_init")
-    query = "subscription ($word: String!) { signings(count: 5000) { motto(word: $word) } }"
+    mottos = " ".join(f"a{at}: motto(word: $word)" for at in range(10))
+    query = f"subscription ($word: String!) {{ signings(count: 5000) {{ {mottos} }} }}"
     known = len(doorman.sessions)
     await client.send(
-        "subscribe", id="1", payload={"query": query, "variables": {"word": "x" * 100_000}}
+        "subscribe", id="1", payload={"query": query, "variables": {"word": "x" * 10_000}}
     )
     await until(lambda: any("closed" in session.log for session in doorman.sessions[known:]))
     # No more was produced than the network's buffers hold.

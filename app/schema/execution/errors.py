@@ -9,12 +9,16 @@ from functools import cached_property
 from graphql import GraphQLError
 from strawberry.exceptions import StrawberryInputCoercionError
 
+from app.db.database import StatementTimedOut
 from app.domain.rates import RateLimited
 from app.domain.refusals import Refusal
 from app.errors import DatabaseUnavailable
 from app.services.sessions import BadCredential
 
 logger = logging.getLogger(__name__)
+
+# Wording an error is costly: it rereads the document, and looks for a name to suggest.
+MAX_INPUT_ERRORS = 5
 
 
 class Fault(StrEnum):
@@ -39,8 +43,13 @@ class BadOperation(Exception):
         self.errors = errors
 
     @classmethod
-    def because(cls, message: str, code: Fault = Fault.BAD_REQUEST) -> "BadOperation":
-        return cls(coded_error(code, message))
+    def because(cls, message: str) -> "BadOperation":
+        return cls(coded_error(Fault.BAD_REQUEST, message))
+
+
+class OverLimit(BadOperation):
+    def __init__(self, message: str) -> None:
+        super().__init__(coded_error(Fault.LIMIT_EXCEEDED, message))
 
 
 class ErrorReporter:
@@ -71,6 +80,9 @@ class ErrorReporter:
                 # Its own sentence is for the operator, and may name the database's address.
                 message = "The database is not available just now. Try again in a moment."
                 return [coded_error(Fault.UNAVAILABLE, message)]
+            case StatementTimedOut():
+                logger.warning("A statement timed out in %s.", place)
+                return [coded_error(Fault.LIMIT_EXCEEDED, str(error))]
             case _:
                 return [self._masked(error, place)]
 

@@ -4,13 +4,21 @@ from collections.abc import AsyncGenerator, Callable, Iterable
 from itertools import chain, islice
 from typing import Any
 
-from graphql import GraphQLError, GraphQLResolveInfo, GraphQLSchema, get_argument_values
-from graphql.execution.values import VariableValues
+from graphql import (
+    GraphQLError,
+    GraphQLResolveInfo,
+    GraphQLSchema,
+    GraphQLString,
+    get_argument_values,
+)
 from graphql.pyutils import Path, is_awaitable, is_iterable
 from strawberry.types import ExecutionResult
 
-from app.schema.execution.errors import BadOperation, ErrorReporter
+from app.domain.inputs import check_value
+from app.domain.refusals import Refusal
+from app.schema.execution.errors import BadOperation, ErrorReporter, OverLimit
 from app.schema.execution.failures import Failure, extract_errors
+from app.schema.execution.limits import CHARACTERS_PER_VALUE, Allowance
 from app.schema.execution.plan import (
     AbstractShape,
     Field,
@@ -20,6 +28,7 @@ from app.schema.execution.plan import (
     Plan,
     Shape,
 )
+from app.schema.execution.variables import Variables
 
 # One value for each parent, in the parents' order. Any of them may be None or a Failure.
 Column = list[Any]
@@ -29,7 +38,7 @@ class Executor:
     """Runs one operation. Each field finishes, with all below it, before the next one starts."""
 
     def __init__(
-        self, schema: GraphQLSchema, plan: Plan, variables: VariableValues, context: Any, root: Any
+        self, schema: GraphQLSchema, plan: Plan, variables: Variables, context: Any, root: Any
     ) -> None:
         self._schema = schema
         self._plan = plan
@@ -37,6 +46,7 @@ class Executor:
         self._context = context
         self._root = root
         self._reporter = ErrorReporter()
+        self._allowance = Allowance()
         # Until something fails, no column needs to be searched for failures.
         self._failed = False
 
@@ -54,17 +64,23 @@ class Executor:
 
     async def run_event(self, event: Any) -> ExecutionResult:
         self._reporter = ErrorReporter()
+        self._allowance = Allowance()
         self._failed = False
         return await self._answer(event)
 
     async def _answer(self, root: Any) -> ExecutionResult:
-        (data,) = await self._objects(self._plan.fields, [root])
+        try:
+            (data,) = await self._objects(self._plan.fields, [root])
+        except OverLimit as error:
+            return ExecutionResult(None, list(error.errors))
         if not self._failed:
             return ExecutionResult(data, None)
         errors: list[GraphQLError] = []
         return ExecutionResult(extract_errors(data, [], errors), errors or None)
 
     async def _objects(self, fields: list[Field], parents: list[Any]) -> Column:
+        characters = sum(len(field.key) + CHARACTERS_PER_VALUE for field in fields)
+        self._allowance.spend(characters * len(parents))
         rows: Column = [{} for _ in parents]
         fallen: dict[int, Failure] = {}
         for field in fields:
@@ -105,17 +121,24 @@ class Executor:
                     raise ValueError(f"{len(column)} results for {len(parents)} parents")
                 return column
         except Exception as error:
-            return [self._fail(field, error)] * len(parents)
+            return [self._answer_to(field, error)] * len(parents)
         column = []
         for parent in parents:
             try:
                 result = resolve(parent, info, **arguments)
                 column.append(await result if is_awaitable(result) else result)
             except Exception as error:
-                column.append(self._fail(field, error))
+                column.append(self._answer_to(field, error))
         return column
 
+    def _answer_to(self, field: Field, error: Exception) -> Any:
+        if field.on_refusal and isinstance(error, Refusal):
+            return field.on_refusal(error)
+        return self._fail(field, error)
+
     def _leaves(self, field: Field, shape: LeafShape, values: Column) -> Column:
+        if shape.type is GraphQLString:
+            self._allowance.spend(sum([len(value) for value in values if type(value) is str]))
         serialize = shape.serialize_quickly
         if not self._failed:
             try:
@@ -140,6 +163,8 @@ class Executor:
             present = list(filter(_is_present, values))
         else:
             present = [value for value in values if value is not None]
+        if not isinstance(shape, ListShape):
+            self._allowance.spend(0, objects=len(present))
         if not present:
             completed = []
         elif isinstance(shape, ObjectShape):
@@ -159,8 +184,9 @@ class Executor:
             value if isinstance(value, list | tuple) else self._attempt(field, _as_list, value)
             for value in values
         ]
-        items = chain.from_iterable(each for each in lists if not isinstance(each, Failure))
-        completed = iter(await self._complete(field, item, list(items)))
+        whole = [each for each in lists if not isinstance(each, Failure)]
+        self._allowance.spend(CHARACTERS_PER_VALUE * sum(map(len, whole)))
+        completed = iter(await self._complete(field, item, list(chain.from_iterable(whole))))
         column = [
             each if isinstance(each, Failure) else list(islice(completed, len(each)))
             for each in lists
@@ -213,10 +239,17 @@ class Executor:
         return Failure(errors)
 
     def _arguments(self, field: Field) -> dict[str, Any]:
+        node = field.nodes[0]
+        if self._variables.refusals:
+            self._variables.check_used_in(node.arguments or ())
         try:
-            return get_argument_values(field.definition, field.nodes[0], self._variables)
+            arguments = get_argument_values(field.definition, node, self._variables.values)
         except GraphQLError as error:
             raise BadOperation(error) from None
+        # Literals, for the fields that check nothing themselves: nested lists and subscriptions.
+        for name, value in arguments.items():
+            check_value(value, name)
+        return arguments
 
     def _info(self, field: Field) -> GraphQLResolveInfo[Any]:
         """One for the whole column, so its path holds the field's own key and no more."""
@@ -230,7 +263,7 @@ class Executor:
             self._plan.document.fragments,
             self._root,
             self._plan.operation,
-            self._variables,
+            self._variables.values,
             self._context,
             is_awaitable,
             None,

@@ -5,6 +5,9 @@ from typing import Any
 
 from graphql import GraphQLError
 
+# One bad argument fails in every row, and each error repeats its whole path.
+MAX_ERRORS = 100
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:
@@ -19,7 +22,8 @@ def extract_errors(value: Any, path: list[str | int], errors: list[GraphQLError]
     """Return the value with null for each failure, and add their errors to `errors`."""
     match value:
         case Failure():
-            errors.extend(_at_path(error, path) for error in value.errors)
+            room = max(MAX_ERRORS - len(errors), 0)
+            errors.extend(_at_path(error, path) for error in value.errors[:room])
             extract_errors(value.remains, path, errors)
             return None
         case dict():

@@ -1,33 +1,57 @@
-"""Refuses a plan that would cost too much to run."""
+"""Refuses a plan that would cost too much to run, and stops one that was underestimated."""
 
-from graphql import VariableNode, value_from_ast_untyped
+from itertools import accumulate
+
+from graphql import GraphQLSchema, IntValueNode, VariableNode
 from graphql.execution.values import VariableValues
 
-from app.domain.limits import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
-from app.schema.execution.errors import BadOperation, Fault
+from app.schema.execution import introspection
+from app.schema.execution.errors import OverLimit
 from app.schema.execution.plan import AbstractShape, Field, LeafShape, ListShape, ObjectShape, Shape
+from app.services.reads.paging import PageRequest
 
 MAX_ALIASES = 50
 MAX_OBJECTS = 50_000
 # Lists that are not paged are short: the lines of an offer, a person's listings.
 ASSUMED_LIST_SIZE = 3
+MAX_ANSWER_CHARACTERS = 16_000_000
+# What a value takes in an answer, besides its key and any text.
+CHARACTERS_PER_VALUE = 8
+
+
+class Allowance:
+    """What one answer may still hold. No estimate knows a stored text or an unpaged list."""
+
+    def __init__(self) -> None:
+        self._objects, self._characters = MAX_OBJECTS, MAX_ANSWER_CHARACTERS
+
+    def spend(self, characters: int, objects: int = 0) -> None:
+        self._objects -= objects
+        self._characters -= characters
+        if self._objects < 0:
+            raise OverLimit(f"The answer has more than {MAX_OBJECTS:,} objects. Ask for less.")
+        if self._characters < 0:
+            raise OverLimit(
+                f"The answer has more than {MAX_ANSWER_CHARACTERS:,} characters. Ask for less."
+            )
 
 
 def check_aliases(fields: list[Field]) -> None:
     if _aliases(fields) > MAX_ALIASES:
-        raise BadOperation.because(
-            f"The operation has more than {MAX_ALIASES} aliases.", Fault.LIMIT_EXCEEDED
-        )
+        raise OverLimit(f"The operation has more than {MAX_ALIASES} aliases.")
 
 
-def check_objects(fields: list[Field], variables: VariableValues) -> None:
+def check_objects(schema: GraphQLSchema, fields: list[Field], variables: VariableValues) -> None:
     objects = _objects_below(fields, ASSUMED_LIST_SIZE, variables)
     if objects > MAX_OBJECTS:
-        raise BadOperation.because(
+        raise OverLimit(
             f"The operation could return about {objects:,} objects, and the limit is "
-            f"{MAX_OBJECTS:,}. Ask for smaller pages with `first`.",
-            Fault.LIMIT_EXCEEDED,
+            f"{MAX_OBJECTS:,}. Ask for smaller pages with `first`."
         )
+    if roots := [field for field in fields if field.nodes[0].name.value in introspection.ROOTS]:
+        counts = introspection.value_counts(schema, roots, [None], variables)
+        if any(total > MAX_OBJECTS for total in accumulate(counts)):
+            raise OverLimit(f"The introspection would return more than {MAX_OBJECTS:,} values.")
 
 
 def _aliases(fields: list[Field]) -> int:
@@ -75,15 +99,15 @@ def _objects_below(fields: list[Field], list_size: int, variables: VariableValue
 
 
 def _page_size(field: Field, variables: VariableValues) -> int:
+    """Refuses a size that is out of range."""
     first = field.definition.args["first"].default_value
     for argument in field.nodes[0].arguments or ():
         if argument.name.value == "first":
             match argument.value:
                 case VariableNode(name=name):
                     first = variables.coerced.get(name.value, first)
-                case literal:
-                    first = value_from_ast_untyped(literal)
-    if not isinstance(first, int):
-        return DEFAULT_PAGE_SIZE
-    # The resolver refuses a size out of range, in better words. It must not earn a discount here.
-    return min(max(first, 0), MAX_PAGE_SIZE)
+                case IntValueNode(value=digits):
+                    first = int(digits)
+                case _:
+                    first = None
+    return PageRequest(first if isinstance(first, int) else None).size

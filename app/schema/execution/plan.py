@@ -30,10 +30,12 @@ from graphql.execution.collect_fields import does_fragment_condition_match
 from graphql.execution.values import VariableValues
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
+from app.domain.refusals import Refusal
 from app.schema.execution.documents import Document
-from app.schema.execution.errors import BadOperation, Fault
+from app.schema.execution.errors import OverLimit
 
 BATCH = "batch"
+ON_REFUSAL = "on refusal"
 
 MAX_DEPTH = 15
 # Fragments can expand exponentially, so the planner counts each selection that it visits.
@@ -80,6 +82,8 @@ class Field:
     # Set for a field that needs no resolver.
     read: Callable[[Any], Any] | None
     is_batch: bool
+    # Set for a field that answers a refusal with a value rather than an error.
+    on_refusal: Callable[[Refusal], Any] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,9 +120,7 @@ class _Planner:
         self, parent_type: GraphQLObjectType, selection_sets: Iterable[SelectionSetNode], depth: int
     ) -> list[Field]:
         if depth > MAX_DEPTH:
-            raise BadOperation.because(
-                f"The operation is nested more than {MAX_DEPTH} fields deep.", Fault.LIMIT_EXCEEDED
-            )
+            raise OverLimit(f"The operation is nested more than {MAX_DEPTH} fields deep.")
         nodes_by_key: dict[str, list[FieldNode]] = {}
         spread: set[str] = set()
         for selection_set in selection_sets:
@@ -132,15 +134,9 @@ class _Planner:
         nodes_by_key: dict[str, list[FieldNode]],
         spread: set[str],
     ) -> None:
-        self.selections += len(selection_set.selections)
-        if self.selections > MAX_SELECTIONS:
-            raise BadOperation.because(
-                f"With its fragments expanded, the operation has more than {MAX_SELECTIONS:,} "
-                "selections.",
-                Fault.LIMIT_EXCEEDED,
-            )
         for node in selection_set.selections:
             assert isinstance(node, FieldNode | FragmentSpreadNode | InlineFragmentNode)
+            self._count(node)
             if node.directives and self._is_switched_off(node):
                 continue
             if isinstance(node, FieldNode):
@@ -155,6 +151,17 @@ class _Planner:
             )
             if does_fragment_condition_match(self._schema, fragment, parent_type):
                 self._collect(parent_type, fragment.selection_set, nodes_by_key, spread)
+
+    def _count(self, node: FieldNode | FragmentSpreadNode | InlineFragmentNode) -> None:
+        # Until it is validated, a selection can have any number of arguments and directives.
+        self.selections += 1 + len(getattr(node, "arguments", None) or ())
+        for directive in node.directives or ():
+            self.selections += 1 + len(directive.arguments or ())
+        if self.selections > MAX_SELECTIONS:
+            raise OverLimit(
+                f"With its fragments expanded, the operation has more than {MAX_SELECTIONS:,} "
+                "selections and arguments."
+            )
 
     def _is_switched_off(self, node: FieldNode | FragmentSpreadNode | InlineFragmentNode) -> bool:
         skip = get_directive_values(GraphQLSkipDirective, node, self._variables)
@@ -173,10 +180,19 @@ class _Planner:
             read = _constant(parent_type.name)
         elif declared is not None and declared.is_basic_field:
             read = attrgetter(declared.python_name)
-        is_batch = declared is not None and bool(declared.metadata.get(BATCH))
+        metadata = declared.metadata if declared is not None else {}
         below = [node.selection_set for node in nodes if node.selection_set]
         shape = self._shape(definition.type, below, depth + 1)
-        return Field(key, nodes, definition, parent_type, shape, read, is_batch)
+        return Field(
+            key,
+            nodes,
+            definition,
+            parent_type,
+            shape,
+            read,
+            BATCH in metadata,
+            metadata.get(ON_REFUSAL),
+        )
 
     def _shape(self, type_: GraphQLType, below: list[SelectionSetNode], depth: int) -> Shape:
         required = isinstance(type_, GraphQLNonNull)

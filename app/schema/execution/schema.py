@@ -5,23 +5,23 @@ from contextlib import aclosing
 from typing import Any
 
 import strawberry
-from graphql import GraphQLError, GraphQLInputObjectType, get_variable_values
-from graphql.execution.values import VariableValues
+from graphql import GraphQLError, GraphQLInputObjectType
 from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 from strawberry.types.graphql import OperationType
 
+from app.domain.refusals import Refusal
 from app.schema.execution.cache import WeightedCache
-from app.schema.execution.documents import Document, read_document
-from app.schema.execution.errors import BadOperation, ErrorReporter
+from app.schema.execution.documents import Document, check_no_cycles, check_valid, read_document
+from app.schema.execution.errors import BadOperation, ErrorReporter, OverLimit
 from app.schema.execution.executor import Executor
 from app.schema.execution.limits import check_aliases, check_objects
 from app.schema.execution.plan import Plan, make_plan
+from app.schema.execution.variables import Variables, read_variables
 
 # In tokens and selections: a few hundred ordinary operations.
 _CACHE_CAPACITY = 40_000
-_MAX_VARIABLE_ERRORS = 50
 
 # The document, the operation's name, and the values that @skip and @include read.
 _PlanKey = tuple[str, str | None, tuple[bool | None, ...]]
@@ -79,50 +79,80 @@ class Schema(strawberry.Schema):
         operation_extensions: dict[str, Any] | None = None,
         allowed_operation_types: Iterable[OperationType] | None = None,
     ) -> AsyncGenerator[ExecutionResult, None]:
-        async def results() -> AsyncGenerator[ExecutionResult, None]:
-            try:
-                plan, variables = self._prepare(query or "", operation_name, variable_values or {})
-                type_ = _type_of(plan)
-                if allowed_operation_types is not None and type_ not in allowed_operation_types:
-                    raise BadOperation.because(f"A {type_.value} is not allowed here.")
-                executor = Executor(self._schema, plan, variables, context_value, root_value)
-                if type_ is not OperationType.SUBSCRIPTION:
-                    yield await executor.run()
-                    return
-                async with aclosing(await executor.events()) as events:
-                    async for event in events:
-                        yield await executor.run_event(event)
-            except Exception as error:
-                yield _ended_by(error)
-
-        return results()
+        # Prepared at once, so that a long subscription keeps only the variables that it uses.
+        try:
+            plan, variables = self._prepare(query or "", operation_name, variable_values or {})
+            type_ = _type_of(plan)
+            if allowed_operation_types is not None and type_ not in allowed_operation_types:
+                raise BadOperation.because(f"A {type_.value} is not allowed here.")
+        except Exception as error:
+            return _only(_ended_by(error))
+        return _results(Executor(self._schema, plan, variables, context_value, root_value), type_)
 
     def _prepare(
         self, text: str, operation_name: str | None, inputs: dict[str, Any]
-    ) -> tuple[Plan, VariableValues]:
+    ) -> tuple[Plan, Variables]:
         document = self._documents.get(text)
-        if document is None:
-            document = read_document(self._schema, text)
-            self._documents.add(text, document, document.weight)
+        if document is not None:
+            return self._plan(text, document, operation_name, inputs, is_valid=True)
+        # The limits come first, because validation costs several times as much as they do.
+        document = read_document(text)
+        try:
+            prepared = self._plan(text, document, operation_name, inputs, is_valid=False)
+        except (OverLimit, Refusal):
+            check_no_cycles(self._schema, document)
+            raise
+        except Exception:
+            check_valid(self._schema, document)  # It has the better words for whatever failed.
+            raise
+        check_valid(self._schema, document)
+        self._documents.add(text, document, document.weight)
+        return prepared
+
+    def _plan(
+        self,
+        text: str,
+        document: Document,
+        operation_name: str | None,
+        inputs: dict[str, Any],
+        *,
+        is_valid: bool,
+    ) -> tuple[Plan, Variables]:
         operation = document.operation(operation_name)
-        variables = get_variable_values(
-            self._schema, operation.variable_definitions or (), inputs, _MAX_VARIABLE_ERRORS
-        )
-        if isinstance(variables, list):
-            raise BadOperation(*variables)
+        variables = read_variables(self._schema, operation, document.uses(operation), inputs)
+        values = variables.values
         # A switch is a Boolean in the operation that reads it, but the name may be reused.
-        switches = tuple(_as_switch(variables.coerced.get(name)) for name in document.switches)
+        switches = tuple(_as_switch(values.coerced.get(name)) for name in document.switches)
         plan = self._plans.get((text, operation_name, switches))
-        if plan is None:
-            try:
-                plan = make_plan(self._schema, document, operation, variables)
-            except GraphQLError as error:  # A switch that has a default was sent as null.
-                raise BadOperation(error) from None
-            check_aliases(plan.fields)
-            weight = document.weight + plan.selections
-            self._plans.add((text, operation_name, switches), plan, weight)
-        check_objects(plan.fields, variables)
+        try:
+            if plan is None:
+                plan = make_plan(self._schema, document, operation, values)
+                check_aliases(plan.fields)
+                if is_valid:
+                    weight = document.weight + plan.selections
+                    self._plans.add((text, operation_name, switches), plan, weight)
+            check_objects(self._schema, plan.fields, values)
+        except GraphQLError as error:  # A variable that has a default was sent as null.
+            raise BadOperation(error) from None
         return plan, variables
+
+
+async def _only(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None]:
+    yield result
+
+
+async def _results(
+    executor: Executor, type_: OperationType
+) -> AsyncGenerator[ExecutionResult, None]:
+    try:
+        if type_ is not OperationType.SUBSCRIPTION:
+            yield await executor.run()
+            return
+        async with aclosing(await executor.events()) as events:
+            async for event in events:
+                yield await executor.run_event(event)
+    except Exception as error:
+        yield _ended_by(error)
 
 
 def _as_switch(value: object) -> bool | None:
