@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -34,6 +35,10 @@ class Server:
     def cpu_seconds(self) -> float:
         return _seconds(_stat(self.pid)[_OWN_TICKS])
 
+    def loop_cpu_seconds(self) -> float:
+        """Of the event loop's thread alone, and finer than a clock tick."""
+        return int((PROC / str(self.pid) / "schedstat").read_text().split()[0]) / 1e9
+
     def postgres_cpu_seconds(self) -> float:
         ticks = _stat(self.postgres_pid)[_TICKS_WITH_ENDED_CHILDREN]
         for process in PROC.glob("[0-9]*"):
@@ -46,6 +51,10 @@ class Server:
     def resident_bytes(self) -> int:
         return int(_stat(self.pid)[_RESIDENT_PAGES]) * os.sysconf("SC_PAGE_SIZE")
 
+    def peak_resident_bytes(self) -> int:
+        status = (PROC / str(self.pid) / "status").read_text()
+        return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
 
 def _stat(pid: int) -> list[bytes]:
     return (PROC / str(pid) / "stat").read_bytes().rpartition(b")")[2].split()
@@ -56,7 +65,10 @@ def _seconds(ticks: list[bytes]) -> float:
 
 
 @contextmanager
-def mercato_serve(data_dir: Path) -> Iterator[Server]:
+def mercato_serve(
+    data_dir: Path, rate_limits: str = "off", memory_cap: int | None = None
+) -> Iterator[Server]:
+    """`memory_cap` bounds the server's address space, in bytes."""
     # The caller's own settings could name another database, or more workers.
     kept = {
         name: value for name, value in os.environ.items() if not name.upper().startswith(PREFIX)
@@ -65,11 +77,13 @@ def mercato_serve(data_dir: Path) -> Iterator[Server]:
     with subprocess.Popen(
         [*command, "--data-dir", str(data_dir)],
         cwd=_ROOT,
-        env=kept | {"MERCATO_RATE_LIMITS": "off"},
+        env=kept | {"MERCATO_RATE_LIMITS": rate_limits},
         stdout=subprocess.PIPE,
         text=True,
     ) as process:
         try:
+            if memory_cap:
+                resource.prlimit(process.pid, resource.RLIMIT_AS, (memory_cap, memory_cap))
             assert process.stdout
             lines = (re.match(r"Serving http://.*:(\d+)/", line) for line in process.stdout)
             if (serving := next(filter(None, lines), None)) is None:

@@ -1,7 +1,8 @@
-"""Both transports on a real server, in front of the toy schema."""
+"""Both transports in front of the toy schema, and `mercato serve` itself."""
 
 import asyncio
 import socket
+import sys
 from dataclasses import dataclass, field
 
 import httpx
@@ -13,7 +14,16 @@ from starlette.routing import Route, WebSocketRoute
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import GraphQLOverWebSocket
+from benchmarks.limits.target import capped_server
 from tests.schema.toy import World, failure, schema
+
+
+@pytest.fixture(scope="session")
+def served(tmp_path_factory):
+    if sys.platform != "linux":
+        pytest.skip("Capping a server's memory needs Linux.")
+    with capped_server(tmp_path_factory.mktemp("served")) as target:
+        yield target
 
 
 @dataclass

@@ -1,0 +1,1 @@
+"""How quickly a running server refuses what is past its limits."""
