@@ -108,7 +108,7 @@ async def loan_end(info: Info, deal_id: ID) -> Outcome:
 
 @mutation(DealPayload)
 async def purchase_clause_exercise(info: Info, deal_id: ID) -> Outcome:
-    """From a running loan, opens a permanent deal whose club leg is accepted at the price."""
+    """From a registered loan, opens a permanent deal whose club leg is accepted at the price."""
     return await on_deal(info.context, key(deal_id), clauses.exercise)
 
 

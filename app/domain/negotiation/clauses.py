@@ -18,9 +18,24 @@ from app.domain.terms import Terms
 from app.domain.words import DealType, Leg, Side
 
 
+def _outlasting_terms(me: Participant) -> Terms | None:
+    """Those of a loan that has run its whole course, if its clause names a last day of its own."""
+    dossier, deal, offer = me.dossier, me.deal, me.deal.accepted(Leg.CLUB)
+    if offer is None or deal.owning_club_id != dossier.owner_id:
+        return None
+    dated = any(clause.exercise_by for clause in offer.terms.lines_of(PurchaseClause))
+    ran_out = any(
+        loan.deal_id == deal.id
+        and loan.ends_on == offer.terms.ends_on
+        and loan.until_at <= dossier.now
+        for loan in dossier.tenures
+    )
+    return offer.terms if dated and ran_out else None
+
+
 def check_exercise(me: Participant) -> tuple[Deal, Money]:
     me.side_on(Leg.CLUB)
-    _, terms = running_loan(me)
+    terms = _outlasting_terms(me) or running_loan(me)[1]
     me.check_may_bind()
     clause = next(iter(terms.lines_of(PurchaseClause)), None)
     if clause is None:

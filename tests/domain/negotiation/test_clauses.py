@@ -80,6 +80,26 @@ def test_an_option_is_exercised_once_and_by_its_last_day(story, buyer):
         buyer.exercise(deal)
 
 
+@pytest.mark.parametrize(
+    ("last_day", "ended_early", "holds"),
+    [
+        ("2027-07-15", False, True),
+        ("2027-07-15", True, False),
+        ("2027-07-09", False, False),
+        (None, False, False),
+    ],
+)
+def test_a_clause_outlasts_the_loan_until_its_own_last_day(
+    story, buyer, seller, last_day, ended_early, holds
+):
+    deal = story.on_loan(purchase("OBLIGATION", exercise_by=day(last_day)))
+    if ended_early:
+        buyer.end_loan(deal)
+        seller.end_loan(deal)
+    story.wait_until("2027-07-10T12:00")
+    assert ("EXERCISE_PURCHASE_CLAUSE" in seller.can(deal)) is holds
+
+
 def test_a_release_clause_is_met_beside_an_ordinary_bid(buyer, release_clause):
     buyer.open(fee())
     deal = buyer.meet_release_clause()
