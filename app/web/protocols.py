@@ -62,6 +62,12 @@ class BoundedWebSocket(WebSocketsSansIOProtocol):
             if not self.transport.is_closing():
                 super().data_received(piece)
 
+    def handle_ping(self) -> None:
+        if self.writable.is_set():
+            super().handle_ping()
+        else:  # Pongs would pile up for a client that sends and never reads.
+            self.conn.data_to_send()
+
     def handle_cont(self, event: Frame) -> None:
         if len(self.frames) < MAX_FRAMES:
             super().handle_cont(event)

@@ -88,8 +88,8 @@ def over_socket(port: int, token: str | None, frames: bytes) -> Reply:
                 connection.socket.sendall(frames)
             text = connection.recv(_PATIENCE_SECONDS)
         except ConnectionClosed as closed:
-            close = closed.rcvd
-            return Reply(perf_counter() - started, close and close.code, _error(str(closed)))
+            code = closed.rcvd.code if closed.rcvd else None
+            return Reply(perf_counter() - started, code, _error(str(closed)))
         seconds = perf_counter() - started
     message = json.loads(text)
     payload = message["payload"]
