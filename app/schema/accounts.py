@@ -48,7 +48,8 @@ async def password_reset_request(info: Info, email: str) -> Outcome:
 
 @mutation(EmptyPayload)
 async def password_reset(info: Info, token: str, password: str) -> Outcome:
-    """Sets the password of all the address's seats, and revokes their sessions and keys."""
+    """Sets the password of all the address's seats, and revokes their sessions, their keys and
+    the open invitations that they made."""
     return await passwords.reset(info.context, token, password)
 
 

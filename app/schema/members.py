@@ -103,7 +103,8 @@ async def seat_tier_set(info: Info, seat_id: ID, tier: Tier) -> Outcome:
 
 @mutation(EmptyPayload)
 async def seat_remove(info: Info, seat_id: ID) -> Outcome:
-    """An owner ends a seat of his club, with its credentials and invitations. One owner stays."""
+    """An owner ends a seat of his club, with its credentials and the club's open invitations
+    from it or to its address. One owner stays."""
     return await seating.remove(info.context, key(seat_id))
 
 

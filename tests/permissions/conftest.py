@@ -1,0 +1,27 @@
+from copy import copy
+
+import pytest
+
+from app.db.database import Database, open_database
+from app.services.platform import Platform
+from app.web.app import build_app
+from tests.api.accounts.steps import cheap_hashing
+from tests.permissions.world import InProcess, OneConnection, build, undone
+from tests.support.market import Clock
+
+
+@pytest.fixture(scope="module")
+async def _world(new_database):
+    async with open_database(await new_database()) as db, db._pool.acquire() as sql:
+        platform = Platform(Database(OneConnection(sql)), Clock(), None)
+        with cheap_hashing():
+            yield await build(InProcess(build_app(platform)), platform, sql)
+
+
+@pytest.fixture
+async def world(_world):
+    """A scene adds its ids to this copy, and all that it does is taken back."""
+    began = _world.clock.now
+    async with undone(_world.sql):
+        yield copy(_world)
+    _world.clock.now = began

@@ -1,0 +1,74 @@
+"""Finding the ids in a mutation's arguments, and whether a viewer can read what they name."""
+
+import json
+from functools import cache
+
+from graphql import get_named_type, is_input_object_type
+
+from tests.support.client import SERVED
+
+_BY_ID = "query($id: ID!) {{ {}(id: $id) {{ id }} }}".format
+# How a viewer would come by an id from each table.
+_READS = {
+    **{table: _BY_ID(table) for table in ("club", "professional", "deal", "offer", "listing")},
+    **{table: f"{{ {table}s {{ nodes {{ id }} }} }}" for table in ("seat", "invitation", "claim")},
+    "credential": "{ viewer { apiKeys { id } } }",
+    "mandate": "{ viewer { mandates { id } } }",
+    "permission": "{ professionals { nodes { permissions { id } } } }",
+    "registration_window": "{ windows { id } }",
+}
+_TABLE_OF = " UNION ALL ".join(
+    f"SELECT '{table}' FROM {table} WHERE id = $1" for table in (*_READS, "agent")
+)
+
+
+def _declared(fields, path):
+    for name, field in fields.items():
+        kind = get_named_type(field.type)
+        if kind.name == "ID":
+            yield (*path, name)
+        elif is_input_object_type(kind):
+            yield from _declared(kind.fields, (*path, name))
+
+
+@cache
+def id_fields(mutation):
+    """The path of every id that it takes, however deep."""
+    return set(_declared(SERVED.mutation_type.fields[mutation].args, ()))
+
+
+def _leaves(value, path):
+    if isinstance(value, dict | list):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _leaves(item, (*path, step))
+    else:
+        yield path, value
+
+
+def field_at(path):
+    return tuple(step for step in path if isinstance(step, str))
+
+
+def ids_in(mutation, arguments):
+    fields = id_fields(mutation)
+    return {path: id for path, id in _leaves(arguments, ()) if field_at(path) in fields}
+
+
+def swapped(value, path, id):
+    if not path:
+        return id
+    copy = value.copy()
+    copy[path[0]] = swapped(value[path[0]], path[1:], id)
+    return copy
+
+
+async def table_of(sql, id):
+    return await sql.fetchval(_TABLE_OF, id)
+
+
+async def reads(sql, viewer, id):
+    table = await table_of(sql, id)
+    if table == "agent":
+        # No query lists agents, but every seat may name one in a mandate.
+        return viewer.token is not None
+    return id in json.dumps(await viewer.query(_READS[table], id=id))
