@@ -3,8 +3,9 @@
 from app.schema.root import schema
 from app.services.sessions import Caller, open_session
 from tests.schema.operations import generate_query, run_reference
+from tests.support.client import SERVED
 from tests.support.market import bid, eur, fee, personal_offer
-from tests.support.probes import probes
+from tests.worlds.operations import look_ups, readings
 
 
 async def add_deal(market, seller, buyer):
@@ -24,10 +25,10 @@ async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buy
         return await fetch(statement, values)
 
     async def cost():
-        counts = []
-        for query in probes(50, club=[seller.id], professional=[], listing=[], deal=[], offer=[]):
+        counts, sizes = [], {"rows": 50, "nested_rows": 2}
+        for each in readings(SERVED, **sizes) + look_ups(SERVED, {"club": [seller.id]}, **sizes):
             statements.clear()
-            await buyer.query(query)
+            await each.send(buyer)
             counts.append(len(statements))
         return counts
 

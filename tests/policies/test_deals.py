@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.client import SERVED
 from tests.support.market import (
     NEVER_EXISTED,
     bid,
@@ -12,20 +13,21 @@ from tests.support.market import (
     personal_offer,
     wages,
 )
-from tests.support.probes import probes
+from tests.worlds.operations import look_ups, readings
 
 
 @pytest.fixture
 def everything_seen_by(seller, player):
     async def read(viewer, *offers):
-        queries = probes(
-            club=[seller.id],
-            professional=[player.id],
-            listing=[],
-            deal={offer.deal.id for offer in offers},
-            offer=[offer.id for offer in offers],
-        )
-        return [await viewer.query(query) for query in sorted(queries)]
+        ids = {
+            "club": [seller.id],
+            "professional": [player.id],
+            "deal": sorted({offer.deal.id for offer in offers}),
+            "offer": [offer.id for offer in offers],
+        }
+        sizes = {"rows": 12, "nested_rows": 5}
+        operations = readings(SERVED, **sizes) + look_ups(SERVED, ids, **sizes)
+        return [await each.send(viewer) for each in operations]
 
     return read
 

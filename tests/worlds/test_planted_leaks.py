@@ -1,0 +1,243 @@
+"""The operations of the two-world test find each kind of leak, when one is planted."""
+
+import sys
+from collections.abc import Callable
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+import pytest
+from sqlalchemy import func, literal_column, null, or_, true
+
+from app.db import tables
+from app.db.statements import Statement, as_tuple
+from app.domain.events import EventType
+from app.domain.negotiation import fit, sending, steps
+from app.domain.parties import Role
+from app.domain.refusals import Refusal
+from app.policies import people, search
+from app.policies.holders import contract, person
+from app.policies.views import Guarded
+from app.services import commands
+from app.services.reads import deals, events, headlines, listings, paging, professionals, searching
+from tests.worlds.choosing import FULL
+from tests.worlds.comparison import withheld_from
+
+PLANTS = {}
+
+
+@dataclass(frozen=True)
+class Plant:
+    apply: Callable
+    viewer: str
+    root: str
+    # How the names of the secrets that leak begin.
+    secrets: str
+    # Part of the place in the answer where it must show.
+    shows_in: str
+    # Part of the variables. It saves running the viewer's other operations.
+    asked_with: str = ""
+
+    async def pair(self, worlds):
+        """Those of the viewer's usual operations and secrets that this leak is about."""
+        tried, withheld = await worlds.operations_of(self.viewer), withheld_from(self.viewer)
+        return (
+            self.viewer,
+            [
+                each
+                for each in tried
+                if each.root == self.root and self.asked_with in each.variables
+            ],
+            [name for name in withheld if FULL or name.startswith(self.secrets)],
+        )
+
+
+def planted(viewer, root, *more):
+    def declare(plant):
+        PLANTS[f"{plant.__name__}-{root}"] = Plant(plant, viewer, root, *more)
+        return plant
+
+    return declare
+
+
+def _forget_statements():
+    for name, module in list(sys.modules.items()):
+        if name.startswith(("app.policies.", "app.services.reads.", "app.services.commands")):
+            for each in vars(module).values():
+                if hasattr(each, "cache_clear"):
+                    each.cache_clear()
+
+
+@contextmanager
+def leaking(plant):
+    def wrap(owner, name, wrapper):
+        original = getattr(owner, name)
+        patcher.setattr(owner, name, lambda *given, **named: wrapper(original, *given, **named))
+
+    _forget_statements()
+    try:
+        with pytest.MonkeyPatch.context() as patcher:
+            plant(wrap, patcher)
+            yield
+    finally:
+        _forget_statements()
+
+
+def _unguarded(view):
+    return replace(view, fields={name: Guarded(f.sort_key) for name, f in view.fields.items()})
+
+
+def _open(view):
+    return replace(view, allowed=true())
+
+
+def _with_every_row(view_of, *given, **named):
+    return _open(view_of(*given, **named))
+
+
+@planted("seller_scout", "professionals", "own_salary", "yearlySalary")
+def a_field_that_forgets_the_tier(wrap, patcher):
+    pay = {name: Guarded(contract.c[name]) for name in ("salary_amount", "salary_currency")}
+    wrap(people, "fields", lambda fields, viewer: fields(viewer) | pay)
+
+
+@planted("anonymous", "professionals", "salary_for_nobody", "nodes", "maxYearlySalary")
+def a_filter_on_the_bare_column(wrap, patcher):
+    wrap(search, "passing", lambda passing, view, shapes: passing(_unguarded(view), shapes))
+
+
+@planted("anonymous", "professionals", "contract_for_nobody", "nodes", "CONTRACT_END")
+def a_sort_on_the_bare_column(wrap, patcher):
+    def pager(make, view, row_class, order, keys, sparse=(), **options):
+        bare = [Guarded(key.sort_key) for key in sparse]
+        return make(view, row_class, order, keys, sparse=bare, **options)
+
+    wrap(searching, "Pager", pager)
+
+
+@planted("anonymous", "professionals", "valuation_for_nobody", "cursor", "NAME")
+def a_cursor_that_holds_a_withheld_value(wrap, patcher):
+    def pager(make, view, row_class, order, keys, **options):
+        value = Guarded(func.coalesce(person.c.value_amount, 0))
+        return make(view, row_class, order, [*keys, value], **options)
+
+    wrap(searching, "Pager", pager)
+
+
+@planted("anonymous", "professionals", "existence_of_a_minor", "totalCount", "NEWEST")
+def a_count_of_withheld_rows(wrap, patcher):
+    def counting(pager):
+        every_row = _open(pager._view)
+        return Statement(every_row.select(null(), func.count()).where(*pager._filters), as_tuple)
+
+    original = paging.Pager._counting.func
+    unless_nested = property(lambda pager: (original if pager._parent else counting)(pager))
+    patcher.setattr(paging.Pager, "_counting", unless_nested)
+
+
+@planted("anonymous", "professionals", "medical_for_nobody", "nodes", "text")
+def a_text_search_of_medical_notes(wrap, patcher):
+    note = func.to_tsvector(literal_column("'simple'"), func.coalesce(person.c.medical_note, ""))
+    in_note = search._keys_match("text")(note)
+    wrap(search, "matching_text", lambda matching, view: or_(matching(view), in_note))
+
+
+@planted("rival_owner", "dealOpen", "contract_for_nobody", "dealOpen", "LOAN")
+def a_refusal_that_rests_on_a_withheld_date(wrap, patcher):
+    def check(check_dates, dossier, deal, leg, terms):
+        check_dates(dossier, deal, leg, terms)
+        fit.check_against_contract(dossier, terms)
+
+    wrap(sending, "check_dates", check)
+
+
+@planted("rival_owner", "dealOpen", "contract_for_nobody", "changesOn", "FREE")
+def a_refusal_that_names_a_withheld_date(wrap, patcher):
+    def check(check_type, dossier, *rest):
+        try:
+            check_type(dossier, *rest)
+        except Refusal as refusal:
+            refusal.changes_on = dossier.free_window_opens_on
+            raise
+
+    wrap(sending, "check_type", check)
+
+
+@planted("rival_owner", "listingPublish", "existence_for", "code")
+def a_refusal_that_admits_a_hidden_person(wrap, patcher):
+    wrap(
+        commands, "_locking", lambda locking, viewer, about: locking(_finder(viewer, about), about)
+    )
+
+
+def _finder(viewer, about):
+    return Role.ADMIN if about is commands.About.PERSON else viewer
+
+
+@planted("rival_owner", "professional", "existence_for", "professional")
+def a_hidden_person_found_by_id(wrap, patcher):
+    wrap(professionals, "rows_among", lambda rows, view, *rest: rows(_open(view), *rest))
+
+
+@planted("rival_owner", "valuation", "a_listing_for_nobody", "valuation")
+def a_preview_against_a_hidden_listing(wrap, patcher):
+    wrap(listings, "listings", _with_every_row)
+
+
+@planted("player", "events", "club_rounds", "events")
+@planted("agent", "offerUpdates", "club_rounds", "data")
+def an_event_for_each_round_of_the_other_leg(wrap, patcher):
+    def announce(tell_the_leg, dossier, deal, offer, *rest):
+        tell_the_leg(dossier, deal, offer, *rest)
+        dossier.tell(deal, EventType.LEG_STATE_CHANGED, leg=offer.leg)
+
+    wrap(steps, "announce", announce)
+
+
+@planted("seller_owner", "deals", "personal_rounds", "deals.nodes")
+def a_time_of_update_that_all_sides_share(wrap, patcher):
+    shared = {"updated_at": Guarded(tables.deal.c.active_at)}
+    wrap(deals, "deals", lambda of, viewer: replace(of(viewer), fields=of(viewer).fields | shared))
+
+
+@planted("rival_owner", "viewer", "a_direct_deal", "eventCursor")
+def an_event_cursor_that_counts_for_everyone(wrap, patcher):
+    wrap(events, "event_counter", _with_every_row)
+
+
+@planted("rival_scout", "listings", "own_medical", "headline")
+def a_headline_that_tells_of_an_injury(wrap, patcher):
+    async def names(read, session, *ids):
+        found = await read(session, *ids)
+        injured = (
+            person.select().with_only_columns(person.c.id).where(person.c.fitness == "INJURED")
+        )
+        rows = await session.fetch(Statement(injured, as_tuple))
+        return found | {id: f"{found[id]} (injured)" for (id,) in rows if id in found}
+
+    wrap(headlines, "_names", names)
+
+
+@planted("anonymous", "mailbox", "an_offer_that_waits", "body")
+def a_letter_that_quotes_the_terms(wrap, patcher):
+    def letter(write, dossier, deal, club_id):
+        return replace(write(dossier, deal, club_id), body=str(deal.offers[-1].terms))
+
+    wrap(sending, "invitation", letter)
+
+
+@pytest.mark.parametrize("name", PLANTS)
+async def test_a_planted_leak_tells_the_worlds_apart(worlds, name):
+    plant = PLANTS[name]
+    pair = await plant.pair(worlds)
+    with leaking(plant.apply):
+        leaks = await worlds.compare(*pair)
+    assert any(plant.shows_in in leak.path for leak in leaks), list(map(str, leaks))
+
+
+async def test_a_planted_leak_is_traced_to_its_secret_and_leaves_nothing_behind(worlds):
+    plant = PLANTS["a_filter_on_the_bare_column-professionals"]
+    viewer, (operation,), secrets = await plant.pair(worlds)
+    with leaking(plant.apply):
+        suspects = ["medical_for_nobody", "salary_for_nobody"]
+        assert await worlds.culprits(viewer, operation, suspects) == ["salary_for_nobody"]
+    assert await worlds.compare(viewer, [operation], secrets) == []
