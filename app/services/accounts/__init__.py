@@ -1,1 +1,4 @@
-"""Use cases on who gets in: seats, credentials, invitations, claims and membership."""
+"""Use cases on who gets in: seats, credentials, invitations, claims and membership.
+
+Locks are taken in one order: the market, resets, claims, a user, a party, seats, invitations.
+"""

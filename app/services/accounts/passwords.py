@@ -129,14 +129,15 @@ async def _set_password(
     """With no credential to keep, keys and invitations go too: a thief could have made them."""
     is_reset, email = kept is None, locks[0].email
     password_hash = await hash_password(password, locks[0].salt)
+    hashes = {"address": email, "old": locks[0].password_hash, "new": password_hash}
+    await tx.fetch(_rekeying_claims(all_of_them=is_reset), hashes)
+    await hold(tx, locks)
     for lock in locks:
         await update_row(tx, _seat, lock.id, {"password_hash": password_hash})
     values = session.values(ids=[lock.id for lock in locks], id=kept)
     await tx.fetch(_revoking(keys_too=is_reset), values)
     if is_reset:
         await tx.fetch(_voiding_invitations_from(), values)
-    hashes = {"address": email, "old": locks[0].password_hash, "new": password_hash}
-    await tx.fetch(_rekeying_claims(all_of_them=is_reset), hashes)
     await queue_mail(tx, email, *mails.password_changed(), session.now)
 
 
@@ -145,9 +146,7 @@ async def change_password(session: Session, password: str, new_password: str) ->
     check_password(new_password, "newPassword")
 
     async def work(tx: Transaction, actor: Actor) -> Outcome:
-        # Before the seats are held, as in a reset.
         await tx.fetch(_voiding_resets(), {"address": opened[0].email})
-        await hold(tx, opened)
         await _set_password(tx, session, opened, new_password, actor.credential_id)
         return Outcome(actor.seat_id)
 
@@ -188,7 +187,6 @@ async def reset(session: Session, token: str, password: str) -> Outcome:
         locks = await tx.fetch(_locks_by_email(), {"address": email})
         if not locks:
             raise not_found("reset, or it has been used or has expired", "token")
-        await hold(tx, locks)
         await _set_password(tx, session, locks, password, None)
         await write_audit(tx, *(AuditEntry(now, session.action, lock.id) for lock in locks))
         return Outcome()

@@ -10,11 +10,12 @@ from tests.api.accounts.steps import (
     is_void,
     listed,
     outcome,
+    reset_token,
     sign_in,
     viewer_of,
 )
 from tests.imports import samples
-from tests.support.market import bid, fee, free
+from tests.support.market import PASSWORD, bid, fee, free
 
 
 @pytest.fixture
@@ -139,6 +140,20 @@ async def test_a_claim_verified_during_a_merge_follows_it_without_a_deadlock(
     verifying = outcome(admin, "claim_verify", id=pending)
     assert await in_a_queue(sql, "club", duplicate.id, merging, verifying) == ["OK", "OK"]
     assert (await viewer_of(await sign_in(market))).club.name == "Puerto Alto"
+
+
+async def test_a_merge_a_reset_and_a_removal_at_once_do_not_deadlock(
+    market, sql, admin, seller, duplicate, scout, monkeypatch
+):
+    monkeypatch.setattr("app.db.database._DEADLOCK_ATTEMPTS", 1)
+    await claim(market, sql, clubId=duplicate.id)
+    token = await reset_token(market, sql)
+    calls = (
+        outcome(seller, "seat_remove", seat_id=scout),
+        outcome(admin, "club_merge", duplicate_id=duplicate, into_id=seller),
+        outcome(market.anonymous, "password_reset", token=token, password=PASSWORD),
+    )
+    assert await in_a_queue(sql, "club", seller.id, *calls) == ["OK", "OK", "INVALID"]
 
 
 async def test_the_club_hears_of_a_deal_that_goes_stale_during_the_merge(
