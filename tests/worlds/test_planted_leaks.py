@@ -236,7 +236,7 @@ async def test_a_planted_leak_tells_the_worlds_apart(worlds, name):
 
 async def test_a_planted_leak_is_traced_to_its_secret_and_leaves_nothing_behind(worlds):
     plant = PLANTS["a_filter_on_the_bare_column-professionals"]
-    viewer, (operation,), secrets = await plant.pair(worlds)
+    viewer, (operation, *_), secrets = await plant.pair(worlds)
     with leaking(plant.apply):
         suspects = ["medical_for_nobody", "salary_for_nobody"]
         assert await worlds.culprits(viewer, operation, suspects) == ["salary_for_nobody"]
