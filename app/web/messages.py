@@ -8,6 +8,8 @@ import orjson
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 MAX_MESSAGE_BYTES = 1024 * 1024
+# A megabyte can hold half a million empty lists, which are slow to decode and to collect.
+MAX_BRACKETS = 100_000
 
 
 class MalformedMessage(Exception):
@@ -54,7 +56,10 @@ _DECODER = json.JSONDecoder(parse_constant=_refuse_constant)
 
 def decode(text: str | bytes) -> object:
     try:
-        return _DECODER.decode(text if isinstance(text, str) else text.decode())
+        text = text if isinstance(text, str) else text.decode()
+        if len(text) > MAX_BRACKETS and text.count("[") + text.count("{") > MAX_BRACKETS:
+            raise MalformedMessage(f"The request opens more than {MAX_BRACKETS:,} brackets.")
+        return _DECODER.decode(text)
     except (ValueError, RecursionError):
         raise MalformedMessage("The request is not valid JSON in UTF-8.") from None
 

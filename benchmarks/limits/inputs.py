@@ -253,7 +253,7 @@ VARIABLES = [
     _refused(
         "variables",
         "1 MB of empty lists",
-        "BAD_REQUEST|LIMIT_EXCEEDED",
+        "^4?400 .*brackets",
         _SEARCH,
         lambda: {"c": {"positions": _filling(_filling([], 2_900))}},
     ),
@@ -280,17 +280,17 @@ VARIABLES = [
     ),
     _refused(
         "variables",
-        "1 MB of lists 500 deep",
-        "BAD_REQUEST|LIMIT_EXCEEDED",
+        "99,000 lists, 500 deep",
+        "BAD_REQUEST",
         _SEARCH,
-        lambda: b'{"c":{"positions":[%s]}}' % b",".join([b"[" * 500 + b"]" * 500] * 1_000),
+        lambda: b'{"c":{"positions":[%s]}}' % b",".join([b"[" * 500 + b"]" * 500] * 198),
     ),
     _refused(
         "variables",
-        "500,000 deep",
+        "99,000 deep",
         "^4?400 .*not valid JSON",
         _SEARCH,
-        lambda: b'{"c":%s}' % (b"[" * 500_000 + b"]" * 500_000),
+        lambda: b'{"c":%s}' % (b"[" * 99_000 + b"]" * 99_000),
     ),
 ]
 
@@ -323,7 +323,7 @@ WHILE_RUNNING = [
 BEFORE_RUNNING = [*SIZES, *DOCUMENTS, *VARIABLES]
 
 # By the setting of the server that they need.
-_JUNK = as_json({"unused": _filling([])})
+_JUNK = as_json({"unused": [[]] * 99_000 + _filling(0, _UNDER - 300_000)})
 _SIGN_IN = 'mutation { signIn(email: "a@example.test", password: "wrong") { token } }'
 _LIMITED = "^429 RATE_LIMITED|^None RATE_LIMITED|^1013 .*The limit is"
 RATES = {

@@ -31,6 +31,8 @@ MAX_TOKENS = 5_000
 
 # A parsed token takes about as much memory as this many characters of source.
 _CHARACTERS_PER_TOKEN = 100
+# Looking for names to suggest would double the cost of refusing a long document.
+_MAX_TOKENS_FOR_SUGGESTIONS = 500
 _RULES = (*specified_rules, MaybeNullValidationRule)
 
 # Comparing repeated fields is quadratic: on the default budget, 10 KB holds the loop for a second.
@@ -67,7 +69,12 @@ class Document:
 
 def check_valid(schema: GraphQLSchema, document: Document) -> None:
     if errors := validate(
-        schema, document.tree, _RULES, MAX_INPUT_ERRORS, allow_empty_selection_sets=False
+        schema,
+        document.tree,
+        _RULES,
+        MAX_INPUT_ERRORS,
+        hide_suggestions=document.tree.token_count > _MAX_TOKENS_FOR_SUGGESTIONS,
+        allow_empty_selection_sets=False,
     ):
         if isinstance(errors[0], ValidationAbortedError):
             raise OverLimit(
