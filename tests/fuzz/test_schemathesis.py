@@ -23,7 +23,7 @@ from tests.support.market import Market
 CASES = int(os.environ.get("FUZZ_CASES", "180"))
 SEED = int(os.environ.get("FUZZ_SEED", "1"))
 # Deals end and seats are removed as the run goes on, so the market is set up again and again.
-CASES_PER_CAST = 200
+CASES_PER_CAST = 400
 OPERATIONS = len(SERVED.query_type.fields) + len(SERVED.mutation_type.fields)
 
 
@@ -44,10 +44,19 @@ async def market(target):
         yield market
 
 
-async def spare_key(client):
-    """The case may sign out with it. None once the client's own key or seat has been revoked."""
-    answer = await client.post('mutation { apiKeyCreate(name: "fuzz") { token } }')
-    return answer.get("data") and answer.data.api_key_create.token
+async def send(case, role, cast, random):
+    """Returns the operation as it was sent, and the response."""
+    kind, root = case.operation.label.split(".")
+    story, share = random.choice(cast.stories), random.choice([0, 0.7, 0.9, 1, 1])
+    query = made_plausible(case.body, partial(cast.plausible, story, root), share, random)
+    query = with_outcome(query) if kind == "Mutation" else query
+    client = cast.client(role, story)
+    token = client.token
+    if token and root == "signOut":
+        spare = await client.post('mutation { apiKeyCreate(name: "spare") { token } }')
+        token = spare.data.api_key_create.token if "data" in spare else token
+    headers = {"authorization": f"Bearer {token}"} if token else {}
+    return query, await client.http.post("/graphql", json={"query": query}, headers=headers)
 
 
 def outcome_of(response, root):
@@ -67,24 +76,20 @@ async def test_no_operation_ends_in_a_server_error(market, tmp_path):
     outcomes, by_role, done, faults, sent = Counter(), Counter(), Counter(), [], set()
     for at, (case, role) in enumerate(cases):
         if at % CASES_PER_CAST == 0:
+            print(f"{at} of {len(cases)}", flush=True)
             cast = await Cast.gather(market, tmp_path / "mail")
-        while True:
-            story = random.choice(cast.stories)
-            token = None if role == "anonymous" else await spare_key(cast.client(role, story))
-            if token or role == "anonymous":
-                break
+        query, response = await send(case, role, cast, random)
+        if response.status_code == 401 and role != "anonymous":  # An earlier case took the seat.
             cast = await Cast.gather(market, tmp_path / "mail")
+            query, response = await send(case, role, cast, random)
+            assert response.status_code != 401, query
         kind, root = case.operation.label.split(".")
-        share = random.choice([0, 0.7, 0.9, 1, 1])
-        query = made_plausible(case.body, partial(cast.plausible, story, root), share, random)
-        query = with_outcome(query) if kind == "Mutation" else query
-        headers = {"authorization": f"Bearer {token}"} if token else {}
-        response = await market.http.post("/graphql", json={"query": query}, headers=headers)
         outcome = outcome_of(response, root)
         sent.add((role, query))
         outcomes[kind, outcome] += 1
         if outcome == "FAULT":
             faults.append(f"{role}: {query}\n{response.text[:500]}")
+            print(faults[-1], flush=True)
         elif outcome == "done":
             by_role[role] += 1
             done[root] += kind == "Mutation"
