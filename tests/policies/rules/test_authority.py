@@ -1,0 +1,120 @@
+"""Who may do what outside a deal."""
+
+from dataclasses import replace
+from datetime import date
+from uuid import UUID
+
+import pytest
+
+from app.domain.parties import ADMINS, Actor, Role, Tier
+from app.domain.refusals import Refusal
+from app.domain.tenures import Contract
+from app.policies import authority
+
+CLUB, OTHER_CLUB, PERSON, OTHER_PERSON, AGENT, SEAT = (UUID(int=n) for n in range(10, 16))
+ACTORS = {
+    name: Actor(SEAT, SEAT, role, party_id, tier)
+    for name, role, party_id, tier in (
+        ("owner", Role.OWNER, CLUB, Tier.FULL),
+        ("negotiator", Role.NEGOTIATOR, CLUB, Tier.FULL),
+        ("junior", Role.NEGOTIATOR, CLUB, Tier.SPORTING),
+        ("scout", Role.SCOUT, CLUB, Tier.SPORTING),
+        ("rival", Role.OWNER, OTHER_CLUB, Tier.FULL),
+        ("person", Role.PROFESSIONAL, PERSON, Tier.FULL),
+        ("stranger", Role.PROFESSIONAL, OTHER_PERSON, Tier.FULL),
+        ("agent", Role.AGENT, AGENT, Tier.FULL),
+        ("admin", Role.ADMIN, ADMINS, Tier.FULL),
+    )
+}
+DEALERS = {"owner", "negotiator", "junior"}
+
+
+def outcome(check, *arguments):
+    try:
+        check(*arguments)
+    except Refusal as refusal:
+        return refusal.code
+    return "OK"
+
+
+def who_may(check, *arguments):
+    outcomes = {name: outcome(check, actor, *arguments) for name, actor in ACTORS.items()}
+    assert set(outcomes.values()) <= {"OK", "FORBIDDEN"}
+    return {name for name, found in outcomes.items() if found == "OK"}
+
+
+def test_an_anonymous_caller_is_told_to_sign_in():
+    assert authority.signed_in(ACTORS["scout"]) is ACTORS["scout"]
+    assert outcome(authority.signed_in, None) == "FORBIDDEN"
+
+
+def test_a_read_only_key_changes_nothing():
+    callers = None, ACTORS["owner"], replace(ACTORS["owner"], read_only=True)
+    found = [outcome(authority.check_may_change, caller) for caller in callers]
+    assert found == ["OK", "OK", "FORBIDDEN"]
+
+
+def test_some_acts_belong_to_a_role():
+    owners = {"owner", "rival"}
+    assert who_may(authority.check_admin) == {"admin"}
+    assert who_may(authority.check_club_owner) == owners
+    assert who_may(authority.check_may_set_strategy) == owners | {"person", "stranger"}
+    assert who_may(authority.check_invites) == owners | {"admin"}
+
+
+def test_an_admin_adds_anyone_and_a_club_its_own_people():
+    create = authority.check_may_create_professional
+    assert who_may(create, Contract(CLUB, date(2030, 6, 30))) == DEALERS | {"admin"}
+    assert who_may(create, None) == {"admin"}
+
+
+@pytest.mark.parametrize(
+    ("club_id", "unkept", "fields", "expected"),
+    [
+        (CLUB, False, ["name"], DEALERS),
+        (CLUB, False, ["email"], {"owner", "negotiator", "person"}),
+        (CLUB, False, ["phone"], {"owner", "negotiator", "person"}),
+        (CLUB, False, ["email", "phone"], {"owner", "negotiator", "person"}),
+        (CLUB, False, ["email", "name"], {"owner", "negotiator"}),
+        (CLUB, False, ["fitness"], {"owner", "negotiator"}),
+        (CLUB, False, ["medical_note"], {"owner", "negotiator"}),
+        (None, False, ["name", "fitness"], {"person"}),
+        (None, True, ["name"], {"person", "admin"}),
+    ],
+)
+def test_whoever_keeps_a_record_edits_what_he_reads_of_it(club_id, unkept, fields, expected):
+    assert who_may(authority.check_may_edit_profile, PERSON, club_id, unkept, fields) == expected
+
+
+@pytest.mark.parametrize("role", [Role.OWNER, Role.NEGOTIATOR, Role.SCOUT])
+@pytest.mark.parametrize("club_id", [None, CLUB])
+def test_an_owner_invites_staff_to_his_own_club_named_or_not(role, club_id):
+    assert authority.invited_party(ACTORS["owner"], role, club_id, None, None) == (CLUB, "clubId")
+
+
+@pytest.mark.parametrize(
+    ("role", "ids", "expected"),
+    [
+        (Role.OWNER, (CLUB, None, None), (CLUB, "clubId")),
+        (Role.PROFESSIONAL, (None, PERSON, None), (PERSON, "professionalId")),
+        (Role.AGENT, (None, None, AGENT), (AGENT, "agentId")),
+    ],
+)
+def test_an_admin_invites_an_owner_a_person_or_an_agent(role, ids, expected):
+    assert authority.invited_party(ACTORS["admin"], role, *ids) == expected
+
+
+@pytest.mark.parametrize(
+    ("who", "role", "ids", "code"),
+    [
+        ("negotiator", Role.OWNER, (CLUB, None, None), "FORBIDDEN"),
+        ("owner", Role.SCOUT, (OTHER_CLUB, None, None), "FORBIDDEN"),
+        ("owner", Role.AGENT, (None, None, AGENT), "FORBIDDEN"),
+        ("admin", Role.NEGOTIATOR, (CLUB, None, None), "FORBIDDEN"),
+        ("admin", Role.ADMIN, (None, None, None), "FORBIDDEN"),
+        ("admin", Role.OWNER, (None, None, None), "INVALID"),
+        ("admin", Role.AGENT, (CLUB, None, AGENT), "INVALID"),
+    ],
+)
+def test_any_other_invitation_is_refused(who, role, ids, code):
+    assert outcome(authority.invited_party, ACTORS[who], role, *ids) == code
