@@ -24,9 +24,6 @@ class Window:
     closes_at: datetime
     time_zone: str
 
-    def is_open_at(self, instant: datetime) -> bool:
-        return self.opens_at <= instant < self.closes_at
-
     def checked(self) -> "Window":
         if self.closes_at <= self.opens_at:
             raise invalid("A window must close after it opens.", "closesAt")

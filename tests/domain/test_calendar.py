@@ -58,12 +58,6 @@ def window(story):
     return story.window("IT", "2027-01-02T00:00", "2027-02-01T19:00")
 
 
-def test_a_window_is_open_from_the_first_instant_up_to_the_second(window):
-    instants = ("01-01T23:59:59", "01-02T00:00", "02-01T18:59:59", "02-01T19:00")
-    is_open = [window.is_open_at(utc(f"2027-{instant}")) for instant in instants]
-    assert is_open == [False, True, True, False]
-
-
 def test_a_window_has_a_length_a_time_zone_a_country_and_a_season(window):
     assert replace(window, country="it", season=" 2026/27 ").checked() == window
     for field, change in {

@@ -299,7 +299,7 @@ SECTIONS = {
              ACQUIRING.dealers | ACTS_FOR_HIM, **INSTRUCTED),
     ],
     "After agreement": [
-        rule("dealSign", "", at.agreed, deal(), ACQUIRING.dealers | PERSON),
+        rule("dealSign", "", at.agreed, deal(), ACQUIRING.full | PERSON),
         rule("dealRegister", "", at.signed, deal(), ACQUIRING.dealers),
         rule("cancellationPropose", "", at.agreed, deal(**WHY),
              EITHER.dealers | ACTS_FOR_HIM, **INSTRUCTED),

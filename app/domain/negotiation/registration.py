@@ -20,6 +20,7 @@ from app.domain.words import DealType, Leg, Side
 def check_sign(me: Participant) -> None:
     if me.side not in Leg.PERSONAL.sides or me.actor.role is Role.AGENT:
         raise forbidden("Only the acquiring club and the person himself sign.")
+    me.side_on(Leg.PERSONAL)
     me.check_stage(DealStage.AGREED)
     me.check_may_bind()
     if me.deal.person_signed_at if me.side is Side.PROFESSIONAL else me.deal.club_signed_at:

@@ -129,3 +129,8 @@ def test_a_seat_that_does_not_read_pay_takes_no_part_in_personal_terms(story, bu
     with refused("FORBIDDEN"):
         buyer.sporting.offer(deal, contract())
     assert buyer.sporting.bid(deal, fee(21)).state == "SENT"
+
+
+def test_a_seat_that_does_not_read_pay_does_not_sign_for_it(story, buyer):
+    with refused("FORBIDDEN"):
+        buyer.sporting.sign(story.agreed())
