@@ -94,6 +94,8 @@ def upgrade() -> None:
     op.add_column("professional", sa.Column("phone", sa.Text(), nullable=True))
     op.add_column("professional", sa.Column("fitness", sa.Text(), nullable=True))
     op.add_column("professional", sa.Column("medical_note", sa.Text(), nullable=True))
+    op.create_index(op.f("credential_by_expires_at"), "credential", ["expires_at"])
+    op.create_index(op.f("invitation_by_expires_at"), "invitation", ["expires_at"])
     op.create_index("loans", "tenure", ["professional_id"], postgresql_where="is_loan")
     op.add_column("seat", sa.Column("tier", sa.Text(), server_default="FULL", nullable=False))
     op.execute("UPDATE seat SET tier = 'SPORTING' WHERE role = 'SCOUT'")

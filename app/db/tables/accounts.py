@@ -38,7 +38,7 @@ credential = Table(
     Column("name", Text),
     required("token_hash", LargeBinary, unique=True),
     required("created_at", Instant),
-    Column("expires_at", Instant),
+    Column("expires_at", Instant, index=True),
     Column("revoked_at", Instant),
     flag("read_only"),
 )
@@ -54,7 +54,7 @@ invitation = Table(
     flag("by_admin"),
     flag("replaces_owners"),
     required("token_hash", LargeBinary, unique=True),
-    required("expires_at", Instant),
+    required("expires_at", Instant, index=True),
     Column("accepted_at", Instant),
 )
 
