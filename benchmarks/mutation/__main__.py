@@ -22,6 +22,7 @@ from benchmarks.mutation.baseline import measure
 from benchmarks.mutation.mutants import mutants_of
 from benchmarks.mutation.results import MISSED, Results, report
 from benchmarks.mutation.sessions import NotCollected, Suite, forked
+from benchmarks.mutation.sharing import with_fixture_built
 from benchmarks.mutation.trials import Trials
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -30,7 +31,13 @@ DOMAIN, POLICIES = Path("app/domain"), Path("app/policies")
 SUITES = {
     # Without the fixtures above it, this folder imports the domain alone.
     DOMAIN: Suite(["tests/domain"], ["--confcutdir=tests/domain", "-p", "no:asyncio"]),
-    POLICIES: Suite(["tests/policies", "tests/api"]),
+    # And this one neither the schema nor the server.
+    POLICIES: Suite(
+        ["tests/policies/rules"],
+        ["--confcutdir=tests/policies/rules"],
+        shared_fixture="scene",
+        below=("app.domain", "app.db"),
+    ),
 }
 
 
@@ -80,6 +87,8 @@ def _mutate(
     keeps = arguments.resume or arguments.survivors
     again = (None, *MISSED) if arguments.survivors else (None,)
     if due := [mutant for mutant in mutants if not keeps or results.fate_of(mutant) in again]:
+        if suite.shared_fixture:
+            suite = with_fixture_built(suite, suite.shared_fixture)
         trials = Trials(suite, forked(lambda: measure(suite, files)), results, arguments.most_tests)
         for mutant in mutants:
             trials.learn_from(mutant)

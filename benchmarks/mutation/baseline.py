@@ -88,6 +88,8 @@ def measure(suite: Suite, paths: Collection[Path]) -> Baseline:
     sys.settrace(None)
     files = {name: getattr(module, "__file__", None) for name, module in list(sys.modules.items())}
     baseline.libraries = [
-        name for name, file in files.items() if file and not Path(file).is_relative_to(Path.cwd())
+        name
+        for name, file in files.items()
+        if name.startswith(suite.below) or (file and not Path(file).is_relative_to(Path.cwd()))
     ]
     return baseline

@@ -57,6 +57,11 @@ def forked(work: Callable[[], Value]) -> Value:
 class Suite:
     paths: Sequence[str]
     options: Sequence[str] = ()
+    # A session's fixture that no test changes, and that all trials can therefore share.
+    shared_fixture: str | None = None
+    # Packages that import nothing of the mutated one, and so are loaded once for all trials.
+    below: tuple[str, ...] = ()
+    plugins: Sequence[object] = ()
     # A PostgreSQL that the tests use instead of starting their own, which a timeout would orphan.
     cluster_url: str | None = None
 
@@ -106,7 +111,7 @@ def with_tests(suite: Suite, paths: Sequence[str], work: Callable[[Tests], Value
     tests = Tests(suite, work)
     options = ["--assert=plain", "--tb=native", "--capture=sys", "-p", "no:cacheprovider"]
     with redirect_stdout(StringIO()) as output, redirect_stderr(output):
-        pytest.main([*options, *suite.options, *paths], plugins=[tests])
+        pytest.main([*options, *suite.options, *paths], plugins=[tests, *suite.plugins])
     if not tests.items:
         raise NotCollected(output.getvalue())
     if isinstance(tests.outcome, Exception):

@@ -12,6 +12,7 @@ from tests.policies.scene.cast import (
     CLUBS,
     EVERYONE,
     FULL,
+    OUTSIDERS,
     SELLER,
     SPORTING,
     STRATEGIES,
@@ -26,8 +27,6 @@ COVERS = {
     "MEDICAL": ("fitness", "medical_note"),
 }
 WITHIN_TIER = dict.fromkeys(("LISTING", "CONTRACT", "VALUATION"), SPORTING)
-# The buyer has reached every player of the clubs in STRATEGIES.
-OUTSIDERS = {"PUBLIC": EVERYONE, "CLUBS": CLUBS, "COUNTERPARTY": BUYER_DEALERS, "NOBODY": set()}
 HIS_OWN = SELLER | {"player", "agent"}
 
 

@@ -9,6 +9,7 @@ import pytest
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import Refusal
 from app.domain.tenures import Contract
+from app.domain.words import Leg, Side
 from app.policies import authority
 
 CLUB, OTHER_CLUB, PERSON, OTHER_PERSON, AGENT, SEAT = (UUID(int=n) for n in range(10, 16))
@@ -60,6 +61,19 @@ def test_some_acts_belong_to_a_role():
     assert who_may(authority.check_club_owner) == owners
     assert who_may(authority.check_may_set_strategy) == owners | {"person", "stranger"}
     assert who_may(authority.check_invites) == owners | {"admin"}
+
+
+def test_a_budget_is_for_dealers_who_read_pay():
+    assert who_may(authority.check_reads_budget) == {"owner", "negotiator", "rival"}
+
+
+def test_deductions_are_entered_by_a_side_of_the_leg_that_reads_it():
+    enter, buying = authority.side_for_deductions, Side.ACQUIRING_CLUB
+    assert enter(ACTORS["junior"], buying, Leg.CLUB) is buying
+    assert enter(ACTORS["owner"], buying, Leg.PERSONAL) is buying
+    assert outcome(enter, ACTORS["junior"], buying, Leg.PERSONAL) == "FORBIDDEN"
+    assert outcome(enter, ACTORS["owner"], Side.OWNING_CLUB, Leg.PERSONAL) == "FORBIDDEN"
+    assert outcome(enter, ACTORS["admin"], None, Leg.CLUB) == "FORBIDDEN"
 
 
 def test_an_admin_adds_anyone_and_a_club_its_own_people():

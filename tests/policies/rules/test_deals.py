@@ -104,6 +104,11 @@ async def test_the_tray_is_known_to_those_who_read_the_listers_leg(look):
     assert await look.who_sees(deals, "in his tray", "out_of_scope") == expected
 
 
+async def test_a_clause_that_settled_the_club_leg_follows_that_leg(look):
+    assert await look.who_sees(deals, "released") == SELLER | BUYER | {"star", "admin"}
+    assert await look.who_sees(deals, "released", "clause") == SELLER | BUYER
+
+
 async def test_an_answer_is_owed_until_the_offer_expires(look):
     expires = "2027-01-15T00:00Z"
     assert await look.around(expires, "seller", deals, "direct", "box") == ["WORK_OWED", "WAITING"]

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from app.policies.listings import listings
-from tests.policies.scene.cast import BUYER, CLUBS, SELLER, SPORTING
+from tests.policies.scene.cast import BUYER, CLUBS, OUTSIDERS, SELLER, SPORTING, STRATEGIES
 
 SUMMER = "2027-07-01T00:00+02:00"
 past_too = partial(listings, past_too=True)
@@ -16,12 +16,15 @@ async def test_a_clubs_listing_follows_the_clubs_strategy(look):
     assert await look.who_sees(listings, "player by seller") == expected
     assert await look.who_sees(past_too, "player by seller") == expected
     assert await look.who_sees(listings, "leaver by guarded") == {"guarded", "leaver", "agent"}
+    for club, strategy in STRATEGIES.items():
+        expected = (OUTSIDERS[strategy["LISTING"]] | {club}) & SPORTING
+        assert await look.who_sees(listings, f"{club}_player by {club}") == expected
 
 
 async def test_his_own_listing_follows_his_own_strategy(look):
     expected = CLUBS & SPORTING | {"leaver", "agent"}
     assert await look.who_sees(listings, "leaver by leaver") == expected
-    assert await look.who_sees(listings, "wary by wary") == {"wary"}
+    assert await look.who_sees(listings, "discreet by discreet") == {"discreet"}
 
 
 async def test_a_listing_is_hidden_with_its_persons_profile(look):

@@ -4,12 +4,22 @@ import pytest
 
 from app.domain.strategy import DEFAULT_AUDIENCE
 from app.policies.mandates import agents, mandates
-from app.policies.market import POSITIONS, SETTINGS, WINDOWS, clubs, strategy, unmerged_clubs
+from app.policies.market import (
+    COMPETITIONS,
+    EXCHANGE_RATES,
+    POSITIONS,
+    REGULATIONS,
+    SETTINGS,
+    WINDOWS,
+    clubs,
+    strategy,
+    unmerged_clubs,
+)
 from tests.policies.scene.cast import EVERYONE, SELLER
 
 
 async def test_anyone_sees_a_club_and_only_its_seats_how_it_approves_offers(look):
-    assert await look.who_sees(clubs, "seller", "name", "country", "is_member") == EVERYONE
+    assert await look.who_sees(clubs, "seller", "name", "is_member", "competition_id") == EVERYONE
     assert await look.who_sees(clubs, "seller", "approval_required") == SELLER
 
 
@@ -24,7 +34,7 @@ async def test_a_merged_club_is_not_listed_and_points_to_the_one_that_it_joined(
     [
         ("seller_scout", {}),
         ("hidden", {"PROFILE": "NOBODY"}),
-        ("wary", {"PROFILE": "COUNTERPARTY", "LISTING": "NOBODY"}),
+        ("wary", {"PROFILE": "COUNTERPARTY"}),
     ],
 )
 async def test_a_party_reads_its_own_strategy_alone(look, who, changed):
@@ -35,6 +45,9 @@ async def test_a_party_reads_its_own_strategy_alone(look, who, changed):
 async def test_what_the_admins_keep_is_public(look):
     assert await look.all("anonymous", WINDOWS, "country") == ["GB-ENG"]
     assert await look.all("anonymous", SETTINGS, "offer_days") == [7]
+    assert await look.all("anonymous", COMPETITIONS) == ["league"]
+    assert await look.all("anonymous", EXCHANGE_RATES, "quote") == ["GBP"]
+    assert await look.all("anonymous", REGULATIONS, "rule") == ["LOAN_CAP"]
     assert "GK" in await look.all("anonymous", POSITIONS, "code")
 
 

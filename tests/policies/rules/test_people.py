@@ -22,6 +22,7 @@ async def test_anyone_reads_a_public_profile(look):
         "height_cm": 179,
         "club_id": "academy",
         "club_country": "PT",
+        "training": (),
     }
     assert await look.one("anonymous", people, "Rui Silvo", *profile) == tuple(profile.values())
 
@@ -36,6 +37,7 @@ async def test_a_loan_leaves_his_contract_in_place_and_ends_at_the_borrowers_mid
     returns = "2027-07-01T00:00+01:00"
     assert await look.around(returns, *held) == [("guarded", "buyer"), ("guarded", None)]
     assert await look.one("anonymous", people, "player", "loan_club_id") is None
+    assert await look.one("anonymous", people, "loanee", "loan_club_country") == "GB-ENG"
     assert await look.around(returns, "buyer", people, "secret") == ["secret", None]
 
 

@@ -21,12 +21,15 @@ BUYER_DEALERS = {"buyer", "buyer_negotiator", "buyer_junior"}
 SELLER = SELLER_DEALERS | {"seller_scout"}
 BUYER = BUYER_DEALERS | {"buyer_scout", "buyer_trainee"}
 CLUBS = SELLER | BUYER | {"rival", "guarded", "hidden", *STRATEGIES}
-PEOPLE = {"player", "star", "signing", "leaver", "mover", "loanee", "secret", "free_agent", "wary"}
+PEOPLE = {"player", "star", "signing", "leaver", "mover", "loanee", "secret", "free_agent"}
+PEOPLE |= {"wary", "discreet"}
 AGENTS = {"agent", "former_agent", "hopeful_agent"}
 EVERYONE = CLUBS | PEOPLE | AGENTS | {"admin", "anonymous"}
 
 SPORTING = EVERYONE - {"anonymous", "buyer_trainee"}
 FULL = SPORTING - {"seller_junior", "buyer_junior", "seller_scout", "buyer_scout"}
+# The buyer has reached the player of each club in STRATEGIES.
+OUTSIDERS = {"PUBLIC": EVERYONE, "CLUBS": CLUBS, "COUNTERPARTY": BUYER_DEALERS, "NOBODY": set()}
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,8 @@ async def _squads(stage):
     )
     for name in ("leaver", "mover"):
         await stage.add_person(name, "guarded", "2027-06-30")
+    await stage.add_person("discreet", "seller", "2027-06-30")
+    await stage.set_strategy("discreet", LISTING="NOBODY")
     await stage.add_record("late_leaver", "guarded", "2027-08-31")
     await stage.add_person("loanee", "guarded")
     await stage.add_person("secret", "hidden")
@@ -129,7 +131,6 @@ async def _listings(stage):
     await stage.add_listing("free_agent", "free_agent", policy=england_only)
     withdrawn = await stage.add_listing("wary", "wary")
     await stage["wary"].listing_withdraw(id=stage.keep("withdrawn by wary", withdrawn))
-    await stage.set_strategy("wary", LISTING="NOBODY")
-    await stage.add_listing("wary", "wary")
+    await stage.add_listing("discreet", "discreet")
     for club in STRATEGIES:
         await stage.add_listing(club, f"{club}_player", asking=eur(4))
