@@ -11,7 +11,7 @@ from sqlalchemy import ClauseElement, select
 from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import insert_row, name_columns, row_exists, update_row
-from app.db.statements import ID, columns_for, field_names, statement
+from app.db.statements import ID, columns_for, field_names, only, statement
 from app.domain.money import amount_of, currency_of
 from app.domain.negotiation import representation
 from app.domain.negotiation.representation import Powers
@@ -26,20 +26,27 @@ from app.services import rates
 from app.services.changes import change, confirm_actor
 from app.services.commands import About, run_on
 from app.services.outcomes import Outcome
-from app.services.reads import agents, market
+from app.services.reads import agents
 from app.services.sessions import Session
 
 
 @statement(Club)
 def _club() -> ClauseElement:
     club = tables.club
-    return select(*columns_for(Club, club)).where(club.c.id == ID, club.c.merged_into.is_(None))
+    found = select(*columns_for(Club, club)).where(club.c.id == ID, club.c.merged_into.is_(None))
+    # It cannot be merged away until this commits.
+    return found.with_for_update(read=True)
 
 
 async def club_on_file(tx: Transaction, id: UUID) -> Club:
     if club := await tx.first(_club(), {"id": id}):
         return club
     raise not_found("club", "clubId")
+
+
+@statement(only)
+def _position_codes() -> ClauseElement:
+    return select(tables.position.c.code).order_by(tables.position.c.code)
 
 
 def profile_columns(profile: Profile, fields: Iterable[str]) -> dict[str, object]:
@@ -55,13 +62,19 @@ def profile_columns(profile: Profile, fields: Iterable[str]) -> dict[str, object
     return columns
 
 
-async def create(session: Session, profile: Profile, contract: Contract | None) -> Outcome:
-    positions = [position.code for position in await market.positions(session)]
+async def _checked(tx: Transaction, session: Session, profile: Profile, field: str) -> Profile:
+    with within(field):
+        checked = profile.checked(await tx.fetch(_position_codes(), {}), session.now.date())
+        for index, spell in enumerate(profile.training):
+            if spell.club_id and not await row_exists(tx, tables.club, spell.club_id):
+                raise not_found("club", "training", str(index), "clubId")
+    return checked
 
+
+async def create(session: Session, profile: Profile, contract: Contract | None) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_may_create_professional(actor, contract)
-        with within("profile"):
-            checked = profile.checked(positions, session.now.date())
+        checked = await _checked(tx, session, profile, "profile")
         id = uuid4()
         record = {"id": id, "vouched": True, "created_at": session.now}
         columns = profile_columns(checked, field_names(Profile))
@@ -92,8 +105,6 @@ def _record(viewer: Viewer) -> ClauseElement:
 
 
 async def update(session: Session, id: UUID, changes: dict[str, Any]) -> Outcome:
-    positions = [position.code for position in await market.positions(session)]
-
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         await row_exists(tx, tables.professional, id, lock=True)
         actor = await confirm_actor(tx, session)
@@ -105,10 +116,7 @@ async def update(session: Session, id: UUID, changes: dict[str, Any]) -> Outcome
         vouched = record.vouched or record.club_id is not None
         if not (vouched or record.has_seat):
             raise invalid("Say where he stands first, with professionalConfirm.", "professionalId")
-        with within("changes"):
-            checked = replace(Profile(record.name), **changes).checked(
-                positions, session.now.date()
-            )
+        checked = await _checked(tx, session, replace(Profile(record.name), **changes), "changes")
         columns = profile_columns(checked, changes) | {"vouched": vouched}
         await update_row(tx, tables.professional, id, columns)
         return Outcome(id, detail=", ".join(changes))

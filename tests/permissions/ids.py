@@ -15,6 +15,8 @@ _READS = {
     "credential": "{ viewer { apiKeys { id } } }",
     "mandate": "{ viewer { mandates { id } } }",
     "permission": "{ professionals { nodes { permissions { id } } } }",
+    "competition": "{ competitions { nodes { id } } }",
+    "regulation": "{ regulations { id } }",
     "registration_window": "{ windows { id } }",
 }
 _TABLE_OF = " UNION ALL ".join(

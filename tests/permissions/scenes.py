@@ -73,6 +73,11 @@ async def window_open(w):
     w.window = (await w.admin.query("{ windows { id } }")).windows[0].id
 
 
+async def regulated(w):
+    w.competition = (await w.admin.competition_create(name="League")).competition.id
+    w.regulation = (await w.admin.regulation_set(rule="SQUAD_SIZE")).regulation.id
+
+
 async def end_proposed(w):
     await w.seller.contract_end_propose(professional_id=w.player)
 

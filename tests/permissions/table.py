@@ -79,6 +79,11 @@ def contract(w):
     return {"clubId": w.seller.id, "endsOn": "2030-06-30"}
 
 
+def trained(w):
+    spell = {"clubName": "Northbridge", "startsOn": "2014-07-01", "endsOn": "2018-06-30"}
+    return {"training": [spell | {"clubId": w.buyer.id}]}
+
+
 WHY = {"reason": "A good reason."}
 WINDOW = {
     "country": "ES",
@@ -87,6 +92,8 @@ WINDOW = {
     "closesAt": "2027-02-01T00:00Z",
     "timeZone": "Europe/Madrid",
 }
+RATE = {"base": "EUR", "quote": "GBP", "rate": "0.85", "dated": "2027-01-01"}
+TAX = [{"label": "Tax", "percent": "40"}]
 NOBODY = frozenset()
 WITH_PASSWORD = ANY_SEAT - ADMIN
 ACTS_FOR_HIM = PERSON | AGENT
@@ -154,6 +161,13 @@ SECTIONS = {
         rule("windowDelete", "", at.window_open, on("id", "window")(), ADMIN),
         rule("directApproachSet", "", at.start, given(actor="CLUB", enabled=False), ADMIN),
         rule("offerLifetimeSet", "", at.start, given(days=3), ADMIN),
+        rule("exchangeRatesLoad", "", at.start, given(rates=[RATE]), ADMIN),
+        rule("competitionCreate", "", at.start, given(name="League"), ADMIN),
+        rule("clubCompetitionSet", "", at.regulated,
+             on("competitionId", "competition")(clubId=buyer), ADMIN),
+        rule("regulationSet", "", at.regulated,
+             on("competitionId", "competition")(rule="LOAN_CAP", enabled=False), ADMIN),
+        rule("regulationDelete", "", at.regulated, on("id", "regulation")(), ADMIN),
         rule("dealCloseUnregistered", "", at.overdue, deal(**WHY), ADMIN),
         rule("registrationVoid", "", at.registered, deal(**WHY), ADMIN),
     ],
@@ -162,12 +176,12 @@ SECTIONS = {
              given(dataType="SALARY", audience="CLUBS"), ANY_CLUB.owner | PERSON | OTHER_PERSON),
         rule("approvalSet", "For one's own club", at.start, given(enabled=True), ANY_CLUB.owner),
         rule("professionalCreate", "Under contract with the owning club", at.start,
-             lambda w: {"profile": {"name": "New Man"}, "contract": contract(w)},
+             lambda w: {"profile": {"name": "New Man"} | trained(w), "contract": contract(w)},
              OWNING.dealers | ADMIN),
         rule("professionalCreate", "Unattached", at.start,
              given(profile={"name": "New Man"}), ADMIN),
         rule("professionalUpdate", "His profile", at.start,
-             him(changes={"heightCm": 181}), OWNING.dealers),
+             him(changes=trained), OWNING.dealers),
         rule("professionalUpdate", "His medical data", at.start,
              him(changes={"fitness": "INJURED"}), OWNING.full),
         rule("professionalUpdate", "His email or phone", at.start,
@@ -249,6 +263,8 @@ SECTIONS = {
              ACQUIRING.owner, APPROVAL_REQUIRED=ACQUIRING.dealers - ACQUIRING.owner),
         rule("draftReturn", "A bid that awaits approval", at.bid_awaits_approval, offer(**WHY),
              ACQUIRING.owner),
+        rule("deductionsSet", "The club leg", at.terms_offered,
+             deal(leg="CLUB", deductions=TAX), EITHER.dealers),
         rule("legRefer", "The club leg", at.terms_offered, deal(leg="CLUB"), EITHER.dealers),
     ],
     "The personal leg": [
@@ -274,6 +290,8 @@ SECTIONS = {
              **INSTRUCTED),
         rule("draftSend", "His side's draft", at.terms_drafted, offer(), ACTS_FOR_HIM,
              **INSTRUCTED),
+        rule("deductionsSet", "The personal leg", at.terms_offered,
+             deal(leg="PERSONAL", deductions=TAX), ACQUIRING.full | HIS_SIDE),
         rule("legRefer", "The personal leg", at.terms_offered, deal(leg="PERSONAL"),
              ACQUIRING.full | ACTS_FOR_HIM, **INSTRUCTED),
     ],

@@ -120,6 +120,7 @@ async def _hidden_things(market, sql):
         "claim": await claim(market, sql, "hidden@example.test", clubId=owner.id),
     }
     ids = {table: thing.id for table, thing in things.items()}
-    # These three are never hidden, so an id of another kind that is takes their place.
-    ids |= dict.fromkeys(("club", "agent", "registration_window"), person.id)
+    # These are never hidden, so an id of another kind that is takes their place.
+    public = ("club", "agent", "registration_window", "competition", "regulation")
+    ids |= dict.fromkeys(public, person.id)
     return ids | {"seat": await (await market.staff(owner, "SCOUT")).seat_id()}

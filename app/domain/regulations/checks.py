@@ -97,9 +97,9 @@ def _loan_cap(case: Case, figures: Figures) -> Said:
 def _clubs_in_a_season(case: Case, figures: Figures) -> Said:
     season = season_of(case.first_day)
     moves = [move for move in case.past_moves if season_of(move.moved_on) == season]
-    steps = [(move.moved_on, move.from_club_id, move.to_club_id) for move in moves]
     owner, acquirer = (club.id if club else None for club in (case.owner, case.acquirer))
-    steps.append((case.first_day, owner, acquirer))
+    past = [(move.moved_on, move.from_club_id, move.to_club_id) for move in moves]
+    steps = [*past, (case.first_day, owner, acquirer)]
     # The club that he leaves on a season's first day had him in the season before.
     left = {club for day, club, _ in steps if day != season_start(day)}
     count = len((left | {club for _, _, club in steps}) - {None})
