@@ -16,7 +16,7 @@ from app.domain.limits import MAX_PAYMENTS
 from app.domain.line_base import LINE_KINDS as LINE_KINDS
 from app.domain.line_base import Line as Line
 from app.domain.line_base import Period, SinglePayment, due, priced
-from app.domain.money import clean_amount, split
+from app.domain.money import clean_amount, split, total
 from app.domain.payments import Move, Payment, PayPeriod, Weight, Worth, wages
 from app.domain.refusals import invalid, within
 from app.domain.words import SIDE_NAMES, DealType, Leg, Side, Word
@@ -100,17 +100,18 @@ class Instalments(Line):
         start = move.starts_on
         if self.total is None or self.count is None:
             return Worth.paid([Payment(p.amount, p.due_on or start) for p in self.payments or ()])
-        months = self.every_months or 12
-        return Worth.paid(
-            [
+        whole, count, months = self.total, self.count, self.every_months or 12
+
+        def schedule() -> list[Payment]:
+            return [
                 Payment(amount, start and add_months(start, index * months))
-                for index, amount in enumerate(split(self.total, self.count, move.currency))
+                for index, amount in enumerate(split(whole, count, move.currency))
             ]
-        )
+
+        return Worth(Weight.GUARANTEED, total([whole], move.currency), schedule)
 
     def phrase(self, move: Move) -> Phrase:
-        worth = self.worth(move)
-        count, whole = len(worth.payments), priced(worth.amount, move)
+        count, whole = self.count or len(self.payments or ()), priced(self.worth(move).amount, move)
         english = f"{{sum}} in {{count}} instalment{'s' * (count > 1)}"
         head = say(english, "{sum} على أقساط عددها {count}", sum=whole, count=count)
         if self.payments:

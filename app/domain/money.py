@@ -82,7 +82,8 @@ def total(amounts: list[Decimal], currency: str) -> Decimal:
 def split(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
     """Even parts that add up, the first ones taking the remainder."""
     each, remainder = divmod(int(amount.scaleb(decimals_of(currency))), parts)
-    return [_from_minor(each + (part < remainder), currency) for part in range(parts)]
+    larger, smaller = _from_minor(each + 1, currency), _from_minor(each, currency)
+    return [larger] * remainder + [smaller] * (parts - remainder)
 
 
 def share(amount: Decimal, factor: Fraction, currency: str) -> Decimal:

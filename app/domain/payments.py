@@ -1,5 +1,6 @@
 """What a line is worth, and how pay adds up over a period."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -52,12 +53,17 @@ class Payment:
 class Worth:
     weight: Weight
     amount: Decimal
-    payments: tuple[Payment, ...] = ()
+    # A short line can stand for many payments, so they are worked out only when asked for.
+    schedule: Callable[[], Sequence[Payment]] = tuple
+
+    @property
+    def payments(self) -> Sequence[Payment]:
+        return self.schedule()
 
     @staticmethod
     def paid(payments: list[Payment]) -> "Worth":
         amount = sum((payment.amount for payment in payments), Decimal())
-        return Worth(Weight.GUARANTEED, amount, tuple(payments))
+        return Worth(Weight.GUARANTEED, amount, lambda: payments)
 
 
 def wages(rate: Decimal, per: PayPeriod, move: Move, part: Fraction = Fraction(1)) -> Worth | None:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import cached_property
 
 from app.domain.calendar import season_of
 from app.domain.inputs import check_percent, check_value
@@ -88,7 +87,7 @@ class Valuation:
             for payment in worth.payments
         ]
 
-    @cached_property
+    @property
     def _by_date(self) -> list[Payment]:
         payments = (payment for _, worth in self._worths if worth for payment in worth.payments)
         return sorted(payments, key=lambda payment: payment.due_on or date.min)
