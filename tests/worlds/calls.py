@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import product
 from random import Random
 
-from graphql import get_named_type, is_enum_type, is_required_argument
+from graphql import GraphQLID, get_named_type, is_enum_type, is_required_argument
 
-from tests.worlds.documents import PAGING, root_fields
+from tests.worlds.documents import PAGING, nested_ids, root_fields
 from tests.worlds.operations import operation
 
 _SHORT_PAGE, _SHORT_NESTED_PAGE = 12, 2
@@ -26,6 +26,7 @@ class Calls:
 
     def __init__(self, schema, name, arguments, ids, seed):
         self._schema, self.name, self.ids, self.random = schema, name, ids, Random(seed)
+        self._arguments = arguments
         self.keyword, definition = root_fields(schema)[name]
         taken = {key: each for key, each in definition.args.items() if key not in PAGING}
         self._kinds = {key: each.type for key, each in taken.items()}
@@ -95,6 +96,15 @@ class Calls:
             for key, values in self._values.items()
             if key != self._target
             for at, value in enumerate(values)
+        ]
+
+    def nested(self):
+        """For `whole`: a call with each id that a field below this one could take."""
+        calls = self.on_seen()
+        return [
+            self.random.choice(calls) | {variable: id}
+            for variable, *path in (nested_ids(self.whole(calls[0]).query) if calls else ())
+            for id in self._arguments.values(GraphQLID, *path)
         ]
 
     def brief(self, call):

@@ -25,7 +25,7 @@ def _in_full(calls, viewer):
         yield from map(calls.brief, seen)
         varied = _covering(varied) + _some(calls, varied, 40 if viewer in _ACTORS else 0)
     else:
-        yield from map(calls.whole, seen)
+        yield from map(calls.whole, seen + (calls.nested() if calls.required else []))
     yield from map(calls.paged, calls.orders())
     yield from map(calls.brief, calls.on_unseen() + calls.paired() + varied)
 
@@ -45,6 +45,7 @@ def _sample(calls, viewer):
         yield from map(calls.brief, seen + _share(_covering(varied), calls, viewer, _ACTORS))
     elif calls.required:
         yield from map(calls.whole, _share(seen, calls, viewer, list(VIEWERS))[:1])
+        yield from map(calls.whole, _some(calls, list(filter(calls.is_telltale, calls.nested()))))
         yield from map(calls.brief, _share(_covering(varied), calls, viewer, _ACTORS))
         yield from map(calls.brief, telltale if viewer == _BUSIEST else _some(calls, telltale))
     else:

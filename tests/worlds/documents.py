@@ -1,6 +1,7 @@
 """A document for any root field, which selects every field below it."""
 
 import json
+import re
 from functools import cache
 
 from graphql import (
@@ -13,11 +14,17 @@ from graphql import (
     is_required_argument,
 )
 
+from tests.support.market import NEVER_EXISTED
 from tests.worlds.arguments import Arguments
 
 PAGING = ("first", "after")
-# A document serves every world, so it can hold no id.
+# A document serves every world, so it takes ids through variables only.
 _WITHOUT_IDS = Arguments(None)
+
+
+def nested_ids(text):
+    """The variables through which a document's nested fields take ids, with field and argument."""
+    return dict.fromkeys(re.findall(r"\$(id_([^_]+)_(\w+)):", text))
 
 
 def cursor_variable(field_name):
@@ -52,11 +59,18 @@ class _Writer:
     def __init__(self, schema, nested_rows):
         self.schema, self.nested_rows = schema, nested_rows
         self.variables, self.fragments = {}, {}
+        self._in_record, self._spelled_out = None, set()
 
     def selection(self, kind, depth, above=()):
         if is_leaf_type(kind):
             return ""
         if is_abstract_type(kind):
+            # Once in each record, or the document would pass the server's limit on selections.
+            place = (kind, self._in_record)
+            if place in self._spelled_out:
+                shared = getattr(kind, "fields", {}).items()
+                return f"{{ __typename {' '.join(key for key, f in shared if _is_plain(f))} }}"
+            self._spelled_out.add(place)
             each = self.schema.get_possible_types(kind)
             # Members may give one name different types, so each answers under its own.
             parts = [self._spread(one, depth, above, f"{one.name}_") for one in each]
@@ -65,11 +79,15 @@ class _Writer:
         if kind in above or (is_record and depth == 0):
             leaves = [name for name, field in kind.fields.items() if _is_plain(field)]
             return f"{{ {'id' if 'id' in leaves else ' '.join(leaves)} }}"
-        return f"{{ {self._spread(kind, depth - is_record, above)} }}"
+        outer = self._in_record
+        self._in_record = object() if is_record else outer
+        spread = self._spread(kind, depth - is_record, above)
+        self._in_record = outer
+        return f"{{ {spread} }}"
 
     def _spread(self, kind, depth, above, prefix=""):
-        # Every value of a nested argument is tried once, by the deepest reading.
-        in_all_ways = depth > 0 and _records(self.schema).isdisjoint(above)
+        # Every value of a nested argument is tried by a look-up and by the deepest reading.
+        in_all_ways = not above or (depth > 0 and _records(self.schema).isdisjoint(above))
         parts = []
         for name, field in kind.fields.items():
             # `nodes` has already read the rows that `edges` would.
@@ -99,6 +117,9 @@ class _Writer:
                 base[key] = self.nested_rows
             elif key == "after":
                 base[key] = self.cursor(name)
+            elif str(argument.type).rstrip("!") == "ID":
+                self.variables[f"id_{name}_{key}"] = f'ID! = "{NEVER_EXISTED}"'
+                base[key] = f"$id_{name}_{key}"
             else:
                 values = _WITHOUT_IDS.values(argument.type, name, key)
                 literals = [_literal(value, argument.type) for value in values]

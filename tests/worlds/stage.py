@@ -8,6 +8,7 @@ import sys
 from collections import Counter
 from contextlib import ExitStack, aclosing, asynccontextmanager, contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -117,12 +118,18 @@ class Stage:
     @asynccontextmanager
     async def undone(self):
         """Nothing that happens inside is kept."""
-        transaction = self.sql.transaction()
-        await transaction.start()
+        if self.sql.is_in_transaction():
+            # asyncpg keeps a savepoint after rolling back, and thousands fill the lock table.
+            await self.sql.execute("SAVEPOINT undone")
+            undo = partial(self.sql.execute, "ROLLBACK TO undone; RELEASE undone")
+        else:
+            transaction = self.sql.transaction()
+            await transaction.start()
+            undo = transaction.rollback
         try:
             yield
         finally:
-            await transaction.rollback()
+            await undo()
 
     async def run(self, token, query, variables):
         request = (token, query)

@@ -155,8 +155,8 @@ def test_so_does_one_on_a_nested_field():
         readings(small)
 
 
-def test_so_does_an_id_that_a_nested_field_takes():
-    small = build_schema(f"{_SMALL} type Query {{ kit: Kit }} type Kit {{ worn(by: ID): Int }}")
+def test_so_does_a_list_of_ids_that_a_nested_field_takes():
+    small = build_schema(f"{_SMALL} type Query {{ kit: Kit }} type Kit {{ worn(by: [ID]): Int }}")
     with pytest.raises(CannotGenerate, match=r"worn\.by takes an id"):
         readings(small)
 
