@@ -29,10 +29,13 @@ _BY_TYPE = {
 # Where the type's values would be refused as malformed, or fall wide of every secret.
 _BY_LAST_WORD = {
     ("Date", "by"): [pivots.DAY],
+    ("Date", "dated"): [TODAY.isoformat()],
     ("Decimal", "percent"): ["10"],
+    ("Decimal", "rate"): ["1.2"],
     ("Int", "age"): [pivots.AGE],
     ("Int", "cm"): [pivots.HEIGHT],
     ("String", "action"): ["offerCounter"],
+    ("String", "base"): ["GBP"],
     ("String", "countries"): ["ES"],
     ("String", "country"): ["ES"],
     ("String", "currency"): ["EUR"],
@@ -40,6 +43,7 @@ _BY_LAST_WORD = {
     ("String", "password"): [PASSWORD],
     ("String", "position"): ["GK"],
     ("String", "positions"): ["GK"],
+    ("String", "quote"): ["EUR"],
     ("String", "season"): ["2026/27"],
     ("String", "text"): [pivots.WORDS[1], pivots.WORDS[1][:3], "Quilon"],
     ("String", "zone"): ["Europe/Madrid"],

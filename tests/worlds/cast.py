@@ -67,6 +67,7 @@ async def _people(cast, market):
     cast.player = await market.person("Player", cast.seller)
     cast.unreached_player = await market.person("Unreached", cast.seller)
     cast.sought = await market.person("Sought", cast.seller)
+    cast.signing = await market.person("Signing", cast.seller)
     cast.leaver = await market.person("Leaver", cast.seller, "2027-06-30")
     cast.promised = await market.person("Promised", cast.seller, "2027-06-30")
     cast.free_agent = await market.person("Free")

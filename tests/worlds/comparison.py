@@ -159,6 +159,8 @@ class Worlds:
     async def explore(self, viewer):
         """The viewer's operations, with their answers in the world that is open."""
         read = await self.answers(viewer, self.readings_of(viewer))
+        if refused := [page["errors"] for (page, *_) in read.values() if "errors" in page]:
+            raise CannotGenerate(f"A nested argument needs a better value: {refused[0][0]}")
         seen = set(_ID.findall(json.dumps(list(read.values()))))
         calls = self.calls_of(viewer, seen)
         self._tried[viewer] = [*read, *calls]

@@ -2,10 +2,12 @@
 
 import json
 from dataclasses import dataclass, field
+from unittest.mock import patch
 
 from graphql import is_required_argument
 
 from app.domain.limits import MAX_PAGE_SIZE
+from app.schema.execution import limits
 from app.services.reads.events import cursor_at
 from tests.worlds.documents import cursor_variable, document, root_fields
 
@@ -17,7 +19,13 @@ class Operation:
     query: str = field(repr=False)
 
     async def send(self, client):
-        return await client.query(self.query, **json.loads(self.variables))
+        with without_size_limits():
+            return await client.query(self.query, **json.loads(self.variables))
+
+
+def without_size_limits():
+    """Lets one operation read everything."""
+    return patch.multiple(limits, MAX_OBJECTS=10**12, MAX_ALIASES=10**4)
 
 
 def operation(schema, name, given, depth, rows=MAX_PAGE_SIZE, nested_rows=MAX_PAGE_SIZE):

@@ -15,7 +15,6 @@ from unittest.mock import patch
 from uuid import UUID, uuid4
 
 from app.db.database import Database
-from app.schema.execution import limits
 from app.schema.execution.cache import WeightedCache
 from app.schema.root import schema
 from app.services import secrets
@@ -25,6 +24,7 @@ from app.services.platform import Platform
 from app.services.sessions import Caller, open_session
 from tests.support import client
 from tests.support.market import START
+from tests.worlds.operations import without_size_limits
 
 
 class _OneConnection:
@@ -107,8 +107,7 @@ class Stage:
             # The rest only saves time, or lets one operation read everything.
             replace(secrets, "_ARGON2ID", SimpleNamespace(hash=_quick_hash))
             replace(client, "SELECTIONS", {"Offer": "{ id deal { id } }"})
-            replace(limits, "MAX_OBJECTS", 10**12)
-            replace(limits, "MAX_ALIASES", 10**4)
+            stack.enter_context(without_size_limits())
             for name, cache in self._caches.items():
                 replace(schema, name, cache)
             stack.callback(gc.set_threshold, *gc.get_threshold())

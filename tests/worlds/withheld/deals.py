@@ -150,6 +150,11 @@ async def the_winner_that_overtook(cast, varied):
     await agree(cast.seller, winner, cast.sought, *terms)
 
 
+@secret(dealers("buyer") & reading("FULL"), "signing", "deals")
+async def the_personal_terms_of_an_agreed_deal(cast, varied):
+    await agree(cast.seller, cast.buyer, cast.signing, fee(), _said("personal", varied))
+
+
 @secret(dealers("rival"), "rival", "deals")
 async def an_offer_that_waits_for_a_club_to_join(cast, varied):
     await bid(cast.rival, cast.outsiders_player, _said("club", varied))
