@@ -14,7 +14,7 @@ _LEG_SIDES = {
     "CLUB": {"OWNING_CLUB", "ACQUIRING_CLUB"},
     "PERSONAL": {"PROFESSIONAL", "ACQUIRING_CLUB"},
 }
-# No rule gives RULE_WARNING, and everyone in the simulation has a seat.
+# The regulations warn when a payload is read, outside any command; and everyone here has a seat.
 _EVERYTHING = {
     "offer transitions": set(OFFER_TRANSITIONS),
     "deal transitions": set(DEAL_TRANSITIONS),

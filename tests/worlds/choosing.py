@@ -11,7 +11,8 @@ FULL = os.environ.get("WORLDS") == "full"
 _ACTORS = sorted(dealers(*CLUBS) - {"read_only_key"} | PLAYERS_SIDE | {"admin"})
 # He sees most people and little of each. He tries every mutation, and every bid for each of them.
 _BUSIEST = "rival_owner"
-_TELLTALES = 3
+# Enough for every person who exists in one world only.
+_HIDDEN_TARGETS = 6
 
 
 def choose(calls, viewer):
@@ -38,7 +39,9 @@ def _sample(calls, viewer):
         yield from map(calls.brief, _share(_covering(varied), calls, viewer, _ACTORS))
         if viewer == _BUSIEST:
             plain = seen if calls.name == "dealOpen" else _some(calls, seen or unseen)
-            yield from map(calls.brief, plain + _some(calls, telltale, _TELLTALES))
+            yield from map(calls.brief, plain + _some(calls, telltale))
+            hidden = list(filter(calls.is_telltale, unseen))
+            yield from map(calls.brief, _some(calls, hidden, _HIDDEN_TARGETS))
         elif _turn(calls, viewer, list(VIEWERS)) % 4 == 0:
             yield from map(calls.brief, _some(calls, seen + telltale or unseen))
     elif calls.keyword == "subscription":

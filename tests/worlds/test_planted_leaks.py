@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import func, literal_column, null, or_, true
@@ -16,9 +18,19 @@ from app.domain.parties import Role
 from app.domain.refusals import Refusal
 from app.policies import people, search
 from app.policies.holders import contract, person
-from app.policies.views import Guarded
+from app.policies.views import PARTY, Guarded
 from app.services import commands
-from app.services.reads import deals, events, headlines, listings, paging, professionals, searching
+from app.services.reads import (
+    deals,
+    events,
+    finance,
+    headlines,
+    listings,
+    paging,
+    professionals,
+    regulations,
+    searching,
+)
 from tests.worlds.choosing import FULL
 from tests.worlds.comparison import withheld_from
 
@@ -223,6 +235,35 @@ def a_letter_that_quotes_the_terms(wrap, patcher):
         return replace(write(dossier, deal, club_id), body=str(deal.offers[-1].terms))
 
     wrap(sending, "invitation", letter)
+
+
+@planted("buyer_owner", "deals", "sellers_deductions", "clubLeg")
+def a_net_statement_with_the_other_sides_deductions(wrap, patcher):
+    def of_any_side(view_of, viewer):
+        own_deals = tables.deductions.c.deal_id == tables.place.c.deal_id
+        return replace(view_of(viewer), source=tables.deductions.join(tables.place, own_deals))
+
+    wrap(finance, "deductions", of_any_side)
+
+
+@planted("buyer_owner", "deals", "a_move_some_weeks_ago", "ruleWarnings")
+def a_warning_from_withheld_contract_data(wrap, patcher):
+    wrap(regulations, "past_moves", _with_every_row)
+
+
+@planted("player", "deals", "a_minor_who_fills", "ruleWarnings")
+def a_warning_that_counts_hidden_players(wrap, patcher):
+    views = SimpleNamespace(people=people.people, squads=partial(_with_every_row, people.squads))
+    patcher.setattr(regulations, "people", views)
+
+
+@planted("rival_owner", "budget", "salary_of_a_borrowed_player", "lines")
+def a_budget_with_another_clubs_payroll(wrap, patcher):
+    def every_salary(view_of, viewer):
+        view = _unguarded(_open(view_of(viewer)))
+        return replace(view, fields={**view.fields, "club_id": Guarded(PARTY)})
+
+    wrap(finance, "payroll", every_salary)
 
 
 @pytest.mark.parametrize("name", PLANTS)
