@@ -17,6 +17,7 @@ from app.db.migrate import migrate
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from app.web.app import build_app
+from tests.api.accounts.steps import cheap_hashing
 from tests.support.market import START, Clock, Market, eur
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -84,6 +85,15 @@ async def _http(_platform):
         yield http
     server.should_exit = True
     await serving
+
+
+@pytest.fixture(autouse=True)
+def hashing():
+    """A test that needs the real cost calls `stop()`."""
+    patcher = cheap_hashing()
+    patcher.start()
+    yield patcher
+    patcher.stop()
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import pytest
 from graphql import print_ast, value_to_literal
 
+from tests.support.client import SERVED
 from tests.support.market import fee
 
 

@@ -75,14 +75,15 @@ def contract(seller):
 @pytest.fixture
 def track(request, servers, connections, shared_sql):
     track = Track(connections, shared_sql, seed=request.node.name)
-    request.node.user_properties.append(("tally", track.tally))
     yield track
+    request.node.user_properties.append(("tally", dict(track.tally)))
     assert [server.log.read() for server in servers] == ["", ""]
 
 
 def pytest_terminal_summary(terminalreporter):
     if "RACE_ROUNDS" in os.environ:
         terminalreporter.section("who won")
-        for report in terminalreporter.stats.get("passed", []):
+        # A passed teardown, which carries the tally, has no category.
+        for report in terminalreporter.stats.get("", []):
             if tally := dict(report.user_properties).get("tally"):
                 terminalreporter.line(f"{report.head_line}: {dict(sorted(tally.items()))}")

@@ -1,15 +1,6 @@
 import pytest
 
-from tests.api.accounts.steps import cheap_hashing, join
-
-
-@pytest.fixture(autouse=True)
-def hashing():
-    """A test that needs the real cost calls `stop()`."""
-    patcher = cheap_hashing()
-    patcher.start()
-    yield patcher
-    patcher.stop()
+from tests.api.accounts.steps import join
 
 
 @pytest.fixture
