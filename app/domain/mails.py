@@ -2,14 +2,18 @@
 
 from datetime import datetime
 
-from app.domain.parties import Role
+from app.domain.parties import CLUB_ROLES, Role
 
 Mail = tuple[str, str]
 
 
-def invitation(role: Role, token: str, expires_at: datetime) -> Mail:
+def _seat(role: Role, party: str) -> str:
+    return f"{role.spoken} at {party}" if role in CLUB_ROLES else f"the {role.spoken} {party}"
+
+
+def invitation(role: Role, party: str, token: str, expires_at: datetime) -> Mail:
     return "Your invitation to Mercato", (
-        f"You are invited to Mercato as {role.spoken}.\n\n"
+        f"You are invited to Mercato as {_seat(role, party)}.\n\n"
         f"Accept by {expires_at:%Y-%m-%d} with this token and a password of your choice:\n\n"
         f"{token}\n"
     )
@@ -23,8 +27,8 @@ def sign_up(role: Role, token: str) -> Mail:
     )
 
 
-def claim_verified(role: Role) -> Mail:
-    return "Your claim is verified", f"You can now sign in to Mercato as {role.spoken}.\n"
+def claim_verified(role: Role, party: str) -> Mail:
+    return "Your claim is verified", f"You can now sign in to Mercato as {_seat(role, party)}.\n"
 
 
 def claim_rejected(reason: str) -> Mail:

@@ -38,6 +38,7 @@ class ErrorCode(Word):
     CONTRACT_NOT_SIGNED = auto()
     CLUB_NOT_MEMBER = auto()
     RULE_WARNING = auto()
+    EXCHANGE_RATE_MISSING = auto()
 
 
 @dataclass(eq=False)

@@ -13,6 +13,7 @@ from sqlalchemy import (
     or_,
     select,
     true,
+    type_coerce,
 )
 
 from app.db import tables
@@ -105,7 +106,7 @@ def deals(viewer: Viewer) -> View:
         **shown(_deal, "out_of_scope", when=tray),
         **shown(_place, "side", "has_draft", "updated_at"),
         "id": Guarded(_place.c.deal_id),
-        "box": Guarded(box),
+        "box": Guarded(type_coerce(box, _place.c.box.type)),
         "loan_ends_on": Guarded(
             _deal.c.ends_on, and_(move, _deal.c.deal_type == DealType.LOAN.value)
         ),

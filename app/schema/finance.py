@@ -68,7 +68,7 @@ async def bid_comparison(
     before those on file."""
     id, percent = key(professional_id), rate_percent or Decimal()
     found = await reads.comparison(info.context, id, currency, percent, on, as_rates(rates))
-    return Outcome(result=found)
+    return Outcome(result=found, warnings=found.warnings)
 
 
 @preview(BudgetPayload)
@@ -77,7 +77,8 @@ async def budget(
 ) -> Outcome:
     """Your club's fees and wages from this season on. With `currency`, every sum that a rate
     converts is in that; the others keep lines of their own."""
-    return Outcome(result=await reads.budget(info.context, currency, as_rates(rates)))
+    found = await reads.budget(info.context, currency, as_rates(rates))
+    return Outcome(result=found, warnings=found.warnings)
 
 
 @query(Connection[ExchangeRate])

@@ -3,13 +3,13 @@
 from datetime import date
 from functools import partial
 
-from strawberry import ID
+from strawberry import ID, Maybe
 
 from app.domain.negotiation import clauses, contracts, permissions
 from app.policies.search import MarketSort
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
-from app.schema.types.common import Connection
+from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import CriteriaInput, as_criteria
 from app.schema.types.professionals import PermissionPayload, Professional, ProfessionalPayload
 from app.schema.types.profiles import ContractInput, ProfileChangesInput, ProfileInput
@@ -69,6 +69,21 @@ async def professional_confirm(
     command = partial(contracts.confirm_standing, contract=signed)
     clubs = [signed.club_id] if signed else []
     return await run_on(info.context, About.PERSON, key(professional_id), command, clubs)
+
+
+@mutation(ProfessionalPayload)
+async def contract_pay_set(
+    info: Info,
+    professional_id: ID,
+    yearly_salary: Maybe[MoneyInput | None] = None,
+    release_clause: Maybe[MoneyInput | None] = None,
+) -> Outcome:
+    """His club records the pay in a contract that was imported or put on file. What is given
+    changes, and null clears it."""
+    given = {"yearlySalary": yearly_salary, "releaseClause": release_clause}
+    changes = {field: as_money(some.value) for field, some in given.items() if some}
+    command = partial(contracts.restate_pay, changes=changes)
+    return await run_on(info.context, About.PERSON, key(professional_id), command)
 
 
 @mutation(ProfessionalPayload)

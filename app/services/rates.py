@@ -3,10 +3,11 @@
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import ClauseElement, case
+from sqlalchemy import ClauseElement, bindparam, case, delete
 from sqlalchemy.dialects.postgresql import insert
 
 from app.db import tables
+from app.db.database import Transaction
 from app.db.rows import parameters
 from app.db.statements import NOW, as_tuple, statement
 from app.domain.parties import Role
@@ -14,6 +15,7 @@ from app.domain.rates import Rate, RateLimited
 from app.services.sessions import Session
 
 _counter = tables.rate_counter
+_GUESSES = "tries at one account's password"
 
 
 @statement(as_tuple)
@@ -29,9 +31,13 @@ def _counting() -> ClauseElement:
     ).returning(_counter.c["count"], _counter.c.expires_at)
 
 
+def _key(what: str, whose: object) -> bytes:
+    return sha256(f"{what} {whose}".encode()).digest()
+
+
 async def _count(session: Session, rate: Rate, what: str, whose: object) -> None:
     """Outside the use case's transaction, so that a refused try counts too."""
-    key_hash = sha256(f"{what} {whose}".encode()).digest()
+    key_hash = _key(what, whose)
     expires_at = session.now + timedelta(seconds=rate.seconds)
     ((count, until),) = await session.fetch(_counting(), key_hash=key_hash, expires_at=expires_at)
     if count > rate.count:
@@ -47,7 +53,17 @@ async def _count_for_account(session: Session, what: str, email: str) -> None:
 
 
 async def count_guess(session: Session, email: str) -> None:
-    await _count_for_account(session, "tries at one account's password", email)
+    await _count_for_account(session, _GUESSES, email)
+
+
+@statement(as_tuple)
+def _forgetting() -> ClauseElement:
+    return delete(_counter).where(_counter.c.key_hash == bindparam("key_hash"))
+
+
+async def forget_guesses(tx: Transaction, email: str) -> None:
+    """Else a stranger's guesses would lock out even one who has proved the address to be his."""
+    await tx.fetch(_forgetting(), {"key_hash": _key(_GUESSES, email)})
 
 
 async def count_mail(session: Session, email: str) -> None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.market import eur
+from tests.support.market import agree, eur, register
 
 FIELDS = "name position marketValue { amount } email phone fitness medicalNote"
 
@@ -67,3 +67,24 @@ async def test_an_admin_edits_what_no_member_keeps_once_it_is_confirmed(market, 
     await admin.professional_confirm(professional_id=record)
     await admin.professional_update(professional_id=record, **edit)
     assert (await admin.professional(record, "heightCm")).height_cm == 181
+
+
+async def test_his_club_records_the_pay_in_a_contract_on_file(seller, player):
+    pay = "yearlySalary { amount } releaseClause { amount }"
+    await seller.contract_pay_set(professional_id=player, release_clause=eur(60))
+    assert await player.professional(player, pay) == {
+        "yearlySalary": {"amount": "900000.00"},
+        "releaseClause": {"amount": "60.00"},
+    }
+    await seller.contract_pay_set(professional_id=player, yearly_salary=eur(7), release_clause=None)
+    assert await player.professional(player, pay) == {
+        "yearlySalary": {"amount": "7.00"},
+        "releaseClause": None,
+    }
+
+
+async def test_pay_that_was_agreed_here_cannot_be_rewritten(market, seller, buyer, player):
+    await market.window()
+    await register(buyer, player, await agree(seller, buyer, player))
+    refusal = await buyer.refused.contract_pay_set(professional_id=player, release_clause=None)
+    assert refusal.code == "INVALID"

@@ -9,6 +9,7 @@ from websockets.exceptions import ConnectionClosed
 from app.domain.rates import parse_limits
 from app.services.platform import open_platform
 from app.web.app import build_app
+from tests.api.accounts.steps import reset_token
 from tests.support.market import PASSWORD, bid, fee
 
 VIEWER = "{ viewer { id } }"
@@ -104,6 +105,18 @@ async def test_a_flood_of_resets_is_stopped_and_locks_nobody_out(server, seller)
     assert (await call(SIGN_IN.format("user0@example.test", PASSWORD))).json()["data"]["signIn"][
         "token"
     ]
+
+
+async def test_a_reset_lifts_the_lock_that_a_strangers_guesses_put_on(market, limit, seller, sql):
+    limit("account=2/hour")
+    signing_in = {"email": "user0@example.test", "password": PASSWORD}
+    for _ in range(2):
+        await market.anonymous.refused.sign_in(**signing_in | {"password": "a guess"})
+    with pytest.raises(AssertionError, match="RATE_LIMITED"):
+        await market.anonymous.sign_in(**signing_in)
+    token = await reset_token(market, sql, signing_in["email"])
+    await market.anonymous.password_reset(token=token, password=PASSWORD)
+    assert (await market.anonymous.sign_in(**signing_in)).token
 
 
 async def test_new_approaches_are_limited_and_deals_under_way_go_on(

@@ -164,4 +164,5 @@ class Seat:
     propose_contract_end = _on_person(contracts.propose_contract_end)
     confirm_contract_end = _on_person(contracts.confirm_contract_end)
     decline_contract_end = _on_person(contracts.decline_contract_end)
+    restate_pay = _on_person(contracts.restate_pay)
     confirm_standing = _on_person(contracts.confirm_standing)

@@ -8,9 +8,13 @@ from tests.domain.story import START
 @pytest.mark.parametrize(
     ("write", "arguments", "facts"),
     [
-        (mails.invitation, (Role.SCOUT, "t0ken", START), ["scout", "t0ken", "2027-01-15"]),
+        (
+            mails.invitation,
+            (Role.SCOUT, "Valdora", "t0ken", START),
+            ["scout at Valdora", "t0ken", "2027-01-15"],
+        ),
         (mails.sign_up, (Role.AGENT, "t0ken"), ["agent", "t0ken"]),
-        (mails.claim_verified, (Role.OWNER,), ["owner"]),
+        (mails.claim_verified, (Role.AGENT, "Ada"), ["the agent Ada"]),
         (mails.claim_rejected, ("No licence",), ["No licence"]),
         (mails.password_reset, ("t0ken",), ["t0ken"]),
         (mails.password_reset, (None,), ["no password"]),

@@ -21,7 +21,7 @@ from tests.permissions.viewers import (
     POWERLESS,
     THIRD,
 )
-from tests.support.market import PASSWORD, fee, free, wages
+from tests.support.market import PASSWORD, eur, fee, free, wages
 
 
 @dataclass(frozen=True)
@@ -182,6 +182,7 @@ SECTIONS = {
              given(profile={"name": "New Man"}), ADMIN),
         rule("professionalUpdate", "His profile", at.start,
              him(changes=trained), OWNING.dealers),
+        rule("contractPaySet", "", at.start, him(yearlySalary=eur(1)), OWNING.full),
         rule("professionalUpdate", "His medical data", at.start,
              him(changes={"fitness": "INJURED"}), OWNING.full),
         rule("professionalUpdate", "His email or phone", at.start,

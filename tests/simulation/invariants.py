@@ -14,11 +14,11 @@ _LEG_SIDES = {
     "CLUB": {"OWNING_CLUB", "ACQUIRING_CLUB"},
     "PERSONAL": {"PROFESSIONAL", "ACQUIRING_CLUB"},
 }
-# The regulations warn when a payload is read, outside any command; and everyone here has a seat.
+# No command gives these two warnings, which come from reads; and everyone here has a seat.
 _EVERYTHING = {
     "offer transitions": set(OFFER_TRANSITIONS),
     "deal transitions": set(DEAL_TRANSITIONS),
-    "error codes": set(ErrorCode) - {ErrorCode.RULE_WARNING},
+    "error codes": set(ErrorCode) - {ErrorCode.RULE_WARNING, ErrorCode.EXCHANGE_RATE_MISSING},
     "close reasons": set(CloseReason),
     "events": set(EventType) - {EventType.PERSON_NEEDS_INVITATION},
     "deal actions": set(DealAction),

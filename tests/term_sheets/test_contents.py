@@ -127,7 +127,7 @@ async def test_a_sheet_exists_from_agreement_and_follows_the_deal(
     await player.consent_give(**consent_to(personal))
     sheet = await sheet_of(seller, deal)
     assert (sheet.status, texts(sheet, "MOVE")["Last day"]) == ("Agreed", "2027-06-30")
-    assert texts(sheet, "LINES", "CLUB") == {"None": "Nothing is paid."}
+    assert texts(sheet, "LINES", "CLUB") == {"None": "These terms name no payment."}
     assert list(texts(sheet, "CONSENTS").values()) == [
         *["Given on 2027-01-10 12:00 UTC"] * 2,
         *["Not yet recorded"] * 2,

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from app.domain.inputs import clean_name
 from app.domain.money import Money, clean_currency, share
-from app.domain.refusals import invalid, within
+from app.domain.refusals import ErrorCode, Refusal, invalid, within
 
 _LARGEST_RATE = 10**9
 
@@ -68,6 +68,14 @@ class Converter:
 
     def converts(self, currency: str) -> bool:
         return currency == self.currency or currency in self._rates
+
+    def warnings(self, currencies: Iterable[str]) -> list[Refusal]:
+        said = "There is no rate between {} and {}, so those sums are not converted or compared."
+        return [
+            Refusal(ErrorCode.EXCHANGE_RATE_MISSING, said.format(each, self.currency), ("rates",))
+            for each in sorted(set(currencies))
+            if not self.converts(each)
+        ]
 
     def convert(self, money: Money) -> Money:
         if money.currency == self.currency:

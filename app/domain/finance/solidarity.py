@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from decimal import Decimal
 from fractions import Fraction
 
 from app.domain.calendar import DAY
@@ -26,22 +25,19 @@ class SolidarityEstimate:
     basis: Solidarity
     most: Money
     shares: list[SolidarityShare]
+    # Empty while his training is unknown, which is not the same as nothing being owed.
+    total: Money | None
 
-    def _money(self, *amounts: Decimal) -> Money:
-        return Money(total(list(amounts), self.fee.currency), self.fee.currency)
-
-    @property
-    def total(self) -> Money:
-        return self._money(*(each.amount.amount for each in self.shares))
+    def _fee_with(self, sign: int) -> Money | None:
+        return self.total and Money(self.fee.amount + sign * self.total.amount, self.fee.currency)
 
     @property
-    def buyer_pays(self) -> Money:
-        on_top = self.basis is Solidarity.ON_TOP
-        return self._money(self.fee.amount, self.total.amount * on_top)
+    def buyer_pays(self) -> Money | None:
+        return self._fee_with(1) if self.basis is Solidarity.ON_TOP else self.fee
 
     @property
-    def seller_keeps(self) -> Money:
-        return self._money(self.buyer_pays.amount, -self.total.amount)
+    def seller_keeps(self) -> Money | None:
+        return self.fee if self.basis is Solidarity.ON_TOP else self._fee_with(-1)
 
 
 def estimate(
@@ -73,9 +69,12 @@ def estimate(
         return earned
 
     parts = [(spell, earned(spell, born_on.year)) for spell in training] if born_on else []
+    shares = [SolidarityShare(spell, of_fee(part)) for spell, part in parts if part]
+    owed = total([each.amount.amount for each in shares], terms.currency)
     return SolidarityEstimate(
         fee=Money(fee, terms.currency),
         basis=terms.solidarity,
         most=of_fee(sum(part_at.values(), Fraction())),
-        shares=[SolidarityShare(spell, of_fee(part)) for spell, part in parts if part],
+        shares=shares,
+        total=Money(owed, terms.currency) if parts else None,
     )

@@ -1,11 +1,14 @@
 """Changing where a person stands without a new deal: early ends, and confirming a record."""
 
+from collections.abc import Mapping
+
 from app.domain.deals import DealStage
 from app.domain.dossier import Dossier
 from app.domain.events import Event, EventType
 from app.domain.lines import RecallClause
+from app.domain.money import Money, amount_of, checked_money, currency_of
 from app.domain.negotiation.participants import Participant, check_approval
-from app.domain.parties import ADMINS, Actor, Role
+from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.people import Standing
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, not_found, within
 from app.domain.tenures import Contract, Tenure
@@ -128,3 +131,26 @@ def confirm_standing(dossier: Dossier, actor: Actor, contract: Contract | None) 
             tenure = contract.as_tenure(dossier.new_id(), dossier.person.id, club, dossier.now)
         dossier.tenures.append(tenure)
     dossier.person.vouched = True
+
+
+def restate_pay(dossier: Dossier, actor: Actor, changes: Mapping[str, Money | None]) -> None:
+    """For a contract that was signed elsewhere. `changes` has `yearlySalary` or `releaseClause`."""
+    contract = dossier.contract
+    if (
+        contract is None
+        or not actor.negotiates_for(contract.club_id)
+        or actor.tier is not Tier.FULL
+    ):
+        raise forbidden("Only his club, in a seat that reads pay, records his pay.")
+    check_approval(dossier, actor)
+    if contract.deal_id:
+        raise invalid(
+            "This contract was agreed here, so only a renewal changes it.", "professionalId"
+        )
+    sums = {field: checked_money(money, field) for field, money in changes.items()}
+    if "yearlySalary" in sums:
+        pay = sums["yearlySalary"]
+        contract.salary_amount, contract.salary_currency = amount_of(pay), currency_of(pay)
+    if "releaseClause" in sums:
+        price = sums["releaseClause"]
+        contract.release_amount, contract.release_currency = amount_of(price), currency_of(price)

@@ -57,7 +57,10 @@ def leg_part(
     for line, worth in valued:
         rows = agent_fees if isinstance(line, AgentFee) else items
         rows.append(_line_row(write, line, worth, terms, exchanged))
-    nothing = write.row(Phrase("None", "لا يوجد"), Phrase("Nothing is paid.", "لا مبالغ مستحقة."))
+    nothing = write.row(
+        Phrase("None", "لا يوجد"),
+        Phrase("These terms name no payment.", "لا تنص هذه الشروط على أي مبالغ."),
+    )
     sections = [
         write.section(Topic.LINES, Phrase("Line items", "البنود"), items or [nothing]),
         _conditions(write, terms),

@@ -103,9 +103,9 @@ class SolidarityEstimate:
     basis: Solidarity = plain("Whether the offer includes it or pays it on top.")
     most: Money = plain("What it would come to if every year of his training were on file.")
     shares: list[SolidarityShare] = plain("From the spells in his `training` that you see.")
-    total: Money = plain("The sum of the shares.")
-    buyer_pays: Money = plain("The fee, plus that sum if it is on top.")
-    seller_keeps: Money = plain("The fee, less that sum if it is included.")
+    total: Money | None = plain("Their sum. Null if you see no training or birth date of his.")
+    buyer_pays: Money | None = plain("The fee, plus that sum if it is on top.")
+    seller_keeps: Money | None = plain("The fee, less that sum if it is included.")
 
 
 @output

@@ -19,7 +19,7 @@ from app.domain.refusals import not_found, within
 from app.policies.accounts import is_held
 from app.policies.authority import check_admin
 from app.services import rates
-from app.services.accounts.membership import admit, lock_party
+from app.services.accounts.membership import admit, lock_party, party_name
 from app.services.accounts.seats import ensure_user
 from app.services.changes import change, transact
 from app.services.outcomes import Outcome
@@ -161,7 +161,8 @@ async def verify(session: Session, id: UUID) -> Outcome:
         party_id = claim.party_id or await _agent_for(tx, claim)
         await lock_party(tx, claim.role, party_id, "id")
         await admit(tx, user_id, claim.role, party_id, claim.password_hash, session.now)
-        await queue_mail(tx, claim.email, *mails.claim_verified(claim.role), session.now)
+        mail = mails.claim_verified(claim.role, await party_name(tx, claim.role, party_id))
+        await queue_mail(tx, claim.email, *mail, session.now)
         return await _decide(tx, session, claim, ClaimState.VERIFIED, party_id=party_id)
 
     return await change(session, work)

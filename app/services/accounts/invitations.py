@@ -25,6 +25,7 @@ from app.services.accounts.membership import (
     admit,
     check_has_no_seat,
     lock_party,
+    party_name,
     voiding_invitations,
 )
 from app.services.accounts.seats import add_seat, ensure_user, hold_own_seat, remove_seat, seats_of
@@ -48,7 +49,9 @@ async def _send(tx: Transaction, actor: Actor, invited: _Invitation, now: dateti
     token, expires_at = new_token(), now + INVITATION_LIFETIME
     more = {"invited_by": actor.seat_id, "token_hash": hash_token(token), "expires_at": expires_at}
     await insert_row(tx, tables.invitation, asdict(invited) | more)
-    await queue_mail(tx, invited.email, *mails.invitation(invited.role, token, expires_at), now)
+    party = await party_name(tx, invited.role, invited.party_id)
+    mail = mails.invitation(invited.role, party, token, expires_at)
+    await queue_mail(tx, invited.email, *mail, now)
     return token
 
 

@@ -35,6 +35,16 @@ def _is_merged() -> ClauseElement:
     return select(_club.c.merged_into.is_not(None)).where(_club.c.id == ID)
 
 
+@statement(only)
+def _name(role: Role) -> ClauseElement:
+    return select(_table(role).c.name).where(_table(role).c.id == ID)
+
+
+async def party_name(tx: Transaction, role: Role, party_id: UUID) -> str:
+    (name,) = await tx.fetch(_name(role), {"id": party_id})
+    return str(name)
+
+
 async def lock_party(tx: Transaction, role: Role, party_id: UUID, field: str) -> None:
     """Its seats change only under this lock."""
     found = await row_exists(tx, _table(role), party_id, lock=True)

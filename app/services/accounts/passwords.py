@@ -188,6 +188,7 @@ async def reset(session: Session, token: str, password: str) -> Outcome:
         if not locks:
             raise not_found("reset, or it has been used or has expired", "token")
         await _set_password(tx, session, locks, password, None)
+        await rates.forget_guesses(tx, locks[0].email)
         await write_audit(tx, *(AuditEntry(now, session.action, lock.id) for lock in locks))
         return Outcome()
 

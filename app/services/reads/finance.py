@@ -21,6 +21,7 @@ from app.domain.finance.net import Deduction, Gross, NetStatement, net_statement
 from app.domain.inputs import check_percent
 from app.domain.money import clean_currency
 from app.domain.offers import Offer, OfferState
+from app.domain.refusals import Refusal
 from app.domain.terms import Terms
 from app.domain.valuation import Valuation
 from app.domain.words import Leg, Side
@@ -38,8 +39,8 @@ Rates = Sequence[ExchangeRate]
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    on: date
     bids: list[Bid]
+    warnings: list[Refusal]
 
 
 @statement(DealRow)
@@ -87,7 +88,7 @@ async def comparison(
         else max(currencies, key=currencies.__getitem__, default="")
     )
     (converter,) = await exchange.converters(session, [(into, currencies)], day, rates)
-    return Comparison(day, compare(bids, converter, percent, day))
+    return Comparison(compare(bids, converter, percent, day), converter.warnings(currencies))
 
 
 @statement(as_tuple)
@@ -160,6 +161,7 @@ def _payroll(viewer: Viewer) -> ClauseElement:
 class Budget:
     lines: list[BudgetLine]
     rates: list[ExchangeRate]
+    warnings: list[Refusal]
 
 
 async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
@@ -183,10 +185,10 @@ async def budget(session: Session, currency: str | None, rates: Rates) -> Budget
         for row, legs in zip(rows, await _standing_terms(session, rows), strict=True)
     ]
     if currency is None:
-        return Budget(budgeting.budget(budgeted, tenures, None, today), [])
+        return Budget(budgeting.budget(budgeted, tenures, None, today), [], [])
     currencies = {terms.currency for deal in budgeted for terms in deal.legs.values()}
     currencies |= {tenure.salary_currency for tenure in tenures if tenure.salary_currency}
     wanted = [(clean_currency(currency), currencies)]
     (converter,) = await exchange.converters(session, wanted, today, rates)
     lines = budgeting.budget(budgeted, tenures, converter, today)
-    return Budget(lines, converter.rates_for(currencies))
+    return Budget(lines, converter.rates_for(currencies), converter.warnings(currencies))

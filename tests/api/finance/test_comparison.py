@@ -100,3 +100,17 @@ async def test_an_admin_loads_rates_and_a_days_rate_is_replaced_either_way_round
     found = await seller.query(f"""{{ all: exchangeRates {{ nodes {RATE} }}
         pounds: exchangeRates(currency: "gbp") {{ nodes {RATE} }} }}""")
     assert (found.all.nodes, found.pounds.nodes) == ([dollar, inverse], [inverse])
+
+
+async def test_a_missing_rate_is_named_in_a_warning(seller, buyer, rival, player):
+    await bid(buyer, player)
+    await bid(rival, player, fee(currency="SAR"))
+    warnings = "warnings { code message }"
+    found = await seller.query(
+        f"""query($id: ID!) {{ bidComparison(professionalId: $id, currency: "EUR") {{ {warnings} }}
+            budget(currency: "EUR") {{ {warnings} }} }}""",
+        id=player,
+    )
+    assert found.bid_comparison == found.budget
+    (warning,) = found.budget.warnings
+    assert (warning.code, "SAR and EUR" in warning.message) == ("EXCHANGE_RATE_MISSING", True)

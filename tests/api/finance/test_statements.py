@@ -169,4 +169,4 @@ async def test_solidarity_tells_nothing_of_a_hidden_profile(market, seller, buye
     ours, theirs = [
         flat(await club.offer(offer, SOLIDARITY)).solidarity for club in (seller, buyer)
     ]
-    assert (ours.total, theirs.total, theirs.shares) == ("EUR 5.00", "EUR 0.00", [])
+    assert (ours.total, theirs.total, theirs.shares) == ("EUR 5.00", None, [])

@@ -145,3 +145,10 @@ async def test_a_refusal_carries_nothing_that_the_viewer_may_not_see(seller, buy
         answer = await outsider.attempt("offer_accept", offer_id=offer)
         assert answer == await outsider.attempt("offer_accept", offer_id=NEVER_EXISTED)
         assert (answer.errors[0].code, answer.deal, answer.offer) == ("NOT_FOUND", None, None)
+
+
+async def test_a_deal_that_waits_for_a_club_to_join_says_so(market, buyer):
+    outsider = await market.record("Noel Varga", await market.shadow_club("Shadow"))
+    deal = (await bid(buyer, outsider)).deal
+    headline = (await buyer.deal(deal, "headline")).headline
+    assert headline == "Your transfer for Noel Varga waits for a club to join."

@@ -89,3 +89,10 @@ def test_a_player_has_thirty_spells_at_most_and_one_on_any_day():
     ):
         with refused("INVALID", f"training{field}"):
             checked_training(bad)
+
+
+def test_unknown_training_is_not_taken_to_mean_that_nothing_is_owed():
+    unknown = estimated(fee(10))
+    assert (unknown.total, unknown.seller_keeps, unknown.most) == (None, None, eur(500_000))
+    assert unknown.buyer_pays == eur(10_000_000)
+    assert estimated(fee(10), spell("2005-01-01", "2011-12-31")).total == eur(0)

@@ -162,3 +162,24 @@ def test_claiming_a_known_player_does_not_show_whether_he_has_a_seat(story, buye
     story.person.has_seat = has_seat
     with refused("INVALID", "professionalId"):
         buyer.confirm_standing(until_2029(buyer))
+
+
+def test_his_club_records_the_pay_in_a_contract_that_was_signed_elsewhere(story, seller):
+    contract = story.dossier.contract
+    seller.restate_pay({"yearlySalary": eur(5), "releaseClause": eur(60)})
+    seller.restate_pay({"yearlySalary": eur(7)})
+    assert (contract.salary_amount, contract.salary_currency) == (7, "EUR")
+    assert contract.release_clause_on(day("2027-01-15")) == eur(60)
+    seller.restate_pay({"releaseClause": None})
+    assert (contract.salary_amount, contract.release_amount) == (7, None)
+    with refused("INVALID", "yearlySalary.amount"):
+        seller.restate_pay({"yearlySalary": eur("0.001")})
+
+
+def test_only_a_seat_of_his_club_that_reads_pay_records_it(story, seller, buyer, player):
+    for seat in (buyer, player, seller.scout, seller.sporting):
+        with refused("FORBIDDEN"):
+            seat.restate_pay({})
+    story.has_no_club()
+    with refused("FORBIDDEN"):
+        seller.restate_pay({})
