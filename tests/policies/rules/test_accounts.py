@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from app.db.statements import Statement, only
 from app.policies.accounts import (
     OPEN_INVITATIONS,
     OWN_KEYS,
@@ -46,6 +47,7 @@ async def test_a_seat_lists_its_own_keys_dead_or_alive_and_no_session(look):
     found = await look.rows("academy", OWN_KEYS, "name", "is_live")
     assert sorted(found) == [("brief", True), ("lasting", True), ("revoked", False)]
     assert await look.rows("first_seat", OWN_KEYS, "name", "is_live") == []
+    assert await look.session("academy").fetch(Statement(OWN_KEYS.count(), only)) == [3]
 
 
 @pytest.mark.parametrize(
@@ -54,6 +56,7 @@ async def test_a_seat_lists_its_own_keys_dead_or_alive_and_no_session(look):
         ("first_seat", [("first_seat", False), ("second_seat", True)]),
         ("planted_seat", [("planted_seat", False)]),
         ("admin", [("admin", False)]),
+        ("dismissed", []),
     ],
 )
 async def test_his_own_seats_are_those_held_that_share_his_address_and_password(

@@ -1,5 +1,7 @@
 """A value is shown only if both its audience and the viewer's tier allow it."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from app.domain.parties import Tier
@@ -61,6 +63,11 @@ async def test_contact_details_go_to_the_one_live_bidder_that_has_reached_him(wh
     assert await who_reads("player", "CONTACT") == (HIS_OWN | BUYER_DEALERS) & FULL
 
 
+async def test_only_contact_details_wait_until_he_is_reached(who_reads):
+    assert await who_reads("coach", "MEDICAL") == SELLER & FULL | {"rival"}
+    assert await who_reads("coach", "CONTACT") == SELLER & FULL
+
+
 async def test_a_bid_in_a_tray_grants_nothing(who_reads):
     assert await who_reads("prospect", "CONTACT") == SELLER & FULL
     assert await who_reads("free_agent", "CONTACT") == {"free_agent", "agent"} | BUYER & FULL
@@ -80,14 +87,9 @@ async def test_a_disclosure_ends_with_its_makers_contract_but_the_counterparty_s
 
 
 async def test_a_deal_with_his_old_club_grants_nothing_at_his_new_one(look):
-    seen = await look.around(
-        "2027-07-01T00:00+02:00", "rival", people, "mover", "salary_amount", "club_id"
-    )
-    assert seen == [(9, "guarded"), (None, None)]
-    joined = "2027-07-01T00:00+01:00"
-    # For the hour between the two midnights he is unattached, and the rival a counterparty.
-    seen = await look.around(joined, "rival", people, "mover", "email", "club_id")
-    assert seen == [("person@example.test", None), (None, "buyer")]
+    mover = "rival", people, "mover", "club_id", "salary_amount", "email"
+    assert await look.one(*mover) == ("guarded", 9, None)
+    assert await look.one(*mover, at=datetime(2027, 7, 2, tzinfo=UTC)) == ("buyer", None, None)
 
 
 async def test_an_agent_reads_his_client_until_the_mandates_last_midnight(look):

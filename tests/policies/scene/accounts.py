@@ -39,6 +39,8 @@ async def _invitations(stage):
     (revoked,) = (await academy.query("{ invitations { nodes { id } } }")).invitations.nodes
     await academy.invite_revoke(id=revoked)
     await stage["hidden"].invite_create(email="elsewhere@example.test", role="SCOUT")
+    # As one that is older than the column.
+    await stage.sql.execute("UPDATE invitation SET invited_by = NULL WHERE email ^@ 'elsewhere'")
     await stage.admin.club_owner_replace(
         club_id=academy, email="successor@example.test", reason="Sold."
     )

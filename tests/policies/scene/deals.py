@@ -52,6 +52,8 @@ async def _other_bids(stage):
     await _open(stage, "drafted", "club0", "player", draft=True)
     await _open(stage, "renewal", "seller", "player", wages(dealType="RENEWAL"))
     await _open(stage, "trayed", "rival", "prospect", through="seller")
+    await _open(stage, "for coach", "rival", "coach")
+    await _disclose(stage, "seller", "for coach", "MEDICAL")
     await _open(stage, "for minor", "buyer", "minor", through="seller")
     await _disclose(stage, "seller", "for minor", "CONTACT")
     for club in STRATEGIES:
