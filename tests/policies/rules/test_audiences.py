@@ -1,6 +1,6 @@
 """A value is shown only if both its audience and the viewer's tier allow it."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 import pytest
 
@@ -89,7 +89,8 @@ async def test_a_disclosure_ends_with_its_makers_contract_but_the_counterparty_s
 async def test_a_deal_with_his_old_club_grants_nothing_at_his_new_one(look):
     mover = "rival", people, "mover", "club_id", "salary_amount", "email"
     assert await look.one(*mover) == ("guarded", 9, None)
-    assert await look.one(*mover, at=datetime(2027, 7, 2, tzinfo=UTC)) == ("buyer", None, None)
+    joins = datetime.fromisoformat("2027-07-01T00:00+01:00")
+    assert await look.one(*mover, at=joins) == ("buyer", None, None)
 
 
 async def test_an_agent_reads_his_client_until_the_mandates_last_midnight(look):
