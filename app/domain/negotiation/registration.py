@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 
-from app.domain.calendar import season_of, start_of
+from app.domain.calendar import DAY, season_of, start_of
 from app.domain.deals import Deal, DealStage
 from app.domain.dossier import Dossier
 from app.domain.events import EventType
@@ -126,6 +126,10 @@ def _new_tenure(dossier: Dossier, deal: Deal) -> Tenure:
     terms, starts_on, ends_on = agreed_move(deal)
     zone = dossier.zone_of(deal.acquiring_club_id)
     starts_on = max(starts_on, dossier.today_at(deal.acquiring_club_id))
+    # Moving west, he must not be without a club between the two clubs' midnights.
+    handovers = [
+        t.until_at for t in dossier.tenures if not t.is_loan and t.ends_on == starts_on - DAY
+    ]
     tenure = Tenure(
         id=dossier.new_id(),
         professional_id=deal.professional_id,
@@ -134,7 +138,7 @@ def _new_tenure(dossier: Dossier, deal: Deal) -> Tenure:
         season=season_of(starts_on),
         starts_on=starts_on,
         ends_on=ends_on,
-        from_at=max(start_of(starts_on, zone), dossier.now),
+        from_at=max(min([start_of(starts_on, zone), *handovers]), dossier.now),
         until_at=until_of(ends_on, zone),
         deal_id=deal.id,
         salary_amount=terms.yearly_salary,

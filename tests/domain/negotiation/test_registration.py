@@ -249,3 +249,15 @@ def test_a_contract_with_no_known_end_runs_on_until_a_move_ends_it(story, admin)
     admin.void(deal)
     story.wait_until("2099-01-01T12:00")
     assert (story.dossier.contract, old.ends_on) == (old, None)
+
+
+@pytest.mark.parametrize(
+    ("starts", "held_from"),
+    [("2027-07-01", "2027-06-30T22:00"), ("2027-07-02", "2027-07-01T23:00")],
+)
+def test_a_contract_that_follows_on_leaves_no_hour_between_two_time_zones(story, starts, held_from):
+    story.plays_for(story.seller, until="2027-06-30")
+    deal = story.signed(story.agreed_alone(free(starts)))
+    story.wait_until("2027-06-20T12:00")
+    story.buyer.register(deal)
+    assert story.dossier.tenures[-1].from_at == deal.takes_effect_at == utc(held_from)

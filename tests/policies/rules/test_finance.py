@@ -48,7 +48,7 @@ async def test_a_past_move_is_contract_data_of_a_profile_that_is_seen(look):
 
 async def test_a_registered_move_counts_from_when_it_takes_effect(look):
     move = "mover", past_moves, "mover", "moved_on", "from_club_id", "to_club_id"
-    seen = await look.around("2027-07-01T00:00+01:00", *move, key="professional_id")
+    seen = await look.around("2027-07-01T00:00+02:00", *move, key="professional_id")
     assert seen == [None, (date(2027, 7, 1), "guarded", "buyer")]
 
 

@@ -123,7 +123,8 @@ async def test_during_a_loan_he_is_in_two_squads_for_those_who_see_him(look):
     assert await squads_of("anonymous", "loanee") == ["buyer", "guarded"]
     assert await squads_of("buyer", "secret") == ["buyer", "hidden"]
     assert await squads_of("rival", "secret") == []
-    assert [await squads_of("rival", "mover", at=at) for at in edge(SUMMER)] == [["guarded"], []]
+    before, after = [await squads_of("rival", "mover", at=at) for at in edge(SUMMER)]
+    assert (before, after) == (["guarded"], ["buyer"])
 
 
 async def test_a_permission_is_read_by_his_clubs_dealers_him_and_his_agent(look):
