@@ -145,14 +145,14 @@ async def run_on(
     return await run(session, about, id, decide, also=also)
 
 
-async def settle_person(platform: Platform, professional_id: UUID) -> None:
-    """Stores what the clock has changed, with no actor."""
+async def settle_person(platform: Platform, professional_id: UUID, due: Collection[UUID]) -> None:
+    """Stores what the clock has changed, with no actor. The `due` deals may be finished ones."""
     session = Session(platform, Caller(), platform.clock())
 
     async def work(tx: Transaction) -> set[UUID]:
         await row_exists(tx, tables.professional, professional_id, lock=True)
         session.read_clock()
-        values = session.values(ids=[professional_id], wanted=())
+        values = session.values(ids=[professional_id], wanted=due)
         (dossier,) = await tx.fetch(dossiers_for(None), values)
         before = Snapshot(dossier)
         return await _write(tx, before, dossier, _settle(dossier))
