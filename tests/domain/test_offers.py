@@ -61,3 +61,10 @@ def test_only_an_open_offer_reads_as_expired_from_its_expiry_instant():
     sent = OfferStatus(state=OfferState.SENT, expires_at=NOON)
     assert (sent.state_at(utc("2027-01-15T11:59:59")), sent.state_at(NOON)) == ("SENT", "EXPIRED")
     assert OfferStatus(state=OfferState.ACCEPTED, expires_at=NOON).state_at(NOON) == "ACCEPTED"
+
+
+def test_an_offer_stands_while_it_is_open_or_accepted_and_not_lapsed():
+    standing = {state for state in OfferState if OfferStatus(state=state).stands_at(NOON)}
+    assert standing == {"SENT", "ACCEPTED"}
+    assert not OfferStatus(state=OfferState.SENT, expires_at=NOON).stands_at(NOON)
+    assert not OfferStatus(state=OfferState.ACCEPTED, lapsed_at=NOON).stands_at(NOON)

@@ -165,3 +165,12 @@ def test_a_buy_back_has_one_exact_price_on_any_day():
 def test_a_line_that_makes_no_sense_names_its_field(line, leg, field):
     with refused("INVALID", f"terms.lines.0.{line.key}.{field}"):
         terms("PERMANENT", line).checked(leg)
+
+
+@pytest.mark.parametrize(
+    ("months", "said"),
+    [(1, "كل شهر "), (2, "كل شهرين "), (3, " أشهر "), (10, " أشهر "), (11, " شهراً ")],
+)
+def test_an_arabic_count_takes_its_own_form_of_the_noun(months, said):
+    line = lines.Instalments(None, Decimal(10), 2, months)
+    assert said in line.summary(terms("PERMANENT"), Language.ARABIC)

@@ -190,3 +190,14 @@ def test_he_discloses_only_a_clause_that_he_has_to_a_club_that_exists(story, buy
     story.plays_for(seller, release_clause=eur(PRICE))
     with refused("NOT_FOUND", "clubId"):
         player.disclose(story.new_id(), True)
+
+
+def test_a_clause_that_outlasts_the_loan_ends_when_he_leaves_the_parent(
+    story, buyer, seller, player
+):
+    deal = story.on_loan(purchase("OPTION", exercise_by=day("2027-07-15")))
+    story.wait_until("2027-07-10T12:00")
+    seller.propose_contract_end()
+    player.confirm_contract_end()
+    with refused("INVALID"):
+        buyer.exercise(deal)

@@ -183,3 +183,15 @@ def test_only_a_seat_of_his_club_that_reads_pay_records_it(story, seller, buyer,
     story.has_no_club()
     with refused("FORBIDDEN"):
         seller.restate_pay({})
+
+
+def test_recording_pay_may_need_an_owner_and_never_rewrites_an_agreed_contract(
+    story, seller, buyer
+):
+    story.change_club(seller, approval_required=True)
+    with refused("APPROVAL_REQUIRED"):
+        seller.negotiator.restate_pay({})
+    story.registered()
+    story.wait(days=10)
+    with refused("INVALID", "professionalId"):
+        buyer.restate_pay({})
