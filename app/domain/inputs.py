@@ -30,6 +30,14 @@ def check_value(value: object, *field: str) -> None:
         check_length(value, MAX_LIST_LENGTH, *field)
 
 
+def check_deeply(value: object, *field: str) -> None:
+    check_value(value, *field)
+    if isinstance(value, list | dict):
+        for step, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if item is not None:
+                check_deeply(item, *field, str(step))
+
+
 def check_length(items: Sized, most: int, *field: str) -> None:
     if len(items) > most:
         raise invalid(f"This list may have {most:,} items at most.", *field)

@@ -1,18 +1,15 @@
-"""Declaring root fields. Every argument passes the same checks before a resolver sees it."""
+"""Declaring root fields."""
 
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import is_dataclass
-from functools import wraps
+from functools import partial, wraps
 from types import ModuleType
 from typing import Any, overload
 from uuid import UUID
 
 import strawberry
 from strawberry.types.field import StrawberryField
-from strawberry.types.maybe import Some
 from strawberry.utils.str_converters import to_camel_case
 
-from app.domain.inputs import check_value
 from app.domain.refusals import Refusal
 from app.schema.execution import ON_REFUSAL
 from app.schema.fields import described
@@ -38,21 +35,6 @@ def key(id: str | None) -> UUID | None:
         return _NO_SUCH_ID
 
 
-def _check(value: Any, *path: str) -> None:
-    check_value(value, *path)
-    if isinstance(value, Some):
-        _check(value.value, *path)
-    elif isinstance(value, list):
-        for index, item in enumerate(value):
-            _check(item, *path, str(index))
-    elif isinstance(value, dict):
-        for name, item in value.items():
-            if item is not None and name != "info":
-                _check(item, *path, to_camel_case(name))
-    elif is_dataclass(value):
-        _check(vars(value), *path)
-
-
 def _refused(refusal: Refusal) -> Outcome:
     return Outcome(None, refusal.deal_id, refusal.offer_id, errors=[refusal])
 
@@ -62,19 +44,18 @@ def _declare(root: str, returns: Any, *, has_payload: bool) -> Declare:
         name = to_camel_case(resolver.__name__)
 
         @wraps(resolver)
-        async def checked(**arguments: Any) -> Any:
-            async def resolve() -> Any:
-                _check(arguments)
-                return await resolver(**arguments)
-
-            if root == "Query":
-                return await resolve()
+        async def mutating(**arguments: Any) -> Any:
             given = dict(arguments)
-            return await mutate(given.pop("info").context, name, given, resolve)
+            return await mutate(
+                given.pop("info").context, name, given, partial(resolver, **arguments)
+            )
 
         metadata = {_ROOT: root, ON_REFUSAL: _refused if has_payload else None}
         return strawberry.field(
-            checked, description=described(resolver), graphql_type=returns, metadata=metadata
+            mutating if root == "Mutation" else resolver,
+            description=described(resolver),
+            graphql_type=returns,
+            metadata=metadata,
         )
 
     return declare

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from app.domain.accounts import check_password, clean_email
-from app.domain.inputs import check_value, clean_name
+from app.domain.inputs import check_deeply, check_value, clean_name
 from tests.domain.notation import refused
 
 
@@ -50,3 +50,9 @@ def test_a_password_has_eight_characters_at_least():
     check_password("x" * 8)
     with refused("INVALID", "password"):
         check_password("x" * 7)
+
+
+def test_a_fault_deep_in_an_argument_is_named_by_its_path():
+    check_deeply({"terms": {"lines": [None, {"trigger": "A cap"}]}})
+    with refused("INVALID", "terms.lines.1.trigger"):
+        check_deeply({"terms": {"lines": [None, {"trigger": "a\0b"}]}})

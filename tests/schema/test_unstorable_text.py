@@ -40,7 +40,9 @@ WAYS = {
     "Mutation": "mutation { %s }",
     "Subscription": "subscription { %s }",
     "Club": "query { clubs { nodes { %s } } }",
+    "Deal": "query { deals { nodes { %s } } }",
     "Request": "query { deals { nodes { clubLeg { %s } } } }",
+    "Offer": "query { deals { nodes { clubLeg { latestOffer { %s } } } } }",
 }
 
 

@@ -14,7 +14,7 @@ from graphql import (
 from graphql.pyutils import Path, is_awaitable, is_iterable
 from strawberry.types import ExecutionResult
 
-from app.domain.inputs import check_value
+from app.domain.inputs import check_deeply
 from app.domain.refusals import Refusal
 from app.schema.execution.errors import BadOperation, ErrorReporter, OverLimit
 from app.schema.execution.failures import Failure, extract_errors
@@ -246,9 +246,7 @@ class Executor:
             arguments = get_argument_values(field.definition, node, self._variables.values)
         except GraphQLError as error:
             raise BadOperation(error) from None
-        # Literals, for the fields that check nothing themselves: nested lists and subscriptions.
-        for name, value in arguments.items():
-            check_value(value, name)
+        check_deeply(arguments)
         return arguments
 
     def _info(self, field: Field) -> GraphQLResolveInfo[Any]:
