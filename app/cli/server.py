@@ -21,7 +21,7 @@ from app.web.messages import MAX_MESSAGE_BYTES
 from app.web.protocols import BoundedHttp, BoundedWebSocket
 
 GRACE_SECONDS = 5
-GC_THRESHOLDS = (50_000, 20, 100)
+GC_THRESHOLDS = (50_000, 2, 100)
 
 
 def serve_app(

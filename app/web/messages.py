@@ -9,7 +9,7 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 MAX_MESSAGE_BYTES = 1024 * 1024
 # A megabyte can hold half a million empty lists, which are slow to decode and to collect.
-MAX_BRACKETS = 100_000
+MAX_BRACKETS = 50_000
 
 
 class MalformedMessage(Exception):

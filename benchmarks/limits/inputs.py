@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from app.schema.execution.documents import MAX_CHARACTERS, MAX_TOKENS
+from app.schema.execution.documents import MAX_CHARACTERS, MAX_DOCUMENT_LINES, MAX_TOKENS
 from app.web.messages import MAX_MESSAGE_BYTES
 from benchmarks.limits.cases import Case, frames, operation, request
 from benchmarks.limits.transports import as_json, chunked, fragmented, frame, head, post
@@ -95,7 +95,12 @@ SIZES = [
 DOCUMENTS = [
     _refused("document", "1 MB", "LIMIT_EXCEEDED .*code points", "{" + " id" * (_UNDER // 3) + "}"),
     _refused("document", "too many tokens", "LIMIT_EXCEEDED .*tokens", "{" + " a" * 40_000 + "}"),
-    _refused("document", "too many comments", "LIMIT_EXCEEDED .*comments", "#\n" * 40_000),
+    _refused(
+        "document",
+        "too many comments",
+        "LIMIT_EXCEEDED .*comments",
+        "#\n" * MAX_DOCUMENT_LINES + "#",
+    ),
     _refused("document", "nested braces", "LIMIT_EXCEEDED .*deeply", "{a" * 1_600 + "}" * 1_600),
     _refused(
         "document",
@@ -118,9 +123,12 @@ DOCUMENTS = [
     ),
     _refused(
         "document",
-        "errors after 50,000 line breaks",
+        "errors after the most lines",
         "BAD_REQUEST .*only one argument",
-        "\n" * 50_000 + f"{{ club({_each('id: 1', _TOKENS // 3)}) {{ id }} }}",
+        "\n" * MAX_DOCUMENT_LINES + f"{{ club({_each('id: 1', _TOKENS // 3)}) {{ id }} }}",
+    ),
+    _refused(
+        "document", "50,000 lines", "LIMIT_EXCEEDED .*lines", "\n" * 50_000 + "{ __typename }"
     ),
     _refused("depth", "16", "LIMIT_EXCEEDED .*deep", _padded(f"club(id: 1) {{ {_deep(14)} }}")),
     _refused(
@@ -199,7 +207,9 @@ DOCUMENTS = [
 VARIABLES = [
     _refused("lines", "101", "INVALID .*100 items", _valuation(), _terms(lambda: [_FEE] * 101)),
     _refused("lines", "1,000", "INVALID .*100 items", _valuation(), _terms(lambda: [_FEE] * 1_000)),
-    _refused("lines", "1 MB", "INVALID .*100 items", _valuation(), _terms(lambda: _filling(_FEE))),
+    _refused(
+        "lines", "24,000", "INVALID .*100 items", _valuation(), _terms(lambda: [_FEE] * 24_000)
+    ),
     _refused(
         "payments",
         "121 in the last of 100 lines",
@@ -280,17 +290,17 @@ VARIABLES = [
     ),
     _refused(
         "variables",
-        "99,000 lists, 500 deep",
+        "49,000 lists, 500 deep",
         "BAD_REQUEST",
         _SEARCH,
-        lambda: b'{"c":{"positions":[%s]}}' % b",".join([b"[" * 500 + b"]" * 500] * 198),
+        lambda: b'{"c":{"positions":[%s]}}' % b",".join([b"[" * 500 + b"]" * 500] * 98),
     ),
     _refused(
         "variables",
-        "99,000 deep",
+        "49,000 deep",
         "^4?400 .*not valid JSON",
         _SEARCH,
-        lambda: b'{"c":%s}' % (b"[" * 99_000 + b"]" * 99_000),
+        lambda: b'{"c":%s}' % (b"[" * 49_000 + b"]" * 49_000),
     ),
 ]
 
@@ -323,7 +333,7 @@ WHILE_RUNNING = [
 BEFORE_RUNNING = [*SIZES, *DOCUMENTS, *VARIABLES]
 
 # By the setting of the server that they need.
-_JUNK = as_json({"unused": [[]] * 99_000 + _filling(0, _UNDER - 300_000)})
+_JUNK = as_json({"unused": [[]] * 49_000 + _filling(0, _UNDER - 150_000)})
 _SIGN_IN = 'mutation { signIn(email: "a@example.test", password: "wrong") { token } }'
 _LIMITED = "^429 RATE_LIMITED|^None RATE_LIMITED|^1013 .*The limit is"
 RATES = {

@@ -141,7 +141,7 @@ async def test_a_fragment_spread_many_times_in_one_place_counts_once():
     ("query", "words"),
     [
         ("{ " + "caller " * 140_000 + "}", "100000 code points"),
-        ("{ " + "caller " * 5_000 + "}", "5000 tokens"),
+        ("{ " + "caller " * 4_000 + "}", "4000 tokens"),
         ("{ a " * 1_000 + "}" * 1_000, "nested too deeply"),
     ],
     ids=["characters", "tokens", "nesting"],

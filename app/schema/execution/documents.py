@@ -27,7 +27,8 @@ from strawberry.schema.validation_rules.maybe_null import MaybeNullValidationRul
 from app.schema.execution.errors import MAX_INPUT_ERRORS, BadOperation, OverLimit
 
 MAX_CHARACTERS = 100_000
-MAX_TOKENS = 5_000
+MAX_TOKENS = 4_000
+MAX_DOCUMENT_LINES = 4_000
 
 # A parsed token takes about as much memory as this many characters of source.
 _CHARACTERS_PER_TOKEN = 100
@@ -36,7 +37,7 @@ _MAX_TOKENS_FOR_SUGGESTIONS = 500
 _RULES = (*specified_rules, MaybeNullValidationRule)
 
 # Comparing repeated fields is quadratic: on the default budget, 10 KB holds the loop for a second.
-overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 40_000
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 25_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +114,9 @@ def read_document(text: str) -> Document:
 
 
 def _parse(text: str) -> DocumentNode:
+    # Each place that an error names is found by counting the lines before it.
+    if text.count("\n") + text.count("\r") - text.count("\r\n") > MAX_DOCUMENT_LINES:
+        raise OverLimit(f"The document has more than {MAX_DOCUMENT_LINES:,} lines.")
     try:
         return parse(
             text,
