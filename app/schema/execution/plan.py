@@ -39,7 +39,7 @@ ON_REFUSAL = "on refusal"
 
 MAX_DEPTH = 15
 # Fragments can expand exponentially, so the planner counts each selection that it visits.
-MAX_SELECTIONS = 5_000
+MAX_SELECTIONS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
