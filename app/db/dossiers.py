@@ -7,16 +7,31 @@ from operator import attrgetter
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ClauseElement, Select, Table, Uuid, bindparam, func, or_, select, true
+from sqlalchemy import (
+    ClauseElement,
+    Select,
+    Table,
+    Text,
+    Uuid,
+    bindparam,
+    exists,
+    func,
+    literal,
+    or_,
+    select,
+    true,
+)
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from app.db import tables
 from app.db.columns import Ids
 from app.db.database import Transaction
+from app.db.exchange import latest_rates
 from app.db.rows import delete_row, insert_row, parameters, update_row
 from app.db.statements import NOW, among, as_tuple, columns_for, field_names, nested, statement
 from app.domain.deals import LIVE, Deal
 from app.domain.dossier import Dossier, Knowledge, MarketSettings, Permission
+from app.domain.finance.exchange import ExchangeRate
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.negotiation.seating import Place, places
@@ -57,6 +72,12 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
         club.c.merged_into.is_(None), among(club.c.id, found.c.acquirers + found.c.owners)
     )
     countries = select(club.c.country).where(among(club.c.id, found.c.acquirers)).correlate(found)
+    judges_bids = (
+        exists()
+        .where(listing.c.professional_id == person.c.id, listing.c.withdrawn_at.is_(None))
+        .where(listing.c.policy.bool_op("?")(literal("criteria", Text)))
+        .correlate(person)
+    )
     return (
         select(
             NOW,
@@ -86,6 +107,7 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
             nested(Deal, deal, among(deal.c.id, found.c.deals)),
             nested(Offer, offer, among(offer.c.deal_id, found.c.deals), offer.c.is_current),
             nested(Offer, offer, among(offer.c.id, _WANTED), ~offer.c.is_current),
+            nested(ExchangeRate, latest_rates(), judges_bids),
         )
         .join_from(person, found, true())
         .where(among(person.c.id))
@@ -95,7 +117,7 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
 def assemble(now: datetime, *columns: Any) -> Dossier:
     person, rest = Person(*columns[:5]), columns[5:]
     (settings,), clubs, windows, tenures, mandates, listings, permissions, deals = rest[:8]
-    current_offers, old_offers, *knowledge = rest[8:]
+    current_offers, old_offers, rates, *knowledge = rest[8:]
     by_id = {deal.id: deal for deal in deals}
     for offer in current_offers + old_offers:
         if offer.deal_id in by_id:
@@ -113,6 +135,7 @@ def assemble(now: datetime, *columns: Any) -> Dossier:
         listings=listings,
         permissions=permissions,
         deals=deals,
+        rates=rates,
     )
 
 

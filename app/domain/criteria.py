@@ -1,13 +1,16 @@
-"""One set of criteria for searches and listing policies, compiled to a list of tests."""
+"""One set of criteria for searches, needs and listing policies, compiled to a list of tests."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from decimal import Decimal
 from enum import auto
 from typing import Any
+from uuid import UUID
 
 from app.domain.countries import clean_countries
+from app.domain.finance.exchange import ExchangeRate, equivalents
 from app.domain.inputs import check_between
 from app.domain.money import Money, checked_money
 from app.domain.people import MAX_HEIGHT_CM, Foot, ProfileType
@@ -36,7 +39,7 @@ class Criterion(Word):
 
 
 class Verdict(Word):
-    """The result of one test. UNKNOWN: the fact is empty, withheld or in another currency."""
+    """A criterion's result. UNKNOWN: the fact is empty, withheld or in a currency with no rate."""
 
     MET = auto()
     MISSED = auto()
@@ -68,25 +71,36 @@ class Result:
     required: bool
 
 
+Facts = Mapping[Criterion, Any]
+
+
 @dataclass(frozen=True, slots=True)
 class Test:
     criterion: Criterion
     operator: Operator
     operand: Any
     required: bool
+    # For a sum of money: what it is worth in each currency that it can be compared with.
+    amounts: Mapping[str, Decimal] | None = None
 
-    def run(self, facts: Mapping[Criterion, Any]) -> Result:
-        return Result(self.criterion, self._verdict(facts.get(self.criterion)), self.required)
-
-    def _verdict(self, fact: Any) -> Verdict:
-        operand = self.operand
+    def verdict(self, facts: Facts) -> Verdict:
+        fact, operand = facts.get(self.criterion), self.operand
         if fact is None or fact == ():
             return Verdict.UNKNOWN
-        if isinstance(operand, Money):
-            if fact.currency != operand.currency:
+        if self.amounts is not None:
+            if fact.currency not in self.amounts:
                 return Verdict.UNKNOWN
-            fact, operand = fact.amount, operand.amount
+            fact, operand = fact.amount, self.amounts[fact.currency]
         return Verdict.MET if _HOLDS[self.operator](fact, operand) else Verdict.MISSED
+
+
+def evaluate(tests: Iterable[Test], facts: Facts) -> tuple[Result, ...]:
+    """One result for each criterion. A range is met if both of its bounds are."""
+    verdicts: dict[tuple[Criterion, bool], Verdict] = {}
+    for test in tests:
+        if verdicts.get((test.criterion, test.required)) is not Verdict.MISSED:
+            verdicts[test.criterion, test.required] = test.verdict(facts)
+    return tuple(Result(name, verdict, required) for (name, required), verdict in verdicts.items())
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +112,7 @@ class Criteria:
     nationalities: tuple[str, ...] = ()
     foot: Foot | None = None
     min_height_cm: int | None = None
+    max_height_cm: int | None = None
     deal_types: tuple[DealType, ...] = ()
     min_value: Money | None = None
     max_value: Money | None = None
@@ -105,6 +120,7 @@ class Criteria:
     max_yearly_salary: Money | None = None
     contract_ends_by: date | None = None
     club_countries: tuple[str, ...] = ()
+    competition_ids: tuple[UUID, ...] = ()
     preferred: tuple[Criterion, ...] = ()
 
     def checked(self) -> "Criteria":
@@ -112,6 +128,7 @@ class Criteria:
             check_between(self.min_age, 0, _MAX_AGE, "minAge")
             check_between(self.max_age, 0, _MAX_AGE, "maxAge")
             check_between(self.min_height_cm, 0, MAX_HEIGHT_CM, "minHeightCm")
+            check_between(self.max_height_cm, 0, MAX_HEIGHT_CM, "maxHeightCm")
             return replace(
                 self,
                 positions=tuple(position.strip().upper() for position in self.positions),
@@ -123,7 +140,11 @@ class Criteria:
                 max_yearly_salary=checked_money(self.max_yearly_salary, "maxYearlySalary"),
             )
 
-    def tests(self) -> Iterator[Test]:
+    @property
+    def names_money(self) -> bool:
+        return any(test.amounts for test in self.tests())
+
+    def tests(self, rates: Sequence[ExchangeRate] = ()) -> Iterator[Test]:
         for criterion, compare, operand in (
             (Criterion.PROFILE_TYPE, Operator.IS, self.profile_type),
             (Criterion.POSITION, Operator.ONE_OF, self.positions),
@@ -132,6 +153,7 @@ class Criteria:
             (Criterion.NATIONALITY, Operator.SHARES, self.nationalities),
             (Criterion.FOOT, Operator.IS, self.foot),
             (Criterion.HEIGHT, Operator.AT_LEAST, self.min_height_cm),
+            (Criterion.HEIGHT, Operator.AT_MOST, self.max_height_cm),
             (Criterion.DEAL_TYPE, Operator.SHARES, self.deal_types),
             (Criterion.VALUE, Operator.AT_LEAST, self.min_value),
             (Criterion.VALUE, Operator.AT_MOST, self.max_value),
@@ -139,6 +161,8 @@ class Criteria:
             (Criterion.SALARY, Operator.AT_MOST, self.max_yearly_salary),
             (Criterion.CONTRACT_END, Operator.AT_MOST, self.contract_ends_by),
             (Criterion.CLUB_COUNTRY, Operator.ONE_OF, self.club_countries),
+            (Criterion.COMPETITION, Operator.ONE_OF, self.competition_ids),
         ):
             if operand is not None and operand != ():
-                yield Test(criterion, compare, operand, criterion not in self.preferred)
+                amounts = equivalents(operand, rates) if isinstance(operand, Money) else None
+                yield Test(criterion, compare, operand, criterion not in self.preferred, amounts)

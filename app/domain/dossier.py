@@ -8,6 +8,7 @@ from uuid import UUID
 from app.domain.calendar import NO_CLUB_ZONE, day_of
 from app.domain.deals import Deal
 from app.domain.events import Event, EventType, Letter
+from app.domain.finance.exchange import ExchangeRate
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.offers import Offer
@@ -60,6 +61,8 @@ class Dossier:
     listings: list[Listing]
     permissions: list[Permission]
     deals: list[Deal]
+    # Only while a listing of him has criteria.
+    rates: list[ExchangeRate] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
     warnings: list[Refusal] = field(default_factory=list)

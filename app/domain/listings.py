@@ -1,11 +1,14 @@
 """Listings, and the policy that sorts the bids that come through them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 from uuid import UUID
 
-from app.domain.criteria import Criteria, Criterion, Operator, Result, Test, Verdict
+from app.domain.criteria import Criteria, Criterion, Operator, Result, Test, Verdict, evaluate
+from app.domain.finance.exchange import ExchangeRate
 from app.domain.money import Money, money_or_none
 from app.domain.refusals import ErrorCode, Refusal, invalid, within
 from app.domain.terms import Terms
@@ -16,8 +19,14 @@ _BID_FACTS = {
     Criterion.DEAL_TYPE: "a deal type of",
     Criterion.VALUE: "a guaranteed value of",
     Criterion.CLUB_COUNTRY: "a club from",
+    Criterion.COMPETITION: "a club from the competitions that it names",
 }
 _BOUNDS = {Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
+
+
+class Bidder(NamedTuple):
+    country: str
+    competition_id: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +35,8 @@ class ListingPolicy:
     restricted: bool = False
     criteria: Criteria = field(default_factory=Criteria)
 
-    def tests(self) -> list[Test]:
-        tests = list(self.criteria.tests())
+    def tests(self, rates: Sequence[ExchangeRate] = ()) -> list[Test]:
+        tests = list(self.criteria.tests(rates))
         if self.deal_type:
             return [Test(Criterion.DEAL_TYPE, Operator.SHARES, (self.deal_type,), True), *tests]
         return tests
@@ -39,7 +48,7 @@ class ListingPolicy:
             if any(test.criterion not in _BID_FACTS for test in tests):
                 raise invalid(
                     "A policy tests the bid and the bidder: "
-                    "use dealTypes, minValue, maxValue or clubCountries.",
+                    "use dealTypes, minValue, maxValue, clubCountries or competitionIds.",
                     "criteria",
                 )
             if policy.restricted and not any(test.required for test in tests):
@@ -48,13 +57,16 @@ class ListingPolicy:
                 )
         return policy
 
-    def evaluate(self, terms: Terms, leg: Leg, bidder_country: str) -> tuple[Result, ...]:
+    def judge(
+        self, terms: Terms, leg: Leg, bidder: Bidder, rates: Sequence[ExchangeRate] = ()
+    ) -> tuple[Result, ...]:
         facts = {
             Criterion.DEAL_TYPE: (terms.deal_type,),
             Criterion.VALUE: Valuation(terms, leg).guaranteed,
-            Criterion.CLUB_COUNTRY: bidder_country,
+            Criterion.CLUB_COUNTRY: bidder.country,
+            Criterion.COMPETITION: bidder.competition_id,
         }
-        return tuple(test.run(facts) for test in self.tests())
+        return evaluate(self.tests(rates), facts)
 
     def tray_warnings(self, results: tuple[Result, ...]) -> list[Refusal]:
         """One for each rule that sends the bid to the tray."""
@@ -87,6 +99,8 @@ class ListingPolicy:
 
 
 def _wish(test: Test) -> str:
+    if test.criterion is Criterion.COMPETITION:
+        return _BID_FACTS[test.criterion]
     if test.operator in _BOUNDS:
         return f"{_BID_FACTS[test.criterion]} {_BOUNDS[test.operator]} {test.operand}"
     return f"{_BID_FACTS[test.criterion]} {' or '.join(test.operand)}"

@@ -93,3 +93,4 @@ class Club:
     time_zone: str
     is_member: bool
     approval_required: bool
+    competition_id: UUID | None = None

@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
-from sqlalchemy import Table, false, true
+from sqlalchemy import FromClause, false, true
 
 from app.db import tables
+from app.db.exchange import latest_rates
 from app.domain.parties import CLUB_ROLES, Role
 from app.domain.strategy import DataType
 from app.policies.views import PARTY, Guarded, View, Viewer, shown
@@ -33,7 +34,7 @@ def strategy(viewer: Viewer) -> View:
     return View(table, fields, table.c.id == PARTY)
 
 
-def _public(table: Table) -> View:
+def _public(table: FromClause) -> View:
     return View(table, shown(table, *table.c.keys()), true())
 
 
@@ -42,4 +43,5 @@ POSITIONS = _public(tables.position)
 SETTINGS = _public(tables.market_settings)
 COMPETITIONS = _public(tables.competition)
 EXCHANGE_RATES = _public(tables.exchange_rate)
+LATEST_RATES = _public(latest_rates())
 REGULATIONS = _public(tables.regulation)

@@ -63,6 +63,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         "deal_types": deal_types(fitting_types(viewer)),
         "age": Guarded(age),
         "club_country": Guarded(owner.c.country),
+        "competition_id": Guarded(owner.c.competition_id),
         "loan_club_id": Guarded(loan.c.club_id),
         "loan_club_country": Guarded(borrowers_country.correlate(loan).scalar_subquery()),
         "loan_ends_on": Guarded(loan.c.ends_on, sees_dates(viewer, loan.c.club_id == PARTY)),

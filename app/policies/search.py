@@ -6,14 +6,24 @@ from dataclasses import dataclass
 from enum import auto
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, Text, and_, any_, bindparam, cast, func
-from sqlalchemy.dialects.postgresql import TSQUERY
+from sqlalchemy import (
+    ColumnElement,
+    Grouping,
+    Integer,
+    Numeric,
+    Text,
+    and_,
+    any_,
+    bindparam,
+    cast,
+    func,
+)
+from sqlalchemy.dialects.postgresql import ARRAY, TSQUERY
 
 from app.db.columns import Texts
-from app.db.statements import Condition
+from app.db.statements import Condition, among
 from app.domain.criteria import Criterion, Operator, Test
 from app.domain.limits import MAX_SEARCH_WORDS
-from app.domain.money import Money
 from app.domain.names import slip_keys, words_of
 from app.domain.refusals import invalid
 from app.domain.words import Word
@@ -27,7 +37,7 @@ _HOLDS: dict[Operator, Callable[[Any, Any], Condition]] = {
     Operator.AT_LEAST: operator.ge,
     Operator.AT_MOST: operator.le,
 }
-_FACTS = {
+FACTS = {
     Criterion.PROFILE_TYPE: "profile_type",
     Criterion.POSITION: "position",
     Criterion.AGE: "age",
@@ -37,8 +47,9 @@ _FACTS = {
     Criterion.DEAL_TYPE: "deal_types",
     Criterion.CONTRACT_END: "contract_ends_on",
     Criterion.CLUB_COUNTRY: "club_country",
+    Criterion.COMPETITION: "competition_id",
 }
-_MONEY_FACTS = {Criterion.VALUE: "value", Criterion.ASKING: "asking", Criterion.SALARY: "salary"}
+MONEY_FACTS = {Criterion.VALUE: "value", Criterion.ASKING: "asking", Criterion.SALARY: "salary"}
 
 TestShape = tuple[Criterion, Operator]
 
@@ -50,23 +61,32 @@ def passing(view: View, shapes: Sequence[TestShape]) -> list[Condition]:
 def operands(tests: Sequence[Test]) -> dict[str, Any]:
     values: dict[str, Any] = {}
     for at, test in enumerate(tests):
-        name, operand = f"operand_{at}", test.operand
-        if isinstance(operand, Money):
-            values[f"{name}_currency"], operand = operand.currency, operand.amount
-        values[name] = operand
+        name = f"operand_{at}"
+        if test.amounts is None:
+            values[name] = test.operand
+        else:
+            values[name] = list(test.amounts.values())
+            values[f"{name}_currencies"] = list(test.amounts)
     return values
 
 
 def _passes(view: View, criterion: Criterion, compare: Operator, name: str) -> Condition:
     def test(column: ColumnElement[Any]) -> Condition:
-        is_list = compare in (Operator.ONE_OF, Operator.SHARES)
-        return _HOLDS[compare](column, bindparam(name, type_=Texts if is_list else column.type))
+        kind = ARRAY(column.type) if compare is Operator.ONE_OF else column.type
+        return _HOLDS[compare](column, bindparam(name, type_=kind))
 
-    if money := _MONEY_FACTS.get(criterion):
-        currency = bindparam(f"{name}_currency", type_=Text)
-        same_currency = view[f"{money}_currency"].where(lambda column: column == currency)
-        return and_(same_currency, view[f"{money}_amount"].where(test))
-    return view[_FACTS[criterion]].where(test)
+    if criterion not in MONEY_FACTS:
+        return view[FACTS[criterion]].where(test)
+    currency, amount = (
+        view[f"{MONEY_FACTS[criterion]}_{part}"] for part in ("currency", "amount")
+    )
+    currencies = bindparam(f"{name}_currencies", type_=Texts)
+    amounts = Grouping(bindparam(name, type_=ARRAY(Numeric)))
+    bound = amounts[func.array_position(currencies, currency.sort_key)]
+    return and_(
+        currency.where(lambda column: among(column, currencies)),
+        amount.where(lambda column: _HOLDS[compare](column, bound)),
+    )
 
 
 @dataclass(frozen=True)

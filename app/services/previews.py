@@ -6,14 +6,14 @@ from uuid import UUID
 from app.domain.criteria import Result
 from app.domain.finance.net import Deduction, NetStatement, checked_deductions, net_statement
 from app.domain.finance.solidarity import SolidarityEstimate
-from app.domain.listings import Listing
+from app.domain.listings import Bidder, Listing
 from app.domain.refusals import forbidden, not_found
 from app.domain.terms import Terms
 from app.domain.valuation import Valuation
 from app.domain.words import DealType, Leg
 from app.policies.authority import signed_in
 from app.services.outcomes import Outcome
-from app.services.reads import clubs, deals, listings, professionals, regulations
+from app.services.reads import clubs, deals, exchange, listings, professionals, regulations
 from app.services.reads.regulations import Subject
 from app.services.sessions import Session
 
@@ -49,7 +49,10 @@ async def _judged(session: Session, listing: Listing, terms: Terms, leg: Leg) ->
     (bidder,) = await clubs.by_ids(session, [signed_in(session.actor).club_id])
     if bidder is None:
         raise forbidden("Only a club bids through a listing.")
-    return listing.policy.evaluate(terms, leg, bidder.country) if leg is listing.leg else ()
+    if leg is not listing.leg:
+        return ()
+    rates = await exchange.rates_for(session, listing.policy.criteria)
+    return listing.policy.judge(terms, leg, Bidder(bidder.country, bidder.competition_id), rates)
 
 
 async def _subject(

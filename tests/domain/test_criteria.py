@@ -1,7 +1,11 @@
+from decimal import Decimal
+from uuid import UUID
+
 import pytest
 
-from app.domain.criteria import Criteria, Criterion
-from app.domain.listings import ListingPolicy
+from app.domain.criteria import Criteria, Criterion, evaluate
+from app.domain.finance.exchange import ExchangeRate
+from app.domain.listings import Bidder, ListingPolicy
 from app.domain.money import Money
 from app.domain.words import DealType, Leg
 from tests.domain.notation import MILLION, day, eur, fee, loan, refused
@@ -21,13 +25,15 @@ RULES = [
     ("max_yearly_salary", eur(20), "SALARY", eur(20), eur(21)),
     ("contract_ends_by", day("2027-06-30"), "CONTRACT_END", day("2027-06-30"), day("2027-07-01")),
     ("club_countries", ("ES",), "CLUB_COUNTRY", "ES", "IT"),
+    ("competition_ids", (UUID(int=7),), "COMPETITION", UUID(int=7), UUID(int=8)),
+    ("max_height_cm", 185, "HEIGHT", 185, 186),
 ]
 
 
 @pytest.mark.parametrize(("rule", "operand", "criterion", "meets", "misses"), RULES)
 def test_a_rule_is_met_missed_or_unknown(rule, operand, criterion, meets, misses):
     (test,) = Criteria(**{rule: operand}).tests()
-    verdicts = [test.run({criterion: fact}).verdict for fact in (meets, misses, None, ())]
+    verdicts = [test.verdict({criterion: fact}) for fact in (meets, misses, None, ())]
     assert verdicts == ["MET", "MISSED", "UNKNOWN", "UNKNOWN"]
 
 
@@ -36,12 +42,31 @@ def test_an_upper_bound_is_met_by_anything_below_it():
     criteria = Criteria(max_age=23, contract_ends_by=day("2027-06-30"), **prices)
     facts = dict.fromkeys(("VALUE", "ASKING", "SALARY"), eur(5))
     facts |= {"AGE": 19, "CONTRACT_END": day("2027-03-31")}
-    assert [test.run(facts).verdict for test in criteria.tests()] == ["MET"] * 5
+    assert [test.verdict(facts) for test in criteria.tests()] == ["MET"] * 5
 
 
-def test_money_in_another_currency_is_unknown():
+@pytest.mark.parametrize(
+    ("base", "quote", "rate"), [("GBP", "EUR", "1.25"), ("EUR", "GBP", "0.8")], ids=["into", "from"]
+)
+def test_money_in_another_currency_is_compared_at_its_rate(base, quote, rate):
+    rates = [
+        ExchangeRate(base, quote, Decimal(rate), day("2027-01-01"), "Bank"),
+        ExchangeRate("GBP", "USD", Decimal(1), day("2027-01-01"), "Bank"),
+    ]
+    (test,) = Criteria(min_value=eur(100)).tests(rates)
+    sums = Money(Decimal(80), "GBP"), Money(Decimal("79.99"), "GBP"), Money(MILLION, "USD")
+    assert [test.verdict({"VALUE": each}) for each in sums] == ["MET", "MISSED", "UNKNOWN"]
+
+
+def test_a_range_has_one_result():
+    tests = list(Criteria(min_age=20, max_age=23).tests())
+    results = [evaluate(tests, {"AGE": age}) for age in (19, 21, 24, None)]
+    assert [result.verdict for (result,) in results] == ["MISSED", "MET", "MISSED", "UNKNOWN"]
+
+
+def test_money_in_a_currency_with_no_rate_is_unknown():
     (test,) = Criteria(min_value=eur(1)).tests()
-    assert test.run({Criterion.VALUE: Money(MILLION, "GBP")}).verdict == "UNKNOWN"
+    assert test.verdict({Criterion.VALUE: Money(MILLION, "GBP")}) == "UNKNOWN"
 
 
 def test_criteria_are_tidied():
@@ -89,7 +114,7 @@ def test_a_policy_gives_a_result_for_each_rule_and_trays_only_a_required_miss():
         (fee(1, currency="GBP"), "IT", "MET UNKNOWN MISSED", []),
         (loan(), "ES", "MISSED MISSED MET", ["DEAL_TYPE", "VALUE"]),
     ):
-        results = policy.evaluate(terms, Leg.CLUB, country)
+        results = policy.judge(terms, Leg.CLUB, Bidder(country))
         assert [result.verdict for result in results] == verdicts.split()
         assert [warning.rule for warning in policy.tray_warnings(results)] == trayed_by
 

@@ -263,7 +263,7 @@ async def test_sql_and_python_give_the_same_verdict_for_any_criteria(market, sel
         for criteria in singles + pairs:
             given = CriteriaInput(**{to_snake_case(k): as_sent(k, v) for k, v in criteria.items()})
             tests = [test for test in as_criteria(given).checked().tests() if test.required]
-            meet = [r.name for r in rows if all(t.run(facts_of(r)).verdict == "MET" for t in tests)]
+            meet = [r.name for r in rows if all(t.verdict(facts_of(r)) == "MET" for t in tests)]
             assert await names(viewer, criteria=criteria) == meet, criteria
             matched += 0 < len(meet) < len(rows)
     assert matched > 60

@@ -83,3 +83,13 @@ class Converter:
         rate = self._rates[money.currency]
         factor = Fraction(rate.rate) if rate.base == money.currency else 1 / Fraction(rate.rate)
         return Money(share(money.amount, factor, self.currency), self.currency)
+
+
+def equivalents(money: Money, rates: Iterable[ExchangeRate]) -> dict[str, Decimal]:
+    """The sum in its own currency, and in each that has a rate with it."""
+    amounts = {money.currency: money.amount}
+    for rate in rates:
+        if money.currency in (rate.base, rate.quote):
+            other = rate.quote if rate.base == money.currency else rate.base
+            amounts[other] = Converter(other, [rate]).convert(money).amount
+    return amounts

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from app.domain.deals import DealStage, GateState, Route
 from app.domain.events import EventType
 from app.domain.limits import MAX_OFFER_DAYS
+from app.domain.listings import Bidder
 from app.domain.negotiation import steps
 from app.domain.negotiation.fit import check_dates, check_type, unavailable
 from app.domain.negotiation.letters import invitation
@@ -190,8 +191,9 @@ def _judge_bid(me: Participant, offer: Offer) -> None:
     if offer.receiver is not deal.lister or deal.lister_answered:
         return
     if listing := dossier.listing_by(deal.club_on(offer.receiver)):
-        country = dossier.clubs[deal.acquiring_club_id].country
-        offer.policy_results = listing.policy.evaluate(offer.terms, offer.leg, country)
+        club = dossier.clubs[deal.acquiring_club_id]
+        bidder = Bidder(club.country, club.competition_id)
+        offer.policy_results = listing.policy.judge(offer.terms, offer.leg, bidder, dossier.rates)
         missed = listing.policy.tray_warnings(offer.policy_results)
         deal.out_of_scope = bool(missed)
         dossier.warnings += missed

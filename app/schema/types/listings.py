@@ -11,6 +11,7 @@ from app.domain.negotiation.listing import ListingAction
 from app.domain.people import Foot, ProfileType
 from app.domain.words import DealType
 from app.schema.fields import batched, input_type, optional, output, plain
+from app.schema.operations import key
 from app.schema.types.clubs import Club
 from app.schema.types.common import Money, MoneyInput, Payload, as_money
 from app.schema.types.professionals import Professional
@@ -19,7 +20,8 @@ from app.services.reads import clubs, dossiers, headlines, listings, professiona
 
 @input_type
 class CriteriaInput:
-    """What a search or a listing's policy asks for. A withheld or empty fact meets nothing."""
+    """What a search, a need or a listing's policy asks for. A withheld or empty fact meets
+    nothing. Sums in other currencies are compared at the admins' latest rate, if there is one."""
 
     profile_type: ProfileType | None = optional("What he does.")
     positions: list[str] | None = optional("Any of these codes.")
@@ -28,6 +30,7 @@ class CriteriaInput:
     nationalities: list[str] | None = optional("Any of these countries.")
     foot: Foot | None = optional("His stronger foot.")
     min_height_cm: int | None = optional("At least this tall.")
+    max_height_cm: int | None = optional("At most this tall.")
     deal_types: list[DealType] | None = optional("Open to any of these; in a policy, the bid's.")
     min_value: MoneyInput | None = optional("His market value; in a policy, the guaranteed value.")
     max_value: MoneyInput | None = optional("His market value; in a policy, the guaranteed value.")
@@ -35,6 +38,9 @@ class CriteriaInput:
     max_yearly_salary: MoneyInput | None = optional("His gross pay for a year.")
     contract_ends_by: date | None = optional("His contract ends on or before this day.")
     club_countries: list[str] | None = optional("His club's country; in a policy, the bidder's.")
+    competition_ids: list[ID] | None = optional(
+        "His club's competition; in a policy, the bidder's."
+    )
     preferred: list[Criterion] | None = optional("Criteria that only flag, and exclude nothing.")
 
 
@@ -44,7 +50,8 @@ def as_criteria(given: CriteriaInput | None) -> Criteria:
             return as_money(value)
         return tuple(value) if isinstance(value, list) else value
 
-    fields = vars(given) if given else {}
+    fields = dict(vars(given)) if given else {}
+    fields |= {"competition_ids": [key(id) for id in fields.get("competition_ids") or ()]}
     return Criteria(**{name: convert(value) for name, value in fields.items() if value is not None})
 
 
@@ -54,7 +61,7 @@ class ListingPolicyInput:
 
     deal_type: DealType | None = optional("The type of deal.")
     restricted: bool = optional("Whether a bid that misses goes to the out-of-scope tray.", False)
-    criteria: CriteriaInput | None = optional("dealTypes, minValue, maxValue and clubCountries.")
+    criteria: CriteriaInput | None = optional("Those on deal types, values and the bidder.")
 
 
 def as_policy(given: ListingPolicyInput | None) -> domain.ListingPolicy:
@@ -71,6 +78,7 @@ class BidCriteria:
     min_value: Money | None = plain("The lowest guaranteed value.")
     max_value: Money | None = plain("The highest guaranteed value.")
     club_countries: list[str] = plain("A bidder from any of these countries.")
+    competition_ids: list[ID] = plain("A bidder from any of these competitions.")
     preferred: list[Criterion] = plain("Those that only flag.")
 
 

@@ -8,9 +8,10 @@ from sqlalchemy import ClauseElement, Date, Text, bindparam, column, func, or_, 
 
 from app.db.columns import Texts
 from app.db.statements import statement
+from app.domain.criteria import Criteria
 from app.domain.finance.exchange import Converter, ExchangeRate, checked_rates, pair_of
 from app.domain.money import clean_currency
-from app.policies.market import EXCHANGE_RATES
+from app.policies.market import EXCHANGE_RATES, LATEST_RATES
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
@@ -39,6 +40,16 @@ async def converters(
     pairs = {pair_of(into, each) for into, others in wanted for each in others if each != into}
     on_file = await session.fetch(_latest(), pairs=list(pairs), day=day) if pairs else []
     return [Converter(into, on_file, given) for into, _ in wanted]
+
+
+@statement(ExchangeRate)
+def _todays() -> ClauseElement:
+    return LATEST_RATES.rows(ExchangeRate)
+
+
+async def rates_for(session: Session, *criteria: Criteria) -> list[ExchangeRate]:
+    """Today's, if any of the criteria needs them."""
+    return await session.fetch(_todays()) if any(each.names_money for each in criteria) else []
 
 
 @cache

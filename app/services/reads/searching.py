@@ -10,6 +10,7 @@ from app.domain.criteria import Criteria
 from app.policies import search
 from app.policies.search import SORT_FIELDS, MarketSort, TestShape, TextQuery
 from app.policies.views import View, Viewer
+from app.services.reads.exchange import rates_for
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
@@ -68,7 +69,8 @@ async def run(
     usual_sort: MarketSort = MarketSort.NEWEST,
 ) -> Page[Row]:
     text = TextQuery.parse(wanted.text)
-    tests = [test for test in wanted.criteria.checked().tests() if test.required]
+    criteria = wanted.criteria.checked()
+    tests = [test for test in criteria.tests(await rates_for(session, criteria)) if test.required]
     sort = wanted.sort or (None if text else usual_sort)
     pager = _pager(
         view_of,
