@@ -6,25 +6,22 @@ from uuid import UUID
 
 import orjson
 from sqlalchemy import ClauseElement, Table, bindparam, column, delete, func, insert, select, update
-from sqlalchemy.dialects.postgresql import JSON
+from sqlalchemy.dialects.postgresql import JSON, TSVECTOR
 from sqlalchemy.sql.selectable import TableValuedAlias
 
 from app.db.columns import Texts
 from app.db.database import Transaction, Values
 from app.db.statements import among, as_tuple, statement
 
-_SEARCH_KEYS = "search_keys"
-
 
 def _sent(table: Table, names: tuple[str, ...]) -> tuple[TableValuedAlias, dict[str, Any]]:
     """The batch as a table, and each column's value in it. JSON carries lists of any length."""
-    typed = [column(name, Texts if name == _SEARCH_KEYS else table.c[name].type) for name in names]
+    keys = [name for name in names if isinstance(table.c[name].type, TSVECTOR)]
+    typed = [column(name, Texts if name in keys else table.c[name].type) for name in names]
     records = func.json_to_recordset(bindparam("rows").cast(JSON))
     sent = records.table_valued(*typed).render_derived("sent", with_types=True)
     values: dict[str, Any] = dict(sent.c.items())
-    if _SEARCH_KEYS in values:
-        values[_SEARCH_KEYS] = func.array_to_tsvector(values[_SEARCH_KEYS])
-    return sent, values
+    return sent, values | {name: func.array_to_tsvector(values[name]) for name in keys}
 
 
 @statement(as_tuple)

@@ -14,7 +14,7 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.dialects.postgresql import TSVECTOR, insert
 
 from app.db.columns import Texts
 from app.db.database import Transaction, Values
@@ -27,10 +27,14 @@ def name_columns(name: str) -> dict[str, Any]:
     return {"name": name, "sort_name": " ".join(words_of(name)), "search_keys": search_keys(name)}
 
 
+def arabic_name_columns(name: str | None) -> dict[str, Any]:
+    return {"arabic_name": name, "arabic_keys": search_keys(name) if name else None}
+
+
 def parameters(table: Table, names: tuple[str, ...]) -> dict[str, ColumnElement[Any]]:
     return {
         name: func.array_to_tsvector(bindparam(name, type_=Texts))
-        if name == "search_keys"
+        if isinstance(table.c[name].type, TSVECTOR)
         else bindparam(name, type_=table.c[name].type)
         for name in names
     }

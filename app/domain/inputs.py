@@ -56,6 +56,10 @@ def clean_name(text: str, field: str = "name") -> str:
     return name
 
 
+def clean_arabic_name(text: str | None) -> str | None:
+    return clean_name(text, "arabicName") if text and text.strip() else None
+
+
 def check_between(value: int | None, least: int, most: int, field: str) -> None:
     if value is not None and not least <= value <= most:
         raise invalid(f"{field} must be from {least} to {most}, not {value}.", field)

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from app.domain.accounts import clean_email
 from app.domain.countries import clean_countries
-from app.domain.inputs import check_between, clean_name
+from app.domain.inputs import check_between, clean_arabic_name, clean_name
 from app.domain.money import Money, checked_money
 from app.domain.refusals import invalid
 from app.domain.training import Spell, checked_training
@@ -68,6 +68,7 @@ class Profile:
     fitness: Fitness | None = None
     medical_note: str | None = None
     training: tuple[Spell, ...] = ()
+    arabic_name: str | None = None
 
     def checked(self, positions: Collection[str], today: date) -> "Profile":
         if self.born_on and self.born_on > today:
@@ -84,6 +85,7 @@ class Profile:
             phone=phone or None,
             training=checked_training(self.training),
             name=clean_name(self.name),
+            arabic_name=clean_arabic_name(self.arabic_name),
             position=position or None,
             nationalities=clean_countries(self.nationalities, "nationalities"),
             market_value=checked_money(self.market_value, "marketValue"),

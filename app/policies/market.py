@@ -16,7 +16,8 @@ from app.policies.views import PARTY, Guarded, View, Viewer, shown
 def clubs(viewer: Viewer) -> View:
     club = tables.club
     own = club.c.id == PARTY if viewer in CLUB_ROLES else false()
-    public = shown(club, "id", "name", "sort_name", "search_keys", "country", "is_member")
+    public = shown(club, "id", "name", "arabic_name", "sort_name", "country", "is_member")
+    public["search_keys"] = Guarded(tables.name_keys(club))
     private = shown(club, "approval_required", when=own)
     return View(club, public | shown(club, "merged_into", "competition_id") | private)
 

@@ -49,7 +49,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
     borrowers_country = select(tables.club.c.country).where(tables.club.c.id == loan.c.club_id)
     age = cast(func.date_part("year", func.age(today, person.c.born_on)), Integer)
     return {
-        **shown(person, "id", "name", "sort_name", "search_keys", "profile_type", "born_on"),
+        **shown(person, "id", "name", "arabic_name", "sort_name", "profile_type", "born_on"),
         **shown(person, "position", "nationalities", "foot", "height_cm", "vouched", "created_at"),
         **shown(person, "training"),
         **shown(person, "value_amount", "value_currency", when=sees(viewer, DataType.VALUATION)),
@@ -61,6 +61,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         **shown(contract, "release_amount", "release_currency", when=_sees_release_clause(viewer)),
         **shown(contract, "end_asked_by", when=false() if viewer is Role.SCOUT else keeper),
         "deal_types": deal_types(fitting_types(viewer)),
+        "search_keys": Guarded(tables.name_keys(person)),
         "age": Guarded(age),
         "club_country": Guarded(owner.c.country),
         "competition_id": Guarded(owner.c.competition_id),

@@ -69,10 +69,14 @@ async def offer_lifetime_days(info: Info) -> object:
 
 @mutation(ClubPayload)
 async def club_create(
-    info: Info, name: str, country: str, contact_email: str | None = None
+    info: Info,
+    name: str,
+    country: str,
+    contact_email: str | None = None,
+    arabic_name: str | None = None,
 ) -> Outcome:
     """An admin adds a club. It becomes a member when its first owner accepts an invitation."""
-    return await market.create_club(info.context, name, country, contact_email)
+    return await market.create_club(info.context, name, country, contact_email, arabic_name)
 
 
 @mutation(AgentPayload)

@@ -8,11 +8,11 @@ from sqlalchemy import ClauseElement, select
 
 from app.db import tables
 from app.db.database import Transaction
-from app.db.rows import delete_row, insert_row, name_columns, update_row
+from app.db.rows import arabic_name_columns, delete_row, insert_row, name_columns, update_row
 from app.db.statements import as_tuple, statement
 from app.domain.accounts import clean_email
 from app.domain.countries import TIME_ZONES, clean_country
-from app.domain.inputs import check_between, clean_name
+from app.domain.inputs import check_between, clean_arabic_name, clean_name
 from app.domain.limits import MAX_OFFER_DAYS
 from app.domain.parties import Actor, ActorType
 from app.domain.refusals import not_found
@@ -30,10 +30,13 @@ def club_columns(name: str, country: str) -> dict[str, Any]:
     return name_columns(name) | {"country": country, "time_zone": TIME_ZONES[country]}
 
 
-async def create_club(session: Session, name: str, country: str, email: str | None) -> Outcome:
+async def create_club(
+    session: Session, name: str, country: str, email: str | None, arabic_name: str | None
+) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_admin(actor)
         club = club_columns(clean_name(name), clean_country(country, "country"))
+        club |= arabic_name_columns(clean_arabic_name(arabic_name))
         club["contact_email"] = clean_email(email, "contactEmail") if email else None
         await insert_row(tx, tables.club, club | {"id": (id := uuid4())})
         return Outcome(id)

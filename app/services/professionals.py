@@ -10,7 +10,7 @@ from sqlalchemy import ClauseElement, select
 
 from app.db import tables
 from app.db.database import Transaction
-from app.db.rows import insert_row, name_columns, row_exists, update_row
+from app.db.rows import arabic_name_columns, insert_row, name_columns, row_exists, update_row
 from app.db.statements import ID, columns_for, field_names, only, statement
 from app.domain.money import amount_of, currency_of
 from app.domain.negotiation import representation
@@ -55,6 +55,8 @@ def profile_columns(profile: Profile, fields: Iterable[str]) -> dict[str, object
         value = getattr(profile, field)
         if field == "name":
             columns |= name_columns(value)
+        elif field == "arabic_name":
+            columns |= arabic_name_columns(value)
         elif field == "market_value":
             columns |= {"value_amount": amount_of(value), "value_currency": currency_of(value)}
         else:

@@ -5,8 +5,10 @@ from typing import Any
 from sqlalchemy import (
     BigInteger,
     Column,
+    ColumnElement,
     Date,
     ForeignKey,
+    FromClause,
     Index,
     Numeric,
     SmallInteger,
@@ -43,7 +45,14 @@ def _findable_name() -> list[Column[Any]]:
         required("name", Text),
         required("sort_name", Text(collation="C")),
         required("search_keys", TSVECTOR),
+        Column("arabic_name", Text),
+        Column("arabic_keys", TSVECTOR),
     ]
+
+
+def name_keys(named: FromClause) -> ColumnElement[Any]:
+    """The keys of both names. Each has a column, so that either can change alone."""
+    return func.coalesce(named.c.search_keys.op("||")(named.c.arabic_keys), named.c.search_keys)
 
 
 # One row.
@@ -95,7 +104,6 @@ club = Table(
     *_strategy(),
     Column("source_id", BigInteger, unique=True),
     Index(None, "sort_name", "id"),
-    Index(None, "search_keys", postgresql_using="gin"),
 )
 
 professional = Table(
@@ -125,8 +133,10 @@ professional = Table(
     Index(None, "sort_name", "id"),
     Index(None, "born_on", "id"),
     Index(None, "value_currency", "value_amount", "id"),
-    Index(None, "search_keys", postgresql_using="gin"),
 )
+
+for _named in (club, professional):
+    Index(f"{_named.name}_by_search_keys", name_keys(_named), postgresql_using="gin")
 
 tenure = Table(
     "tenure",

@@ -32,6 +32,7 @@ class Club:
 
     id: ID = plain("Its id.")
     name: str = plain("Its name.")
+    arabic_name: str | None = plain("Its name in Arabic.")
     country: str = plain("An ISO 3166 code, or GB-ENG, GB-SCT, GB-WLS, GB-NIR or XK.")
     is_member: bool = plain("Whether it has a verified owner here, and so can answer offers.")
     approval_required: bool | None = plain("Whether its owners approve offers. Own club only.")

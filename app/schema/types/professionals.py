@@ -64,6 +64,7 @@ class _Facts:
 
     id: ID = plain("His id.")
     name: str = plain("His name.")
+    arabic_name: str | None = plain("His name in Arabic.")
     profile_type: ProfileType = plain("What he does.")
     born_on: date | None = plain("His birth date.")
     position: str | None = plain("A code from `positions`.")

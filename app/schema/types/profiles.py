@@ -40,6 +40,7 @@ class ProfileInput:
     """A person's profile."""
 
     name: str = plain("His name.")
+    arabic_name: str | None = optional("His name in Arabic.")
     profile_type: ProfileType = optional("What he does.", ProfileType.PLAYER)
     born_on: date | None = optional("His birth date.")
     position: str | None = optional("A code from `positions`.")
@@ -62,6 +63,7 @@ class ProfileChangesInput:
     """What is given changes, and null clears it."""
 
     name: Maybe[str] = plain("His name.")
+    arabic_name: Maybe[str | None] = plain("His name in Arabic.")
     born_on: Maybe[date | None] = plain("His birth date.")
     position: Maybe[str | None] = plain("A code from `positions`.")
     nationalities: Maybe[list[str] | None] = plain("Country codes.")

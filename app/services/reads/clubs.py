@@ -21,6 +21,7 @@ from app.services.sessions import Session
 class ClubRow:
     id: UUID
     name: str
+    arabic_name: str | None
     country: str
     is_member: bool
     approval_required: bool | None

@@ -36,6 +36,7 @@ class Name:
 
 @dataclass(slots=True)
 class ProfessionalRow(Name):
+    arabic_name: str | None = None
     born_on: date | None = None
     position: str | None = None
     nationalities: tuple[str, ...] = ()
