@@ -7,14 +7,25 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import BindParameter, ClauseElement, Integer, Text, Uuid, bindparam, func, select
+from sqlalchemy import (
+    BindParameter,
+    ClauseElement,
+    Integer,
+    Text,
+    Uuid,
+    bindparam,
+    delete,
+    func,
+    literal,
+    select,
+)
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import insert_row, inserting
 from app.db.statements import ID, NOW, as_tuple, field_names, only, statement
-from app.domain.events import Event, Letter
+from app.domain.events import Announced, Event, Letter, Stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +47,10 @@ _EVENT_COLUMNS = {
     "offer_id": Uuid,
     "leg": Text,
     "by_side": Text,
+    "professional_id": Uuid,
+    "listing_id": Uuid,
+    "need_id": Uuid,
+    "application_id": Uuid,
 }
 
 
@@ -45,7 +60,7 @@ async def write_audit(tx: Transaction, *entries: AuditEntry) -> None:
 
 
 @statement(as_tuple)
-def _appending_events() -> ClauseElement:
+def _appending_events(stream: Stream) -> ClauseElement:
     """Counters stay locked until commit, so each party's numbers follow commit order."""
     counter = tables.event_counter
     arrays: list[BindParameter[Any]] = [
@@ -53,26 +68,32 @@ def _appending_events() -> ClauseElement:
     ]
     new = select(func.unnest(*arrays).table_valued(*_EVENT_COLUMNS).render_derived()).cte("new")
     # Taking the counters in one order keeps two commands from deadlocking on them.
-    counts = select(new.c.party_id, func.count()).group_by(new.c.party_id).order_by(new.c.party_id)
-    raising = insert(counter).from_select(["party_id", "head"], counts)
+    named = literal(stream.value, Text)
+    counts = select(new.c.party_id, named, func.count()).group_by(new.c.party_id)
+    counted = ["party_id", "stream", "head"]
+    raising = insert(counter).from_select(counted, counts.order_by(new.c.party_id))
     heads = (
         raising.on_conflict_do_update(
-            index_elements=[counter.c.party_id],
+            index_elements=counter.primary_key.c,
             set_={"head": counter.c.head + raising.excluded.head},
         )
         .returning(counter.c.party_id, counter.c.head)
         .cte("heads")
     )
     copied = [name for name in _EVENT_COLUMNS if name != "from_head"]
-    rows = select(heads.c.head - new.c.from_head, NOW, ID, *(new.c[name] for name in copied))
+    rows = select(heads.c.head - new.c.from_head, NOW, named, *(new.c[name] for name in copied))
     return insert(tables.event).from_select(
-        ["number", "at", "professional_id", *copied],
+        ["number", "at", "stream", *copied],
         rows.join_from(new, heads, heads.c.party_id == new.c.party_id),
     )
 
 
 async def write_events(
-    tx: Transaction, events: Sequence[Event], professional_id: UUID, now: datetime
+    tx: Transaction,
+    events: Sequence[Event],
+    professional_id: UUID | None,
+    now: datetime,
+    stream: Stream = Stream.DEALS,
 ) -> set[UUID]:
     """Returns the parties that were told."""
     to_come = Counter(party for event in events for party in event.recipients)
@@ -89,13 +110,30 @@ async def write_events(
                     event.offer_id,
                     event.leg,
                     event.by,
+                    event.professional_id or professional_id,
+                    event.listing_id,
+                    event.need_id,
+                    event.application_id,
                 )
             )
     if rows:
         arrays = zip(_EVENT_COLUMNS, zip(*rows, strict=True), strict=True)
         values = {f"{name}s": list(array) for name, array in arrays}
-        await tx.fetch(_appending_events(), {**values, "id": professional_id, "now": now})
+        await tx.fetch(_appending_events(stream), {**values, "now": now})
     return set(to_come)
+
+
+async def announce(tx: Transaction, kind: Announced, subject_id: UUID, now: datetime) -> None:
+    await insert_row(tx, tables.announcement, {"subject_id": subject_id, "kind": kind, "at": now})
+
+
+@statement(only)
+def taking_announcements(kind: Announced, count: int) -> ClauseElement:
+    queue = tables.announcement
+    oldest = select(queue.c.subject_id).where(queue.c.kind == kind.value).order_by(queue.c.at)
+    batch = oldest.limit(count).with_for_update(skip_locked=True).cte().prefix_with("MATERIALIZED")
+    taken = queue.c.subject_id.in_(select(batch.c.subject_id))
+    return delete(queue).where(taken).returning(queue.c.subject_id)
 
 
 async def queue_mail(tx: Transaction, address: str, subject: str, body: str, now: datetime) -> None:

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from enum import auto
 from uuid import UUID
 
+from app.domain.applications import ApplicationKind
 from app.domain.calendar import FOREVER
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.strategy import DataType
@@ -13,7 +14,7 @@ from app.domain.words import DealType, Leg, Side, Word
 
 
 class Route(Word):
-    """MARKET if the deal came through a listing, else DIRECT. It never changes."""
+    """MARKET if the deal came through a listing or a need, else DIRECT. It never changes."""
 
     MARKET = auto()
     DIRECT = auto()
@@ -102,6 +103,8 @@ class Deal:
     season: str
     listing_id: UUID | None = None
     lister: Side | None = None
+    need_id: UUID | None = None
+    taken_up_from: ApplicationKind | None = None
     clause: Clause | None = None
     stage: DealStage = DealStage.DRAFT
     reached: frozenset[Side]
@@ -153,7 +156,7 @@ class Deal:
         return offer if offer and offer.state is OfferState.SENT else None
 
     def open_offers(self) -> list[Offer]:
-        return [offer for offer in self.offers if offer.state is OfferState.SENT]
+        return [offer for leg in Leg if (offer := self.open_offer(leg))]
 
     def accepted(self, leg: Leg) -> Offer | None:
         offer = self.latest(leg)

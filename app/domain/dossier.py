@@ -65,6 +65,7 @@ class Dossier:
     rates: list[ExchangeRate] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
+    new_listing_ids: list[UUID] = field(default_factory=list)
     warnings: list[Refusal] = field(default_factory=list)
 
     @property
@@ -118,7 +119,8 @@ class Dossier:
             return mandate is not None and mandate.agent_id == actor.party_id
         return actor.role is Role.PROFESSIONAL and actor.party_id == self.person.id
 
-    def permits(self, acquiring_club_id: UUID) -> bool:
+    def permits(self, acquiring_club_id: UUID | None) -> bool:
+        """With no club named: whether it permits talks with any."""
         return any(
             permission.club_id == self.owner_id
             and not permission.revoked_at
@@ -134,8 +136,11 @@ class Dossier:
         return next((listing for listing in active if listing.club_id == club_id), None)
 
     def parties_on(self, deal: Deal, side: Side) -> list[UUID]:
-        if club_id := deal.club_on(side):
-            return [club_id]
+        club_id = deal.club_on(side)
+        return [club_id] if club_id else self.his_side
+
+    @property
+    def his_side(self) -> list[UUID]:
         mandate = self.mandate
         return [self.person.id, mandate.agent_id] if mandate else [self.person.id]
 

@@ -44,6 +44,27 @@ class EventType(Word):
     CONTRACT_END_REQUESTED = auto()
     CONTRACT_END_DECLINED = auto()
     CONTRACT_ENDED = auto()
+    APPLICATION_MADE = auto()
+    APPLICATION_WITHDRAWN = auto()
+    APPLICATION_DECLINED = auto()
+    LISTING_MATCHED = auto()
+    NEED_MATCHED = auto()
+    SHORTLISTED_PERSON_LISTED = auto()
+    SHORTLISTED_PERSON_IN_FREE_WINDOW = auto()
+
+
+class Stream(Word):
+    """Each has its own cursors, so that scouts can follow the market and learn of no deal."""
+
+    DEALS = auto()
+    MARKET = auto()
+
+
+class Announced(Word):
+    """What waits for a job to find those whom it matches."""
+
+    LISTING = auto()
+    NEED = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +75,11 @@ class Event:
     offer_id: UUID | None = None
     leg: Leg | None = None
     by: Side | None = None
+    # A command's events are about its own person.
+    professional_id: UUID | None = None
+    listing_id: UUID | None = None
+    need_id: UUID | None = None
+    application_id: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,6 +97,16 @@ _EVENTS: dict[EventType, Text] = {
     ),
     EventType.CONTRACT_END_DECLINED: ("his contract runs on", "عقده مستمر"),
     EventType.CONTRACT_ENDED: ("his contract was ended", "أُنهي عقده"),
+    EventType.APPLICATION_MADE: ("he was put forward for a need", "رُشّح لاحتياج"),
+    EventType.APPLICATION_WITHDRAWN: ("his application was withdrawn", "سُحب ترشيحه"),
+    EventType.APPLICATION_DECLINED: ("his application was declined", "رُفض ترشيحه"),
+    EventType.LISTING_MATCHED: ("he is listed, and fits your need", "معروض ويطابق احتياجكم"),
+    EventType.NEED_MATCHED: ("a new need fits him", "احتياج جديد يناسبه"),
+    EventType.SHORTLISTED_PERSON_LISTED: ("he has been listed", "أصبح معروضًا"),
+    EventType.SHORTLISTED_PERSON_IN_FREE_WINDOW: (
+        "his free window has opened",
+        "بدأت فترة تفاوضه الحر",
+    ),
 }
 _BY_OTHERS: Text = (" by {doer}", " من طرف {doer}")
 _BY_READER: Text = (" by your side", " من طرفكم")
@@ -105,6 +115,10 @@ _LISTED_BY_READER: Text = ("You list {person}", "أنتم تعرضون {person}"
 _LISTED_BY_CLUB: Text = ("{owner} lists {person}", "{owner} يعرض {person}")
 _LISTED_HIMSELF: Text = ("{person} seeks a free move", "{person} يبحث عن انتقال حر")
 _NO_LONGER_LISTED: Text = ("{person} is no longer listed", "لم يعد {person} معروضًا")
+_SOUGHT_BY_READER: Text = ("You seek: {need}", "أنتم تبحثون عن: {need}")
+_SOUGHT_BY_CLUB: Text = ("{acquirer} seeks: {need}", "{acquirer} يبحث عن: {need}")
+_SOUGHT_ANONYMOUSLY: Text = ("A club seeks: {need}", "نادٍ يبحث عن: {need}")
+_NO_LONGER_SOUGHT: Text = ("No longer sought: {need}", "لم يعد مطلوبًا: {need}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,3 +169,9 @@ def of_event(
 def of_listing(language: Language, cast: Cast, *, own: bool, withdrawn: bool) -> str:
     listed = _LISTED_BY_READER if own else _LISTED_BY_CLUB if cast.owner else _LISTED_HIMSELF
     return _write(language, _pick(language, _NO_LONGER_LISTED if withdrawn else listed), cast)
+
+
+def of_need(language: Language, name: str, club: str | None, *, own: bool, closed: bool) -> str:
+    sought = _SOUGHT_BY_READER if own else _SOUGHT_BY_CLUB if club else _SOUGHT_ANONYMOUSLY
+    template = _pick(language, _NO_LONGER_SOUGHT if closed else sought)
+    return _write(language, template, Cast("", acquirer=club), need=name)

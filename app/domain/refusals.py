@@ -37,6 +37,8 @@ class ErrorCode(Word):
     WINDOW_UNKNOWN = auto()
     CONTRACT_NOT_SIGNED = auto()
     CLUB_NOT_MEMBER = auto()
+    NEED_NOT_OPEN = auto()
+    CRITERION_MISSED = auto()
     RULE_WARNING = auto()
     EXCHANGE_RATE_MISSING = auto()
 

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from app.errors import DatabaseUnavailable
+from app.jobs.alerts import send_alerts, tell_of_free_windows
 from app.jobs.deals import settle_due_deals
 from app.jobs.mail import Mailer, deliver_mail
 from app.jobs.tidying import delete_expired
@@ -17,6 +18,8 @@ async def run_jobs(platform: Platform, mailer: Mailer) -> None:
     await asyncio.gather(
         _repeat(lambda: settle_due_deals(platform), pause_seconds=1),
         _repeat(lambda: deliver_mail(platform, mailer), pause_seconds=1),
+        _repeat(lambda: send_alerts(platform), pause_seconds=1),
+        _repeat(lambda: tell_of_free_windows(platform), pause_seconds=300),
         _repeat(lambda: delete_expired(platform), pause_seconds=60),
     )
 

@@ -32,6 +32,7 @@ _STAND_INS = {
     Audience.CLUBS: (Role.OWNER, _STRANGER),
     Audience.COUNTERPARTY: (Role.OWNER, _ANY_COUNTERPARTY),
 }
+ANY_CLUB = Actor(_STRANGER, _STRANGER, Role.OWNER, _STRANGER, read_only=True)
 
 
 def stand_in(actor: Actor, audience: Audience, tier: Tier) -> Actor | None:

@@ -1,4 +1,4 @@
-"""Who sees a deal, its legs and its events. A party's place in the deal decides all three."""
+"""Who sees a deal and its legs. A party's place in the deal decides both."""
 
 from functools import cache
 
@@ -97,7 +97,7 @@ def deals(viewer: Viewer) -> View:
         **shown(_deal, "professional_id", "owning_club_id", "acquiring_club_id", "route", "season"),
         **shown(_deal, "stage", "frozen", "close_reason", "owner_gate", "owner_decided_at"),
         **shown(_deal, "person_consent", "person_decided_at", "club_signed_at", "person_signed_at"),
-        **shown(_deal, "filed_at"),
+        **shown(_deal, "filed_at", "need_id", "taken_up_from"),
         **shown(_deal, "deal_type", "starts_on", when=move),
         **shown(_deal, "cancellation_by", when=concerned),
         **shown(_deal, "note", when=note),
@@ -141,23 +141,3 @@ def current_offers(viewer: Viewer) -> View:
     fields = shown(_offer, *_offer.c.keys(), when=readable) | shown(_offer, *state)
     allowed = and_(is_own_place(viewer), _offer.c.is_current, or_(readable, by_state))
     return View(_offers_by_place, fields, allowed)
-
-
-@cache
-def events(viewer: Viewer) -> View:
-    """Those addressed to the viewer's party, while it still sees their deal."""
-    event = tables.event
-    place = select(_place.c.deal_id).where(
-        _place.c.deal_id == event.c.deal_id, is_own_place(viewer)
-    )
-    # Not EXISTS, for which the planner would first hash every place that the party has.
-    in_deal = place.correlate(event).scalar_subquery().is_not(None)
-    allowed = and_(event.c.party_id == PARTY, or_(event.c.deal_id.is_(None), in_deal))
-    return View(event, shown(event, *event.c.keys()), allowed if follows_deals(viewer) else false())
-
-
-@cache
-def event_counter(viewer: Viewer) -> View:
-    counter = tables.event_counter
-    allowed = counter.c.party_id == PARTY if follows_deals(viewer) else false()
-    return View(counter, shown(counter, "head"), allowed)

@@ -64,6 +64,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         "search_keys": Guarded(tables.name_keys(person)),
         "age": Guarded(age),
         "club_country": Guarded(owner.c.country),
+        "owner_id": Guarded(contract.c.club_id),
         "competition_id": Guarded(owner.c.competition_id),
         "loan_club_id": Guarded(loan.c.club_id),
         "loan_club_country": Guarded(borrowers_country.correlate(loan).scalar_subquery()),

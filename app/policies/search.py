@@ -77,9 +77,7 @@ def _passes(view: View, criterion: Criterion, compare: Operator, name: str) -> C
 
     if criterion not in MONEY_FACTS:
         return view[FACTS[criterion]].where(test)
-    currency, amount = (
-        view[f"{MONEY_FACTS[criterion]}_{part}"] for part in ("currency", "amount")
-    )
+    currency, amount = (view[f"{MONEY_FACTS[criterion]}_{part}"] for part in ("currency", "amount"))
     currencies = bindparam(f"{name}_currencies", type_=Texts)
     amounts = Grouping(bindparam(name, type_=ARRAY(Numeric)))
     bound = amounts[func.array_position(currencies, currency.sort_key)]

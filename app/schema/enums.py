@@ -2,12 +2,12 @@
 
 import strawberry
 
-from app.domain import criteria, deals, lines, parties, people, strategy, words
+from app.domain import applications, criteria, deals, lines, needs, parties, people, strategy, words
 from app.domain.claims import ClaimState
 from app.domain.events import EventType
 from app.domain.finance.budget import BudgetStage
 from app.domain.finance.net import DeductionBase, Gross
-from app.domain.negotiation import actions, listing, progress
+from app.domain.negotiation import actions, applying, listing, progress
 from app.domain.offers import OfferState, RequestState
 from app.domain.payments import PayPeriod
 from app.domain.refusals import ErrorCode
@@ -18,6 +18,8 @@ from app.policies.search import MarketSort
 _SERVED = (
     *(ClaimState, ErrorCode, EventType, MarketSort, OfferState, PayPeriod, RequestState),
     *(actions.DealAction, actions.OfferAction, listing.ListingAction),
+    *(applications.ApplicationKind, applications.ApplicationState, needs.NeedState),
+    *(applying.ApplicationAction, applying.NeedAction),
     *(criteria.Criterion, criteria.Verdict),
     *(deals.CloseReason, deals.DealStage, deals.GateKind, deals.GateState, deals.Route),
     *(BudgetStage, DeductionBase, Gross, Rule, Solidarity),

@@ -6,6 +6,7 @@ from contextlib import aclosing
 import strawberry
 from strawberry import ID
 
+from app.domain.events import Stream
 from app.schema.fields import Info, output
 from app.schema.operations import key, query
 from app.schema.types.common import Connection
@@ -19,8 +20,14 @@ from app.services.subscriptions import follow
 async def events(
     info: Info, first: int | None = None, after: str | None = None, deal_id: ID | None = None
 ) -> object:
-    """What your party has been told, oldest first."""
-    return await reads.page(info.context, key(deal_id), PageRequest(first, after))
+    """What your party has been told of its deals, contracts and applications, oldest first."""
+    return await reads.page(info.context, Stream.DEALS, PageRequest(first, after), key(deal_id))
+
+
+@query(Connection[Event])
+async def market_events(info: Info, first: int | None = None, after: str | None = None) -> object:
+    """Your party's alerts, oldest first, while you still see what they are about."""
+    return await reads.page(info.context, Stream.MARKET, PageRequest(first, after))
 
 
 @output
@@ -34,6 +41,16 @@ class Subscription:
     async def offer_updates(
         self, info: Info, after: str | None = None, deal_id: ID | None = None
     ) -> AsyncGenerator[object, None]:
-        async with aclosing(follow(info.context, after, key(deal_id))) as rows:
+        async with aclosing(follow(info.context, Stream.DEALS, after, key(deal_id))) as rows:
+            async for row in rows:
+                yield row
+
+    @strawberry.subscription(  # type: ignore[untyped-decorator]
+        graphql_type=Event, description="Your alerts after the cursor, or from now, in order."
+    )
+    async def market_updates(
+        self, info: Info, after: str | None = None
+    ) -> AsyncGenerator[object, None]:
+        async with aclosing(follow(info.context, Stream.MARKET, after)) as rows:
             async for row in rows:
                 yield row

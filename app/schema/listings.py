@@ -20,6 +20,7 @@ from app.schema.types.listings import (
     as_criteria,
     as_policy,
 )
+from app.services import listings as service
 from app.services.commands import About, run_on
 from app.services.outcomes import Outcome
 from app.services.reads import listings as reads
@@ -63,8 +64,8 @@ async def listing_publish(
     note: str | None = None,
 ) -> Outcome:
     """His club lists him, or he lists himself for a free move. It thaws that lister's deals."""
-    command = partial(rules.publish, advert=Advert(as_money(asking), as_policy(policy), note))
-    return await run_on(info.context, About.PERSON, key(professional_id), command)
+    advert = Advert(as_money(asking), as_policy(policy), note)
+    return await service.publish(info.context, key(professional_id), advert)
 
 
 @mutation(ListingPayload)
@@ -83,8 +84,7 @@ async def listing_update(
         changes["policy"] = as_policy(policy.value)
     if note:
         changes["note"] = note.value
-    command = partial(rules.update, listing_id=key(id), changes=changes)
-    return await run_on(info.context, About.LISTING, key(id), command)
+    return await service.update(info.context, key(id), changes)
 
 
 @mutation(ListingPayload)

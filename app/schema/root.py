@@ -13,9 +13,11 @@ from app.schema import (
     mandates,
     market,
     members,
+    needs,
     offers,
     professionals,
     regulations,
+    shortlists,
 )
 from app.schema.execution import Schema
 from app.schema.operations import root_fields
@@ -29,6 +31,8 @@ _SUBJECTS = (
     professionals,
     mandates,
     listings,
+    needs,
+    shortlists,
     offers,
     deals,
     events,

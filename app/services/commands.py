@@ -1,6 +1,6 @@
 """The one runner for every command about a person: lock, load, settle, decide, write, commit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import dataclass
 from enum import Enum
 from functools import partial
@@ -12,12 +12,12 @@ from sqlalchemy import ClauseElement, ColumnElement, func, select
 from app.db import tables
 from app.db.database import Transaction
 from app.db.dossiers import Snapshot
-from app.db.log import AuditEntry, queue_letter, write_audit, write_events
+from app.db.log import AuditEntry, announce, queue_letter, write_audit, write_events
 from app.db.rows import row_exists
 from app.db.statements import ID, as_tuple, statement
 from app.domain.deals import Deal
 from app.domain.dossier import Dossier, Permission
-from app.domain.events import Event
+from app.domain.events import Announced, Event
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.negotiation.settling import settle
@@ -26,6 +26,7 @@ from app.domain.refusals import not_found
 from app.policies import deals, mandates, people
 from app.policies.authority import signed_in
 from app.policies.listings import listings
+from app.policies.needs import applications
 from app.policies.views import View, Viewer
 from app.services.changes import transact
 from app.services.outcomes import Outcome
@@ -55,6 +56,7 @@ class About(Enum):
     OFFER = _Kind("offer", "offerId", deals.offers)
     LISTING = _Kind("listing", "id", partial(listings, past_too=True))
     PERMISSION = _Kind("permission", "id", people.permissions)
+    APPLICATION = _Kind("application", "id", applications)
     MANDATE = _Kind("mandate", "id", mandates.mandates)
 
 
@@ -96,6 +98,21 @@ async def run(
     also: Collection[UUID | None] = (),
 ) -> Outcome:
     """`also` names clubs that the command needs besides those of his deals and tenures."""
+
+    async def step(tx: Transaction, dossier: Dossier, actor: Actor) -> Outcome:
+        return decide(dossier, actor)
+
+    return await run_within(session, about, id, step, also)
+
+
+async def run_within(
+    session: Session,
+    about: About,
+    id: UUID,
+    step: Callable[[Transaction, Dossier, Actor], Awaitable[Outcome]],
+    also: Collection[UUID | None] = (),
+) -> Outcome:
+    """For a command that also reads or writes rows outside the dossier."""
     actor = signed_in(session.actor)
     told: set[UUID] = set()
 
@@ -115,7 +132,7 @@ async def run(
         before = Snapshot(dossier)
         entries = _settle(dossier)
         settled = len(dossier.events)
-        outcome = decide(dossier, actor)
+        outcome = await step(tx, dossier, actor)
         settle(dossier)
         outcome.warnings = dossier.warnings
         entries += _audit(session.action, actor, dossier, outcome, dossier.events[settled:])
@@ -186,6 +203,8 @@ async def _write(
 ) -> set[UUID]:
     await before.save(tx, dossier)
     await write_audit(tx, *entries)
+    for listing_id in dossier.new_listing_ids:
+        await announce(tx, Announced.LISTING, listing_id, dossier.now)
     for letter in dossier.letters:
         await queue_letter(tx, letter, dossier.now)
     return await write_events(tx, dossier.events, dossier.person.id, dossier.now)

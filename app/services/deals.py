@@ -63,7 +63,7 @@ async def on_offer(
     return await run(session, About.OFFER, offer_id, decide)
 
 
-async def _with_exchanges(session: Session, proposal: Proposal) -> Proposal:
+async def with_exchanges(session: Session, proposal: Proposal) -> Proposal:
     return replace(proposal, clubs_of=await exchanged_players_clubs(session, [proposal.terms]))
 
 
@@ -74,7 +74,7 @@ async def open_deal(
     await rates.count_approach(session)
     if approach.listing_id and not (await listings.by_ids(session, [approach.listing_id]))[0]:
         raise not_found("listing", "listingId")
-    proposal = await _with_exchanges(session, proposal)
+    proposal = await with_exchanges(session, proposal)
 
     def decide(dossier: Dossier, actor: Actor) -> Outcome:
         offer = opening.open_deal(dossier, actor, approach, proposal)
@@ -90,7 +90,7 @@ async def meet_release_clause(session: Session, professional_id: UUID) -> Outcom
 
 
 async def send_offer(session: Session, deal_id: UUID, leg: Leg, proposal: Proposal) -> Outcome:
-    proposal = await _with_exchanges(session, proposal)
+    proposal = await with_exchanges(session, proposal)
     return await on_deal(session, deal_id, lambda me: proposing.send(me, leg, proposal))
 
 
@@ -100,7 +100,7 @@ Proposing = Callable[[Participant, Offer, Proposal], Offer]
 async def propose_on_offer(
     session: Session, offer_id: UUID, command: Proposing, proposal: Proposal
 ) -> Outcome:
-    proposal = await _with_exchanges(session, proposal)
+    proposal = await with_exchanges(session, proposal)
     return await on_offer(session, offer_id, lambda me, offer: command(me, offer, proposal))
 
 

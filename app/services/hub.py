@@ -14,6 +14,7 @@ from sqlalchemy import ClauseElement
 from app.db import tables
 from app.db.database import Database
 from app.db.statements import among, as_tuple, statement
+from app.domain.events import Stream
 from app.domain.parties import Actor
 from app.errors import DatabaseUnavailable
 from app.policies.accounts import VALID_CREDENTIALS
@@ -25,6 +26,7 @@ _log = logging.getLogger(__name__)
 @dataclass(eq=False, slots=True)
 class Watcher:
     actor: Actor
+    stream: Stream
     read_up_to: int
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -33,7 +35,7 @@ class Watcher:
 def _heads_by_valid_credential() -> ClauseElement:
     counter, valid = tables.event_counter, VALID_CREDENTIALS
     return (
-        valid.select(valid.value("credential_id"), counter.c.head)
+        valid.select(valid.value("credential_id"), counter.c.stream, counter.c.head)
         .outerjoin(counter, counter.c.party_id == valid.value("party_id"))
         .where(valid["credential_id"].where(among))
     )
@@ -45,8 +47,8 @@ class EventHub:
         self._watchers: defaultdict[UUID, set[Watcher]] = defaultdict(set)
 
     @contextmanager
-    def watch(self, actor: Actor, read_up_to: int) -> Iterator[Watcher]:
-        watcher = Watcher(actor, read_up_to)
+    def watch(self, actor: Actor, stream: Stream, read_up_to: int) -> Iterator[Watcher]:
+        watcher = Watcher(actor, stream, read_up_to)
         self._watchers[actor.party_id].add(watcher)
         try:
             yield watcher
@@ -76,8 +78,11 @@ class EventHub:
         if not watchers:
             return
         values = {"ids": {each.actor.credential_id for each in watchers}, "now": self._clock()}
-        heads = dict(await self._db.fetch(_heads_by_valid_credential(), values))
+        rows = await self._db.fetch(_heads_by_valid_credential(), values)
+        valid = {credential for credential, _, _ in rows}
+        heads = {(credential, stream): head for credential, stream, head in rows}
         for watcher in watchers:
             credential = watcher.actor.credential_id
-            if credential not in heads or (heads[credential] or 0) > watcher.read_up_to:
+            head = heads.get((credential, watcher.stream), 0)
+            if credential not in valid or head > watcher.read_up_to:
                 watcher.woken.set()

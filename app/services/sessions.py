@@ -1,11 +1,12 @@
 """Who is asking. A session lasts for one operation and is its GraphQL context."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ClauseElement
 
+from app.db.database import Transaction
 from app.db.statements import ID, Row, Statement, statement
 from app.domain.language import Language
 from app.domain.parties import Actor, Tier
@@ -40,6 +41,7 @@ class Session:
     action: str = ""
     # Under an idempotency key: a digest of each mutation so far.
     contents: list[bytes] = field(default_factory=list)
+    transaction: Transaction | None = None
 
     @property
     def language(self) -> Language:
@@ -57,7 +59,11 @@ class Session:
         return values
 
     async def fetch(self, statement: Statement[Row], **values: Any) -> list[Row]:
-        return await self.platform.db.fetch(statement, self.values(**values))
+        return await (self.transaction or self.platform.db).fetch(statement, self.values(**values))
+
+    def within(self, transaction: Transaction) -> "Session":
+        """For reads inside a use case, which would otherwise wait for a second connection."""
+        return replace(self, transaction=transaction)
 
     def read_clock(self) -> datetime:
         self.now = self.platform.clock()

@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator
 from time import monotonic
 from uuid import UUID
 
+from app.domain.events import Stream
 from app.policies.authority import signed_in
 from app.services.reads import events
 from app.services.reads.events import EventRow
@@ -15,20 +16,19 @@ _FRESH_SECONDS = 0.25
 
 
 async def follow(
-    session: Session, after: str | None, deal_id: UUID | None
+    session: Session, stream: Stream, after: str | None, deal_id: UUID | None = None
 ) -> AsyncGenerator[EventRow, None]:
     actor = signed_in(session.actor)
-    start = await events.position(session, after)
-    with session.platform.hub.watch(actor, start) as watcher:
+    start = await events.position(session, stream, after)
+    with session.platform.hub.watch(actor, stream, start) as watcher:
         while True:
             watcher.woken.clear()
             read_at = monotonic()
             await session.refresh()
             # The head is read first: whatever it counts is committed, and so in the batch.
-            head = await events.head(session)
-            batch = await events.page(
-                session, deal_id, PageRequest(after=events.cursor_at(watcher.read_up_to))
-            )
+            head = await events.head(session, stream)
+            request = PageRequest(after=events.cursor_at(stream, watcher.read_up_to))
+            batch = await events.page(session, stream, request, deal_id)
             for event in batch.nodes:
                 yield event
                 watcher.read_up_to = event.number

@@ -11,6 +11,7 @@ _BY_ID = "query($id: ID!) {{ {}(id: $id) {{ id }} }}".format
 # How a viewer would come by an id from each table.
 _READS = {
     **{table: _BY_ID(table) for table in ("club", "professional", "deal", "offer", "listing")},
+    **{table: _BY_ID(table) for table in ("need", "application")},
     **{table: f"{{ {table}s {{ nodes {{ id }} }} }}" for table in ("seat", "invitation", "claim")},
     "credential": "{ viewer { apiKeys { id } } }",
     "mandate": "{ viewer { mandates { id } } }",

@@ -34,7 +34,8 @@ every mutation.
 [tier](visibility.md) has not been lowered. |
 | agent with powers | His mandate has `mayAnswer`, or for `consentGive`, `mayConsent`. |
 
-A scout changes nothing but his own credentials. The rows assume that a club's approval switch is \
+A scout changes only his own credentials, and his club's shortlist and saved searches. \
+The rows assume that a club's approval switch is \
 off, unless they say otherwise; [The life of a deal](deals.md) tells what it changes, and at which \
 stage each action is open. [Accounts](accounts.md) explains seats.
 """
@@ -56,6 +57,7 @@ _GROUPS = {
             *((club, [club]) for club in CLUBS),
         )
         for who, seats in (
+            ("seats", SEATS),
             ("owners and negotiators", SEATS[:3]),
             ("owners and full negotiators", SEATS[:2]),
             ("negotiators", SEATS[1:3]),

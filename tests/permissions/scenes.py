@@ -3,6 +3,7 @@
 import pyotp
 
 from tests.api.accounts.steps import ADDRESS, claim, join, listed, mailed_token, reset_token
+from tests.api.needs.steps import put_forward, save, seek
 from tests.support.market import (
     accept_both_legs,
     agree,
@@ -117,12 +118,41 @@ agent_asks, person_asks = map(_mandate_proposed_by, ("agent", "player"))
 
 
 async def club_lists(w):
+    await regulated(w)
     w.listing = (await w.seller.listing_publish(professional_id=w.player)).listing.id
 
 
 async def he_lists(w):
     await unattached(w)
     w.listing = (await w.player.listing_publish(professional_id=w.player)).listing.id
+
+
+async def need_saved(w):
+    await regulated(w)
+    w.need = (await save(w.buyer)).id
+
+
+async def need_published(w):
+    w.need = (await seek(w.buyer)).id
+
+
+async def he_may_apply(w):
+    await unattached(w)
+    await need_published(w)
+
+
+async def club_applied(w):
+    await need_published(w)
+    w.application = (await put_forward(w.seller, w.need, w.player)).id
+
+
+async def he_applied(w):
+    await he_may_apply(w)
+    w.application = (await put_forward(w.player, w.need, w.player)).id
+
+
+async def shortlisted(w):
+    await w.buyer.shortlist_add(professional_id=w.player)
 
 
 async def bid_sent(w):

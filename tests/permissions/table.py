@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from tests.api.accounts.steps import ADDRESS, NEW_PASSWORD
+from tests.api.needs.steps import DEADLINE
 from tests.permissions import scenes as at
 from tests.permissions.viewers import (
     ACQUIRING,
@@ -60,6 +61,7 @@ def on(argument, thing):
 
 him, deal, offer = on("professionalId", "player"), on("dealId", "deal"), on("offerId", "offer")
 record, listing, mandate = on("professionalId", "record"), on("id", "listing"), on("id", "mandate")
+need, application = on("id", "need"), on("id", "application")
 
 
 def buyer(w):
@@ -82,6 +84,14 @@ def contract(w):
 def trained(w):
     spell = {"clubName": "Northbridge", "startsOn": "2014-07-01", "endsOn": "2018-06-30"}
     return {"training": [spell | {"clubId": w.buyer.id}]}
+
+
+def in_league(w):
+    return {"competitionIds": [w.competition]}
+
+
+def for_league(w):
+    return {"criteria": in_league(w)}
 
 
 WHY = {"reason": "A good reason."}
@@ -211,10 +221,11 @@ SECTIONS = {
         rule("mandateConfirm", "That the agent proposed", at.agent_asks, mandate(), PERSON),
         rule("mandateConfirm", "That he proposed", at.person_asks, mandate(), AGENT | POWERLESS),
         rule("mandateEnd", "", at.start, lambda w: {"id": w.agent.mandate.id}, HIS_SIDE),
-        rule("listingPublish", "Under contract, before his free window", at.start, him(),
-             OWNING.dealers, DEAL_TYPE_NOT_AVAILABLE=ACTS_FOR_HIM, **INSTRUCTED),
+        rule("listingPublish", "Under contract, before his free window", at.regulated,
+             him(policy=for_league), OWNING.dealers, DEAL_TYPE_NOT_AVAILABLE=ACTS_FOR_HIM,
+             **INSTRUCTED),
         rule("listingPublish", "Unattached", at.unattached, him(), ACTS_FOR_HIM, **INSTRUCTED),
-        rule("listingUpdate", "His club's listing", at.club_lists, listing(note="Ring us."),
+        rule("listingUpdate", "His club's listing", at.club_lists, listing(policy=for_league),
              OWNING.dealers, **INSTRUCTED),
         rule("listingUpdate", "His own listing", at.he_lists, listing(note="Ring me."),
              ACTS_FOR_HIM, **INSTRUCTED),
@@ -222,6 +233,35 @@ SECTIONS = {
              OWNING.dealers, **INSTRUCTED),
         rule("listingWithdraw", "His own listing", at.he_lists, listing(), ACTS_FOR_HIM,
              **INSTRUCTED),
+    ],
+    "Needs and shortlists": [
+        rule("needCreate", "", at.regulated,
+             lambda w: {"name": "A striker", "criteria": in_league(w)}, ANY_CLUB.staff),
+        rule("needUpdate", "The acquiring club's saved search", at.need_saved,
+             need(criteria=in_league), ACQUIRING.staff),
+        rule("needUpdate", "Its published need", at.need_published, need(name="A nine"),
+             ACQUIRING.dealers),
+        rule("needPublish", "", at.need_saved, need(deadline=DEADLINE), ACQUIRING.dealers),
+        rule("needFill", "A published need", at.need_published, need(), ACQUIRING.dealers),
+        rule("needWithdraw", "A saved search", at.need_saved, need(), ACQUIRING.staff),
+        rule("needWithdraw", "A published need", at.need_published, need(), ACQUIRING.dealers),
+        rule("needApply", "Under contract, before his free window", at.need_published,
+             him(needId=lambda w: w.need), OWNING.dealers, OWNER_CONSENT_REQUIRED=ACTS_FOR_HIM,
+             **INSTRUCTED),
+        rule("needApply", "Unattached", at.he_may_apply, him(needId=lambda w: w.need),
+             ACTS_FOR_HIM, **INSTRUCTED),
+        rule("applicationWithdraw", "His club's offer", at.club_applied, application(),
+             OWNING.dealers),
+        rule("applicationWithdraw", "His nomination", at.he_applied, application(), ACTS_FOR_HIM,
+             **INSTRUCTED),
+        rule("applicationDecline", "", at.club_applied, application(), ACQUIRING.dealers),
+        rule("applicationTakeUp", "His club's offer", at.club_applied,
+             application(terms=part_exchange), ACQUIRING.dealers),
+        rule("applicationTakeUp", "His nomination", at.he_applied, application(terms=free()),
+             ACQUIRING.full),
+        rule("shortlistAdd", "", at.start, him(note="Quick."), ANY_CLUB.staff),
+        rule("shortlistRemove", "From the acquiring club's", at.shortlisted, him(),
+             ACQUIRING.staff),
     ],
     "Opening a deal": [
         rule("dealOpen", "A bid in one's own name", at.start, him(terms=fee()),

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from app.db import tables
 from app.services.accounts.credentials import create_admin_key
 from tests.api.accounts.steps import claim, listed
+from tests.api.needs.steps import put_forward, save, seek
 from tests.permissions.viewers import CLUBS, OTHERS, SEATS
 from tests.support.client import Client
 from tests.support.market import Market, bid, eur
@@ -114,6 +115,8 @@ async def _hidden_things(market, sql):
         "offer": offer,
         "listing": (await owner.listing_publish(professional_id=person)).listing,
         "permission": (await owner.permission_grant(professional_id=person)).permission,
+        "need": await save(owner),
+        "application": await put_forward(owner, await seek(suitor), person),
         "mandate": (await market.agent(person)).mandate,
         "credential": (await owner.api_key_create(name="hidden")).api_key,
         "invitation": (await listed(owner, "invitations", "id"))[0],

@@ -21,6 +21,7 @@ from graphql import (
 
 from app.schema.root import schema
 from app.services.sessions import Caller, open_session
+from tests.api.needs.steps import save
 from tests.support.client import SERVED
 from tests.support.market import bid
 
@@ -40,6 +41,7 @@ WAYS = {
     "Mutation": "mutation { %s }",
     "Subscription": "subscription { %s }",
     "Club": "query { clubs { nodes { %s } } }",
+    "Need": "query { ownNeeds { nodes { %s } } }",
     "Deal": "query { deals { nodes { %s } } }",
     "Request": "query { deals { nodes { clubLeg { %s } } } }",
     "Offer": "query { deals { nodes { clubLeg { latestOffer { %s } } } } }",
@@ -134,6 +136,7 @@ async def first_result(query, variables, session):
 )
 async def test_every_text_is_checked(platform, buyer, player, write, text, code, words):
     await bid(buyer, player)
+    await save(buyer)
     session = await open_session(platform, Caller(buyer.token))
     assert len(PLACES) > 200
     for kind, name, field, path, arguments in PLACES:

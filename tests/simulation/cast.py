@@ -14,6 +14,7 @@ WINDOWS = [
     for country in COUNTRIES[:MEMBERS]
     for opens in range(-20, 900, 100)
 ]
+NEED_LASTS = timedelta(days=60)
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import random
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 
 from app.domain.criteria import Criteria
 from app.domain.deals import LIVE
@@ -15,6 +16,7 @@ from app.domain.words import DealType, Leg, Side
 from tests.simulation import moves
 from tests.simulation.cast import PARTS, Command
 from tests.simulation.invariants import Witness
+from tests.simulation.recruiting import recruit
 
 STEPS = 250
 _JUMP_HOURS = (1, 1, 20, 20, 70, 70, 200, 600, 800, 2500)
@@ -49,11 +51,14 @@ class Episode:
     def __init__(self, world, seed, reached):
         self.world, self.rng, self.reached = world, random.Random(seed), reached
         self.witness, self.history, self.step, self.deals = Witness(reached), [], 0, {}
+        # Each need's club, by the need's id.
+        self.needs = {}
 
     async def play(self):
         rng = self.rng
         self.cast = await self.world.start(rng.sample(PARTS, 2))
         kinds = {self.act: 74, self.open: 8, self.arrange: 10, self.govern: 3, self.jump: 4}
+        kinds[partial(recruit, self)] = 4
         kinds[self.sweep if self.world.can_try_out else self.act_blindly] = 1
         for self.step in range(STEPS):
             (kind,) = rng.choices(list(kinds), list(kinds.values()))

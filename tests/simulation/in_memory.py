@@ -10,9 +10,11 @@ from app.db.dossiers import Snapshot
 from app.domain.countries import TIME_ZONES
 from app.domain.dossier import Dossier, Knowledge, MarketSettings
 from app.domain.money import Money
+from app.domain.needs import Need, NeedState
 from app.domain.negotiation import (
     actions,
     answering,
+    applying,
     clauses,
     contracts,
     disclosing,
@@ -34,7 +36,7 @@ from app.domain.people import Person
 from app.domain.refusals import Refusal
 from app.domain.tenures import Contract
 from app.domain.windows import Window
-from tests.simulation.cast import COUNTRIES, MEMBERS, WINDOWS, Cast, Reply
+from tests.simulation.cast import COUNTRIES, MEMBERS, NEED_LASTS, WINDOWS, Cast, Reply
 from tests.support.market import START
 
 
@@ -117,6 +119,7 @@ class InMemory:
     async def start(self, parts):
         self.now, self.new_id, self.settings = START, Ids(), MarketSettings()
         self.hiding_contracts, self.told = set(), []
+        self.needs, self.applications = {}, {}
         clubs = [
             Club(self.new_id(), country, country, TIME_ZONES[country], at < MEMBERS, False)
             for at, country in enumerate(COUNTRIES)
@@ -177,6 +180,44 @@ class InMemory:
         barred = barred - {actor_type} if enabled else barred | {actor_type}
         self.settings = replace(self.settings, barred_from_approaching=barred)
 
+    async def seek(self, club_id, criteria):
+        id, deadline = self.new_id(), self.now + NEED_LASTS
+        self.needs[id] = Need(
+            id=id, club_id=club_id, name="Need", criteria=criteria, season="", deadline=deadline
+        )
+        return id
+
+    def _need(self, id):
+        expired = self.needs[id].deadline <= self.now
+        return replace(self.needs[id], state=NeedState.EXPIRED if expired else NeedState.OPEN)
+
+    async def applications_of(self, person):
+        return [each for each in self.applications.values() if each.professional_id == person]
+
+    async def application_actions(self, actor, person, id):
+        application = self.applications[id]
+        need = self._need(application.need_id)
+        return applying.application_actions(self.dossiers[person], actor, application, need)
+
+    def _recruit(self, name, dossier, actor, need_id=None, id=None, terms=None):
+        if name == "needApply":
+            his = [a for a in self.applications.values() if a.professional_id == dossier.person.id]
+            candidate = applying.Candidate(
+                dossier, {"PROFILE_TYPE": dossier.person.profile_type}, his
+            )
+            made = applying.apply(
+                candidate, actor, self._need(need_id), self.needs[need_id].club_id, (), None, None
+            )
+            self.applications[made.id] = made
+            return
+        application = self.applications[id]
+        need = self._need(application.need_id)
+        if name == "applicationTakeUp":
+            applying.take_up(dossier, actor, application, need, Proposal(terms))
+        else:
+            end = applying.decline if name == "applicationDecline" else applying.withdraw
+            end(dossier, actor, application, need, need.club_id)
+
     async def jump(self, span, run_job):
         self.now += span
 
@@ -224,7 +265,7 @@ class InMemory:
         dossier = self._as_seen_by(command.actor, command.person)
         # Time passes between commands, by too little to reach any deadline.
         dossier.now = self.now = self.now + timedelta(microseconds=1)
-        reply = _apply(dossier, command)
+        reply = _apply(dossier, command, self._recruit)
         if reply.error is None:
             self._collect(dossier)
         return reply
@@ -237,15 +278,17 @@ class InMemory:
         return _apply(copy, command)
 
 
-def _apply(dossier, command):
+def _apply(dossier, command, recruit=None):
     name, actor, arguments = command.name, command.actor, dict(command.arguments)
     try:
         if name in _ON_OFFER:
             _ON_OFFER[name](*find_offer(dossier, actor, arguments.pop("offer_id")), **arguments)
         elif name in _ON_DEAL:
             _ON_DEAL[name](find_deal(dossier, actor, arguments.pop("deal_id")), **arguments)
-        else:
+        elif name in _ON_PERSON:
             _ON_PERSON[name](dossier, actor, **arguments)
+        else:
+            recruit(name, dossier, actor, **arguments)
     except Refusal as refusal:
         return Reply(refusal.code)
     settle(dossier)

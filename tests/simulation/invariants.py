@@ -14,13 +14,19 @@ _LEG_SIDES = {
     "CLUB": {"OWNING_CLUB", "ACQUIRING_CLUB"},
     "PERSONAL": {"PROFESSIONAL", "ACQUIRING_CLUB"},
 }
-# No command gives these two warnings, which come from reads; and everyone here has a seat.
+_ALERTS = {
+    EventType.LISTING_MATCHED,
+    EventType.NEED_MATCHED,
+    EventType.SHORTLISTED_PERSON_LISTED,
+    EventType.SHORTLISTED_PERSON_IN_FREE_WINDOW,
+}
+# Alerts come from jobs, these two warnings come from reads, and everyone here has a seat.
 _EVERYTHING = {
     "offer transitions": set(OFFER_TRANSITIONS),
     "deal transitions": set(DEAL_TRANSITIONS),
     "error codes": set(ErrorCode) - {ErrorCode.RULE_WARNING, ErrorCode.EXCHANGE_RATE_MISSING},
     "close reasons": set(CloseReason),
-    "events": set(EventType) - {EventType.PERSON_NEEDS_INVITATION},
+    "events": set(EventType) - {EventType.PERSON_NEEDS_INVITATION} - _ALERTS,
     "deal actions": set(DealAction),
     "offer actions": set(OfferAction),
 }

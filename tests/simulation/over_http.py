@@ -3,6 +3,7 @@
 from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
+from types import SimpleNamespace
 from uuid import UUID
 
 from strawberry.utils.str_converters import to_camel_case
@@ -16,7 +17,7 @@ from app.domain.negotiation.settling import settle
 from app.domain.words import Leg
 from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Caller, open_session
-from tests.simulation.cast import COUNTRIES, MEMBERS, WINDOWS, Cast, Reply
+from tests.simulation.cast import COUNTRIES, MEMBERS, NEED_LASTS, WINDOWS, Cast, Reply
 from tests.support.client import SERVED
 from tests.support.market import START, eur
 
@@ -105,6 +106,20 @@ class OverHttp:
 
     async def set_direct_approach(self, actor_type, enabled):
         await self.market.admin.direct_approach_set(actor=actor_type, enabled=enabled)
+
+    async def seek(self, club_id, criteria):
+        owner = self._owner(club_id)
+        need = (await owner.need_create(name="Need", criteria=as_input(criteria))).need
+        await owner.need_publish(id=need, deadline=self.now + NEED_LASTS)
+        return UUID(need.id)
+
+    async def applications_of(self, person):
+        query = "SELECT * FROM application WHERE professional_id = $1 ORDER BY applied_at"
+        return [SimpleNamespace(**row) for row in await self.sql.fetch(query, person)]
+
+    async def application_actions(self, actor, person, id):
+        found = await self.clients[actor].read("application", str(id), "actions")
+        return found.actions if found else []
 
     async def jump(self, span, run_job):
         self.clock.now += span

@@ -22,6 +22,7 @@ SELECTIONS = {
     "Offer": """{ id leg number state awaitingApproval sentBy expiresAt seenAt lapsedAt reason
         actions deal { id } replaces { id } }""",
     "Listing": "{ id asking { amount currency } note withdrawnAt policy { summary } actions }",
+    "ShortlistEntry": "{ note }",
     "DirectApproachSetting": "{ actor enabled }",
 }
 
@@ -137,17 +138,20 @@ class Client:
         return [event.type for event in await self.events()]
 
     @asynccontextmanager
-    async def subscribe(self, selection="cursor type", *, after="now", deal_id=None):
+    async def subscribe(
+        self, selection="cursor type", *, after="now", deal_id=None, root="offerUpdates"
+    ):
         if after == "now":
-            after = (await self.query("{ viewer { eventCursor } }")).viewer.event_cursor
+            cursor = "eventCursor" if root == "offerUpdates" else "marketCursor"
+            after = (await self.query(f"{{ viewer {{ {cursor} }} }}")).viewer[cursor]
         url = str(self.http.base_url.copy_with(scheme="ws", path="/graphql"))
         async with connect(url, subprotocols=["graphql-transport-ws"], proxy=None) as socket:
             stream = Stream(socket)
             await stream.send("connection_init", payload={"authorization": f"Bearer {self.token}"})
             assert (await stream.message()).type == "connection_ack"
-            query = f"""subscription($after: String, $dealId: ID) {{
-                offerUpdates(after: $after, dealId: $dealId) {{ {selection} }} }}"""
-            variables = {"after": after, "dealId": deal_id}
+            of_deal = f', dealId: "{getattr(deal_id, "id", deal_id)}"' if deal_id else ""
+            query = f"subscription($a: String) {{ {root}(after: $a{of_deal}) {{ {selection} }} }}"
+            variables = {"a": after}
             await stream.send("subscribe", id="1", payload={"query": query, "variables": variables})
             yield stream
 
@@ -182,7 +186,8 @@ class Stream:
     async def next(self):
         message = await self.message()
         assert message.type == "next" and "errors" not in message.payload, message
-        return message.payload.data.offer_updates
+        (event,) = message.payload.data.values()
+        return event
 
     async def until(self, type):
         events = [await self.next()]

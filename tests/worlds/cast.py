@@ -4,6 +4,7 @@ from functools import partial
 from types import SimpleNamespace
 
 from app.services.accounts.credentials import create_admin_key
+from tests.api.needs.steps import put_forward, seek
 from tests.api.negotiation.stories import lend, let_talk, publish
 from tests.support.client import Client
 from tests.support.market import TODAY, Market, bid, eur, fee, free, personal_offer, wages
@@ -42,7 +43,7 @@ async def assemble(stage):
     market = Market(stage, admin_key, stage.platform)
     cast = Cast(market=market, sql=stage.sql, anonymous=market.anonymous)
     cast.admin = cast.auditor = market.admin
-    for step in (_clubs, _people, _keepers, _hiders, _deals):
+    for step in (_clubs, _people, _keepers, _hiders, _deals, _needs):
         await step(cast, market)
     return cast
 
@@ -139,3 +140,18 @@ async def _deals(cast, market):
         await seller.disclosure_set(deal_id=unreached, data_type=data_type, disclosed=True)
     await bid(buyer, cast.sought)
     cast.free_offer = await bid(buyer, cast.leaver, free())
+
+
+async def _needs(cast, market):
+    """Their criteria lie on the pivots, so a withheld value would move a score or an alert."""
+    pivot = eur(pivots.AMOUNT)
+    bounds = {"maxValue": pivot, "maxAsking": pivot, "contractEndsBy": pivots.DAY}
+    preferred = ["VALUE", "ASKING", "CONTRACT_END", "SALARY"]
+    cast.need = await seek(cast.buyer, **bounds, preferred=preferred)
+    cast.need_of_pay = await seek(cast.buyer, maxYearlySalary=pivot, preferred=preferred)
+    for name, bound in (bounds | {"maxYearlySalary": pivot}).items():
+        await seek(cast.rival, name, **{name: bound})
+    cast.application = await put_forward(cast.seller, cast.need, cast.sought)
+    await put_forward(cast.free_agent, cast.need, cast.free_agent)
+    for watched in (cast.unlisted, cast.hidden_CLUBS):
+        await cast.rival.shortlist_add(professional_id=watched)

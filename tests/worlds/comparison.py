@@ -10,6 +10,7 @@ from itertools import product
 
 from app.db import tables
 from app.domain.refusals import ErrorCode
+from app.jobs.alerts import send_alerts, tell_of_free_windows
 from tests.support.market import START
 from tests.worlds.arguments import Arguments, CannotGenerate
 from tests.worlds.calls import Calls, Ids
@@ -25,7 +26,13 @@ _ID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _FIRST_SECRET_AT, _ASKED_AT = START + timedelta(hours=1), START + timedelta(hours=6)
 _MAX_PAGES = 50
 # The API neither gives nor takes their ids.
-_NEVER_NAMED = (tables.outbox, tables.user, tables.tenure, tables.market_settings)
+_NEVER_NAMED = (
+    tables.outbox,
+    tables.user,
+    tables.tenure,
+    tables.market_settings,
+    tables.shortlist_entry,
+)
 _REFUSALS = {code.value for code in ErrorCode}
 
 
@@ -119,6 +126,9 @@ class Worlds:
                 if name in among:
                     self.stage.begin_scene(name, _FIRST_SECRET_AT + timedelta(minutes=at))
                     await secret.happen(self.cast, name in varied)
+            self.stage.begin_scene("alerts", _ASKED_AT)
+            await send_alerts(self.stage.platform)
+            await tell_of_free_windows(self.stage.platform)
             yield
 
     async def answers(self, viewer, operations):

@@ -6,10 +6,13 @@ from unittest.mock import patch
 
 from graphql import is_required_argument
 
+from app.domain.events import Stream
 from app.domain.limits import MAX_PAGE_SIZE
 from app.schema.execution import limits
 from app.services.reads.events import cursor_at
 from tests.worlds.documents import cursor_variable, document, root_fields
+
+_STREAMS = {"offerUpdates": Stream.DEALS, "marketUpdates": Stream.MARKET}
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ def operation(schema, name, given, depth, rows=MAX_PAGE_SIZE, nested_rows=MAX_PA
     if "first" in definition.args:
         given = given | {"first": rows}
     if keyword == "subscription" and "after" in definition.args:
-        given = given | {cursor_variable(name): cursor_at(0)}
+        given = given | {cursor_variable(name): cursor_at(_STREAMS[name], 0)}
     variables = json.dumps(given, default=str)
     return Operation(name, variables, document(schema, name, depth, nested_rows))
 

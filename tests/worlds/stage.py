@@ -55,8 +55,8 @@ class _Hub:
     """Ends a subscription where it would begin to wait."""
 
     @contextmanager
-    def watch(self, actor, read_up_to):
-        yield Watcher(actor, read_up_to, _NothingToWaitFor())
+    def watch(self, actor, stream, read_up_to):
+        yield Watcher(actor, stream, read_up_to, _NothingToWaitFor())
 
     def wake(self, parties):
         pass
@@ -106,7 +106,9 @@ class Stage:
             replace(totp.pyotp, "random_base32", lambda: "A" * 32)
             # The rest only saves time, or lets one operation read everything.
             replace(secrets, "_ARGON2ID", SimpleNamespace(hash=_quick_hash))
-            replace(client, "SELECTIONS", {"Offer": "{ id deal { id } }"})
+            replace(
+                client, "SELECTIONS", {"Offer": "{ id deal { id } }", "ShortlistEntry": "{ note }"}
+            )
             stack.enter_context(without_size_limits())
             for name, cache in self._caches.items():
                 replace(schema, name, cache)

@@ -16,8 +16,9 @@ ROLES = list(dict.fromkeys(viewer.role for viewer in VIEWERS.values()))
 
 
 def witnessing(secret):
-    # An offer lies a level below its deal.
-    return [operation(schema._schema, secret.root, {}, 2 if secret.root == "deals" else 1)]
+    # An offer lies a level below its deal, and a candidate below his need.
+    depth = 2 if secret.root in ("deals", "ownNeeds") else 1
+    return [operation(schema._schema, secret.root, {}, depth)]
 
 
 @pytest.mark.parametrize("role", ROLES, ids=lambda role: (role or "anonymous").lower())

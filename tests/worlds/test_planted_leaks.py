@@ -16,16 +16,20 @@ from app.domain.events import EventType
 from app.domain.negotiation import fit, sending, steps
 from app.domain.parties import Role
 from app.domain.refusals import Refusal
+from app.jobs.alerts import listings as listing_alerts
 from app.policies import people, search
 from app.policies.holders import contract, person
 from app.policies.views import PARTY, Guarded
 from app.services import commands
 from app.services.reads import (
+    applications,
     deals,
     events,
+    facts,
     finance,
     headlines,
     listings,
+    needs,
     paging,
     professionals,
     regulations,
@@ -73,7 +77,9 @@ def planted(viewer, root, *more):
 
 def _forget_statements():
     for name, module in list(sys.modules.items()):
-        if name.startswith(("app.policies.", "app.services.reads.", "app.services.commands")):
+        if name.startswith(
+            ("app.jobs.", "app.policies.", "app.services.reads.", "app.services.commands")
+        ):
             for each in vars(module).values():
                 if hasattr(each, "cache_clear"):
                     each.cache_clear()
@@ -264,6 +270,30 @@ def a_budget_with_another_clubs_payroll(wrap, patcher):
         return replace(view, fields={**view.fields, "club_id": Guarded(PARTY)})
 
     wrap(finance, "payroll", every_salary)
+
+
+@planted("rival_owner", "needs", "the_club_behind", "nodes")
+def an_anonymous_need_that_names_its_club(wrap, patcher):
+    wrap(needs, "needs", lambda view_of, viewer: _unguarded(view_of(viewer)))
+
+
+@planted("rival_owner", "needs", "a_player_who", "candidates")
+def candidates_for_any_reader_of_the_board(wrap, patcher):
+    def open_to_all(view_of, *given, **named):
+        view = _with_every_row(view_of, *given, **named)
+        return replace(view, fields=view.fields | {"is_candidate": Guarded(true())})
+
+    wrap(applications, "applications", open_to_all)
+
+
+@planted("rival_owner", "marketEvents", "valuation_for_nobody", "marketEvents")
+def an_alert_that_rests_on_a_withheld_value(wrap, patcher):
+    wrap(listing_alerts, "listings", lambda view_of, viewer: _unguarded(view_of(viewer)))
+
+
+@planted("seller_scout", "squadMatches", "own_salary", "squadMatches")
+def a_score_that_rests_on_a_withheld_value(wrap, patcher):
+    wrap(facts, "people_with_asking", lambda view_of, viewer: _unguarded(view_of(viewer)))
 
 
 @pytest.mark.parametrize("name", PLANTS)

@@ -13,7 +13,7 @@ from app.db.tables.accounts import (
 from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
 from app.db.tables.finance import deductions, exchange_rate, regulation
-from app.db.tables.log import audit, event, event_counter, outbox
+from app.db.tables.log import announcement, audit, event, event_counter, outbox
 from app.db.tables.market import (
     audience_column,
     club,
@@ -28,11 +28,14 @@ from app.db.tables.market import (
     tenure,
     window,
 )
+from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.requests import idempotency_key, rate_counter
 
 __all__ = [
     "Instant",
     "agent",
+    "announcement",
+    "application",
     "audience_column",
     "audit",
     "claim",
@@ -51,6 +54,7 @@ __all__ = [
     "market_settings",
     "metadata",
     "name_keys",
+    "need",
     "offer",
     "outbox",
     "password_reset",
@@ -62,6 +66,7 @@ __all__ = [
     "rate_counter",
     "regulation",
     "seat",
+    "shortlist_entry",
     "tenure",
     "user",
     "window",

@@ -16,6 +16,7 @@ from sqlalchemy.dialects.postgresql import ExcludeConstraint
 
 from app.db.columns import Choice, Choices, Document, TermsDocument
 from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.domain.applications import ApplicationKind
 from app.domain.criteria import Result
 from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route, Sight
 from app.domain.negotiation.progress import DealBox
@@ -35,6 +36,8 @@ deal = Table(
     required("season", Text),
     link("listing_id", "listing", optional=True),
     Column("lister", Choice(Side)),
+    link("need_id", "need", optional=True),
+    Column("taken_up_from", Choice(ApplicationKind)),
     Column("clause", Choice(Clause)),
     required("stage", Choice(DealStage)),
     required("reached", Choices(Side)),
@@ -72,6 +75,7 @@ deal = Table(
     Column("counterparty_until", Instant),
     Index(None, "due_at", postgresql_where="due_at IS NOT NULL"),
     Index(None, "invited_club_id", postgresql_where="invited_club_id IS NOT NULL"),
+    Index(None, "need_id", postgresql_where="need_id IS NOT NULL"),
     Index("disclosing_deals", "professional_id", postgresql_where="disclosed <> '{}'"),
     ExcludeConstraint(
         ("professional_id", "="),

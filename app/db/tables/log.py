@@ -14,7 +14,7 @@ from sqlalchemy import (
 
 from app.db.columns import Choice
 from app.db.tables.base import Instant, key, metadata, required
-from app.domain.events import EventType
+from app.domain.events import Announced, EventType, Stream
 from app.domain.words import Leg, Side
 
 audit = Table(
@@ -37,6 +37,7 @@ event_counter = Table(
     "event_counter",
     metadata,
     Column("party_id", Uuid, primary_key=True),
+    Column("stream", Choice(Stream), primary_key=True, server_default="DEALS"),
     required("head", BigInteger),
 )
 
@@ -52,7 +53,20 @@ event = Table(
     Column("offer_id", Uuid),
     Column("leg", Choice(Leg)),
     Column("by_side", Choice(Side)),
-    PrimaryKeyConstraint("party_id", "number"),
+    required("stream", Choice(Stream), server_default="DEALS"),
+    Column("listing_id", Uuid),
+    Column("need_id", Uuid),
+    Column("application_id", Uuid),
+    PrimaryKeyConstraint("party_id", "stream", "number"),
+)
+
+announcement = Table(
+    "announcement",
+    metadata,
+    Column("subject_id", Uuid, primary_key=True),
+    required("kind", Choice(Announced)),
+    required("at", Instant),
+    Index(None, "kind", "at"),
 )
 
 outbox = Table(

@@ -83,6 +83,7 @@ def publish(dossier: Dossier, actor: Actor, advert: Advert) -> Listing:
     )
     _apply(dossier, listing, advert)
     dossier.listings.append(listing)
+    dossier.new_listing_ids.append(listing.id)
     for deal in _deals_through(dossier, listing):
         deal.listing_id = listing.id
         if deal.frozen:

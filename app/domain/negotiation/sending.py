@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from app.domain.applications import ApplicationKind
 from app.domain.deals import DealStage, GateState, Route
 from app.domain.events import EventType
 from app.domain.limits import MAX_OFFER_DAYS
@@ -24,6 +25,9 @@ def check_may_draft(me: Participant, leg: Leg, deal_type: DealType) -> None:
     check_type(me.dossier, me.deal, leg, deal_type)
     if me.deal.lister is Side.PROFESSIONAL and not me.deal.latest_leg and deal_type.needs_owner:
         raise unavailable("A person lists himself for a free move only.")
+    origin = me.deal.taken_up_from
+    if origin and not me.deal.latest_leg and leg is not origin.leg:
+        raise forbidden(f"Taking him up opens the {origin.leg.spoken} leg.")
 
 
 def check_may_send(me: Participant, leg: Leg, deal_type: DealType) -> None:
@@ -53,9 +57,10 @@ def check_may_send(me: Participant, leg: Leg, deal_type: DealType) -> None:
 def _may_talk_terms(me: Participant) -> bool:
     if me.deal.owner_consent is GateState.GRANTED:
         return True
-    if me.side is not Side.PROFESSIONAL:
-        return False
-    return me.dossier.in_free_window or me.dossier.permits(me.deal.acquiring_club_id)
+    permitted = me.dossier.permits(me.deal.acquiring_club_id)
+    if me.side is Side.PROFESSIONAL:
+        return permitted or me.dossier.in_free_window
+    return permitted and me.deal.taken_up_from is ApplicationKind.NOMINATION
 
 
 def _is_direct_approach(me: Participant, leg: Leg) -> bool:
@@ -63,7 +68,8 @@ def _is_direct_approach(me: Participant, leg: Leg) -> bool:
     if deal.latest_leg is None:
         return deal.route is Route.DIRECT and not deal.is_renewal
     first_to_owner = leg is Leg.CLUB and me.side is Side.ACQUIRING_CLUB and not deal.latest(leg)
-    return first_to_owner and deal.lister is not Side.OWNING_CLUB
+    offered = deal.lister is Side.OWNING_CLUB or deal.taken_up_from is ApplicationKind.OFFER
+    return first_to_owner and not offered
 
 
 def _outsider(me: Participant, leg: Leg) -> Club | None:

@@ -1,9 +1,11 @@
 """Seats and their credentials."""
 
 from datetime import datetime
+from functools import partial
 
 from strawberry import ID
 
+from app.domain.events import Stream
 from app.domain.parties import Role, Tier
 from app.domain.strategy import Audience, DataType
 from app.schema.fields import batched, of_session, output, plain
@@ -64,7 +66,10 @@ class Viewer(Seat):
     strategy: list[Visibility] = of_session("Your club's, or your own.", market.own_strategy)
     event_cursor: str = of_session(
         "Read it before loading a screen, then subscribe after it, and nothing falls in between.",
-        events.head_cursor,
+        partial(events.head_cursor, stream=Stream.DEALS),
+    )
+    market_cursor: str = of_session(
+        "The same for `marketUpdates`.", partial(events.head_cursor, stream=Stream.MARKET)
     )
 
 

@@ -28,17 +28,21 @@ from app.schema.types.finance import (
     YearlyCost,
     as_rates,
 )
-from app.schema.types.listings import PolicyResult
+from app.schema.types.listings import CriterionResult, Listing
+from app.schema.types.needs import Application, Need
 from app.schema.types.professionals import Professional
 from app.schema.types.term_sheets import TermSheet, read_term_sheets
 from app.schema.types.terms import Terms, TermsChange, Valuation
 from app.services.reads import (
     agents,
+    applications,
     clubs,
     deals,
     dossiers,
     finance,
     headlines,
+    listings,
+    needs,
     offers,
     professionals,
     regulations,
@@ -88,7 +92,7 @@ class Offer:
     rule_warnings: list[UserError] = batched(
         "What the regulations say of it now, as far as you can see.", regulations.of_offers
     )
-    policy_results: list[PolicyResult] = plain("How it fared against the listing's policy.")
+    policy_results: list[CriterionResult] = plain("How it fared against the listing's policy.")
     sent_at: datetime | None = plain("When it was sent.")
     expires_at: datetime | None = plain("From this instant it can no longer be answered.")
     seen_at: datetime | None = plain("When the receiving side marked it as seen.")
@@ -228,3 +232,8 @@ class Event:
     leg: Leg | None = plain("The leg that it is about.")
     deal: Deal | None = batched("The deal as it stands now.", deals.by_ids, "deal_id")
     offer: Offer | None = batched("The offer as it stands now.", offers.by_ids, "offer_id")
+    application: Application | None = batched(
+        "The application as it stands now.", applications.by_ids, "application_id"
+    )
+    listing: Listing | None = batched("An alert's listing.", listings.by_ids, "listing_id")
+    need: Need | None = batched("An alert's need.", needs.by_ids, "need_id")

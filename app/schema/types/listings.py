@@ -93,10 +93,10 @@ class ListingPolicy:
 
 
 @output
-class PolicyResult:
-    """How a bid fared against one rule of a listing's policy."""
+class CriterionResult:
+    """How a bid or a person fared against one criterion."""
 
-    criterion: Criterion = plain("The rule.")
+    criterion: Criterion = plain("What was tested.")
     verdict: Verdict = plain("The result.")
     required: bool = plain("False for a preferred criterion.")
 

@@ -1,6 +1,6 @@
 """Players, coaches and staff."""
 
-from datetime import date
+from datetime import date, datetime
 from typing import TYPE_CHECKING, Annotated, Any
 
 import strawberry
@@ -13,7 +13,7 @@ from app.domain.words import DealType
 from app.schema.fields import Info, batch_field, batched, computed, output, plain
 from app.schema.types.clubs import Club
 from app.schema.types.common import Money, Payload
-from app.services.reads import clubs, deals, listings, professionals, sight
+from app.services.reads import clubs, deals, listings, professionals, shortlists, sight
 
 if TYPE_CHECKING:
     from app.schema.types.deals import Deal
@@ -121,6 +121,25 @@ class Professional(_Facts):
     permissions: list[Permission] = batched(
         "His club's permissions. For it, him and his agent.", professionals.permissions_for, "id"
     )
+    shortlist_entry: "ShortlistEntry | None" = batched(
+        "His place on your club's shortlist.", shortlists.of_people, "id"
+    )
+
+
+@output
+class ShortlistEntry:
+    """Someone whom your club watches."""
+
+    professional: Professional | None = batched("He.", professionals.by_ids, "professional_id")
+    note: str | None = plain("Your club's own words.")
+    added_at: datetime = plain("When he was added.")
+
+
+@output
+class ShortlistPayload(Payload):
+    """The answer to a change of the shortlist."""
+
+    entry: ShortlistEntry | None = batched("His place on it.", shortlists.by_ids, "id")
 
 
 @output

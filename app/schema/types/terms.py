@@ -12,7 +12,7 @@ from app.schema.types.common import Money, Payload
 from app.schema.types.finance import NetStatement, SolidarityEstimate
 from app.schema.types.line_kinds import Line, LineRow, read_line
 from app.schema.types.lines import LineInput
-from app.schema.types.listings import PolicyResult
+from app.schema.types.listings import CriterionResult
 
 
 @input_type
@@ -113,7 +113,7 @@ class ValuationPayload(Payload):
         "For a player's move between countries, on the club leg.",
         lambda outcome: outcome.result and outcome.result.solidarity,
     )
-    policy_results: list[PolicyResult] = computed(
+    policy_results: list[CriterionResult] = computed(
         "How they fare against the named listing's policy.",
         lambda outcome: outcome.result.policy_results if outcome.result else (),
     )

@@ -7,6 +7,8 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import statement
+from app.domain.criteria import Criteria
+from app.domain.refusals import not_found
 from app.policies.market import COMPETITIONS, clubs, unmerged_clubs
 from app.policies.search import MarketSort
 from app.policies.views import Viewer
@@ -77,3 +79,9 @@ _BY_NAME = Pager(
 
 async def competitions(session: Session, request: PageRequest) -> Page[Competition]:
     return await _BY_NAME.page(session, request)
+
+
+async def check_competitions(session: Session, criteria: Criteria | None) -> None:
+    """For criteria that are stored, where a mistyped id would go unnoticed."""
+    if criteria and not all(await competitions_by_ids(session, criteria.competition_ids)):
+        raise not_found("competition", "criteria", "competitionIds")

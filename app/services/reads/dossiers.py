@@ -51,7 +51,7 @@ def dossiers_for(viewer: Viewer, *, confirmed_tier: Tier | None = None) -> Claus
     return dossiers
 
 
-async def _settled(
+async def settled(
     session: Session, professional_ids: Collection[UUID], wanted: set[UUID]
 ) -> dict[UUID, Dossier]:
     if session.actor is None:
@@ -70,7 +70,7 @@ async def _participants(
     session: Session, rows: Sequence[DealRow], offer_ids: Collection[UUID] = ()
 ) -> dict[UUID, Participant | None]:
     actor, ids = session.actor, {row.id for row in rows}
-    found = await _settled(session, [row.professional_id for row in rows], {*ids, *offer_ids})
+    found = await settled(session, [row.professional_id for row in rows], {*ids, *offer_ids})
     return {
         deal.id: participant_in(dossier, deal, actor)
         for dossier in found.values()
@@ -84,7 +84,7 @@ async def _each(session: Session, rows: Sequence[DealRow]) -> list[Participant |
     return [participants.get(row.id) for row in rows]
 
 
-def _unless_read_only(
+def unless_read_only(
     read: Callable[[Session, Sequence[Row]], Awaitable[list[list[Action]]]],
 ) -> Callable[[Session, Sequence[Row]], Awaitable[list[list[Action]]]]:
     async def guarded(session: Session, rows: Sequence[Row]) -> list[list[Action]]:
@@ -94,7 +94,7 @@ def _unless_read_only(
     return guarded
 
 
-@_unless_read_only
+@unless_read_only
 async def deal_actions(session: Session, rows: Sequence[DealRow]) -> list[list[actions.DealAction]]:
     return [actions.deal_actions(me) if me else [] for me in await _each(session, rows)]
 
@@ -111,7 +111,7 @@ async def registrable_on(session: Session, rows: Sequence[DealRow]) -> list[date
     ]
 
 
-@_unless_read_only
+@unless_read_only
 async def offer_actions(session: Session, rows: Sequence[Offer]) -> list[list[actions.OfferAction]]:
     deal_rows = await deals.by_ids(session, [row.deal_id for row in rows])
     ids = [row.id for row in rows]
@@ -128,12 +128,12 @@ async def offer_actions(session: Session, rows: Sequence[Offer]) -> list[list[ac
     return [listed(row) for row in rows]
 
 
-@_unless_read_only
+@unless_read_only
 async def listing_actions(
     session: Session, rows: Sequence[Listing]
 ) -> list[list[listing.ListingAction]]:
     actor = session.actor
-    found = await _settled(session, [row.professional_id for row in rows], {r.id for r in rows})
+    found = await settled(session, [row.professional_id for row in rows], {r.id for r in rows})
     return [
         listing.listing_actions(found[row.professional_id], actor, row.id) if actor else []
         for row in rows

@@ -8,23 +8,22 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import ID, only, statement
-from app.domain.events import EventType
+from app.domain.events import EventType, Stream
 from app.domain.words import Leg, Side
-from app.policies.deals import event_counter, events
+from app.policies.events import event_counter, events
 from app.policies.views import Viewer
 from app.services.reads import cursors
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
-_ORDER = "EVENTS"
 
-
-def cursor_at(number: int) -> str:
-    return cursors.encode(f"{_ORDER}+", [number])
+def cursor_at(stream: Stream, number: int) -> str:
+    return cursors.encode(f"{stream}_EVENTS+", [number])
 
 
 @dataclass(slots=True)
 class EventRow:
+    stream: Stream
     number: int
     type: EventType
     at: datetime
@@ -33,43 +32,49 @@ class EventRow:
     offer_id: UUID | None
     leg: Leg | None
     by_side: Side | None
+    listing_id: UUID | None
+    need_id: UUID | None
+    application_id: UUID | None
 
     @property
     def cursor(self) -> str:
-        return cursor_at(self.number)
+        return cursor_at(self.stream, self.number)
 
 
 @statement(only)
-def _head(viewer: Viewer) -> ClauseElement:
-    view = event_counter(viewer)
+def _head(viewer: Viewer, stream: Stream) -> ClauseElement:
+    view = event_counter(viewer, stream)
     return view.select(view.value("head"))
 
 
-async def head(session: Session) -> int:
-    return sum(await session.fetch(_head(session.viewer)))
+async def head(session: Session, stream: Stream) -> int:
+    return sum(await session.fetch(_head(session.viewer, stream)))
 
 
-async def head_cursor(session: Session) -> str:
-    return cursor_at(await head(session))
+async def head_cursor(session: Session, stream: Stream) -> str:
+    return cursor_at(stream, await head(session, stream))
 
 
-async def position(session: Session, cursor: str | None) -> int:
+async def position(session: Session, stream: Stream, cursor: str | None) -> int:
     """Where a cursor points, or the head. One past the head would skip events to come."""
-    newest = await head(session)
+    newest = await head(session, stream)
     if cursor is None:
         return newest
-    (number,) = cursors.decode(cursor, f"{_ORDER}+", (int,))
+    (number,) = cursors.decode(cursor, f"{stream}_EVENTS+", (int,))
     if not 0 <= number <= newest:
         raise cursors.bad_cursor()
     return int(number)
 
 
 @cache
-def _pager(viewer: Viewer, of_deal: bool) -> Pager[EventRow]:
-    view = events(viewer)
+def _pager(viewer: Viewer, stream: Stream, of_deal: bool) -> Pager[EventRow]:
+    view = events(viewer, stream)
     filters = [view.value("deal_id") == ID] if of_deal else []
-    return Pager(view, EventRow, _ORDER, [view["number"]], filters=filters)
+    return Pager(view, EventRow, f"{stream}_EVENTS", [view["number"]], filters=filters)
 
 
-async def page(session: Session, deal_id: UUID | None, request: PageRequest) -> Page[EventRow]:
-    return await _pager(session.viewer, deal_id is not None).page(session, request, id=deal_id)
+async def page(
+    session: Session, stream: Stream, request: PageRequest, deal_id: UUID | None = None
+) -> Page[EventRow]:
+    pager = _pager(session.viewer, stream, deal_id is not None)
+    return await pager.page(session, request, id=deal_id)

@@ -6,6 +6,7 @@ from uuid import UUID
 from app.domain import headlines
 from app.domain.headlines import Cast
 from app.domain.listings import Listing
+from app.domain.needs import LIVE_NEEDS, Need
 from app.services.reads import clubs, deals, professionals
 from app.services.reads.deals import DealRow
 from app.services.reads.events import EventRow
@@ -62,6 +63,21 @@ async def of_listings(session: Session, rows: Sequence[Listing]) -> list[str]:
             Cast(names[row.professional_id], names.get(row.club_id)),
             own=row.club_id is not None and row.club_id == own_club,
             withdrawn=row.withdrawn_at is not None,
+        )
+        for row in rows
+    ]
+
+
+async def of_needs(session: Session, rows: Sequence[Need]) -> list[str]:
+    names = await _names(session, [], [row.club_id for row in rows])
+    own_club = session.actor.club_id if session.actor else None
+    return [
+        headlines.of_need(
+            session.language,
+            row.name,
+            names.get(row.club_id),
+            own=row.club_id is not None and row.club_id == own_club,
+            closed=row.state not in LIVE_NEEDS,
         )
         for row in rows
     ]

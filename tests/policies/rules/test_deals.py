@@ -5,7 +5,8 @@ from datetime import date
 
 import pytest
 
-from app.policies.deals import current_offers, deals, event_counter, events, offers
+from app.policies.deals import current_offers, deals, offers
+from app.policies.events import event_counter, events
 from tests.policies.rules.reader import edge
 from tests.policies.scene.cast import BUYER_DEALERS, EVERYONE, FULL, SELLER_DEALERS
 

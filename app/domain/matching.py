@@ -1,0 +1,50 @@
+"""Suggestions: how well each candidate fits a need, and how he compares with the others."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from app.domain.criteria import Criteria, Criterion, Facts, Result, Test, Verdict, evaluate
+from app.domain.finance.exchange import ExchangeRate
+
+
+@dataclass(slots=True)
+class Match:
+    need_id: UUID
+    professional_id: UUID
+    listing_id: UUID | None
+    factors: tuple[Result, ...]
+    percentile: int = 0
+
+    @property
+    def score(self) -> int:
+        met = sum(factor.verdict is Verdict.MET for factor in self.factors)
+        return 100 * met // len(self.factors) if self.factors else 100
+
+
+def alert_tests(criteria: Criteria, rates: Sequence[ExchangeRate]) -> list[Test]:
+    """The required ones, except of pay: scouts read alerts too."""
+    tests = criteria.tests(rates)
+    return [test for test in tests if test.required and test.criterion is not Criterion.SALARY]
+
+
+def meets_all(tests: Iterable[Test], facts: Facts) -> bool:
+    return all(test.verdict(facts) is Verdict.MET for test in tests)
+
+
+def fit_to_apply(tests: Sequence[Test], facts: Facts) -> tuple[Result, ...] | None:
+    """His results, unless the need would refuse him or nothing speaks for him."""
+    if any(test.required and test.verdict(facts) is Verdict.MISSED for test in tests):
+        return None
+    results = evaluate(tests, facts)
+    return results if any(each.verdict is Verdict.MET for each in results) else None
+
+
+def with_percentiles(matches: list[Match]) -> list[Match]:
+    """Each gets the share of all that score no higher."""
+    scores = [match.score for match in matches]
+    ordered = sorted(scores)
+    for match, score in zip(matches, scores, strict=True):
+        match.percentile = 100 * bisect_right(ordered, score) // len(ordered)
+    return matches

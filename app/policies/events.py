@@ -1,0 +1,57 @@
+"""Who reads an event: the party that it is addressed to, while it sees what the event is about."""
+
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, false, or_
+
+from app.db import tables
+from app.db.statements import Condition
+from app.domain.events import Stream
+from app.domain.parties import Tier
+from app.policies.deals import deals, follows_deals
+from app.policies.listings import listings
+from app.policies.needs import applications, needs
+from app.policies.people import people
+from app.policies.views import PARTY, View, Viewer, shown, tier_reaches
+
+_event = tables.event
+
+
+def _follows(viewer: Viewer, stream: Stream) -> Condition:
+    if stream is Stream.MARKET:
+        return tier_reaches(viewer, Tier.SPORTING)
+    return tier_reaches(viewer, Tier.BASIC) if follows_deals(viewer) else false()
+
+
+def _sees(view: View, id: ColumnElement[Any]) -> Condition:
+    found = view.select(view.value("id")).where(view.value("id") == id)
+    # Not EXISTS, for which the planner would first hash every row that the viewer sees.
+    return or_(id.is_(None), found.correlate(_event).scalar_subquery().is_not(None))
+
+
+def _sees_subject(viewer: Viewer, stream: Stream) -> Condition:
+    if stream is Stream.DEALS:
+        return and_(
+            _sees(deals(viewer), _event.c.deal_id),
+            _sees(applications(viewer), _event.c.application_id),
+        )
+    return and_(
+        _sees(people(viewer), _event.c.professional_id),
+        _sees(listings(viewer), _event.c.listing_id),
+        _sees(needs(viewer), _event.c.need_id),
+    )
+
+
+@cache
+def events(viewer: Viewer, stream: Stream = Stream.DEALS) -> View:
+    own = _event.c.party_id == PARTY, _event.c.stream == stream.value
+    allowed = and_(_follows(viewer, stream), *own, _sees_subject(viewer, stream))
+    return View(_event, shown(_event, *_event.c.keys()), allowed)
+
+
+@cache
+def event_counter(viewer: Viewer, stream: Stream = Stream.DEALS) -> View:
+    counter = tables.event_counter
+    own = counter.c.party_id == PARTY, counter.c.stream == stream.value
+    return View(counter, shown(counter, "head"), and_(_follows(viewer, stream), *own))

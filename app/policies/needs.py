@@ -1,0 +1,114 @@
+"""Who sees a need and its candidates."""
+
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, and_, case, exists, false, func, or_, type_coerce
+
+from app.db import tables
+from app.db.statements import NOW, Condition
+from app.domain.deals import DealStage
+from app.domain.needs import LIVE_NEEDS, NeedState
+from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Role, Tier
+from app.policies.holders import holds
+from app.policies.mandates import mandate_runs
+from app.policies.views import PARTY, Guarded, View, Viewer, opaque, shown, tier_reaches
+
+_need, _application = tables.need, tables.application
+_publisher = tables.club.alias("publisher")
+
+
+def _state() -> ColumnElement[NeedState]:
+    deal = tables.deal.alias("filling")
+    filled = exists().where(
+        deal.c.need_id == _need.c.id, deal.c.stage == DealStage.REGISTERED.value
+    )
+    state = case(
+        (_need.c.closed_as.is_not(None), _need.c.closed_as),
+        (_need.c.published_at.is_(None), NeedState.SAVED.value),
+        (filled.correlate(_need), NeedState.FILLED.value),
+        (_need.c.deadline <= NOW, NeedState.EXPIRED.value),
+        else_=NeedState.OPEN.value,
+    )
+    return type_coerce(state, _need.c.closed_as.type)
+
+
+def _represents(viewer: Viewer, person_id: ColumnElement[Any]) -> Condition:
+    if viewer is not Role.AGENT:
+        return person_id == PARTY if viewer is Role.PROFESSIONAL else false()
+    mandate = tables.mandate
+    his = mandate.c.professional_id == person_id, mandate.c.agent_id == PARTY
+    return exists().where(*his, mandate_runs(mandate)).correlate_except(mandate)
+
+
+def _is_of_its_roster(viewer: Viewer) -> Condition:
+    """An agent counts with his clients: a refusal to nominate one would name the club."""
+    if viewer not in (Role.AGENT, Role.PROFESSIONAL):
+        return false()
+    held = tables.tenure.alias("roster")
+    there = held.c.club_id == _need.c.club_id, holds(held)
+    return exists().where(*there, _represents(viewer, held.c.professional_id)).correlate(_need)
+
+
+def _is_own(viewer: Viewer) -> Condition:
+    return _need.c.club_id == PARTY if viewer in CLUB_ROLES else false()
+
+
+def _reads_results(viewer: Viewer) -> Condition:
+    """Who passes a test of pay tells of his pay."""
+    below_pay = and_(tier_reaches(viewer, Tier.SPORTING), ~_need.c.tests_pay)
+    return or_(tier_reaches(viewer, Tier.FULL), below_pay)
+
+
+@cache
+def needs(viewer: Viewer) -> View:
+    own = _is_own(viewer)
+    named = or_(own, ~_need.c.anonymous)
+    on_board = and_(
+        _need.c.published_at.is_not(None),
+        _publisher.c.is_member,
+        ~and_(_need.c.anonymous, _is_of_its_roster(viewer)),
+    )
+    fields = {
+        **shown(_need, "id", "name", "search_keys", "criteria", "note", "anonymous", "season"),
+        **shown(_need, "budget_amount", "budget_currency", "published_at", "deadline", "closed_as"),
+        **shown(_need, "club_id", when=named),
+        **shown(_need, "alerts", "created_at", when=own),
+        **shown(_publisher, "country", "competition_id", when=named),
+        "state": Guarded(_state()),
+    }
+    allowed = and_(tier_reaches(viewer, Tier.SPORTING), opaque(or_(own, on_board)))
+    return View(_need.join(_publisher), fields, allowed)
+
+
+def is_open(view: View) -> Condition:
+    # The first two are implied by the third, but they are what the index and the planner know.
+    return and_(
+        view.value("closed_as").is_(None),
+        func.coalesce(view.value("deadline") > NOW, false()),
+        opaque(view.value("state") == NeedState.OPEN.value),
+    )
+
+
+def _is_applicant(viewer: Viewer) -> Condition:
+    """He is not told that his club offers him, nor the club that he nominates himself."""
+    if viewer in NEGOTIATING_ROLES:
+        return _application.c.club_id == PARTY
+    nominated = _application.c.club_id.is_(None)
+    return and_(nominated, _represents(viewer, _application.c.professional_id))
+
+
+@cache
+def applications(viewer: Viewer, *, own_only: bool = False) -> View:
+    """Like deals, they are not for scouts."""
+    publishes = _is_own(viewer) if viewer in NEGOTIATING_ROLES and not own_only else false()
+    allowed = and_(or_(publishes, _is_applicant(viewer)), _reads_results(viewer))
+    fields = shown(_application, *_application.c.keys()) | {"is_candidate": Guarded(publishes)}
+    return View(_application.join(_need), fields, allowed)
+
+
+@cache
+def alerting_needs() -> View:
+    """For the job that writes alerts. It addresses each to the need's own club."""
+    live = _state().in_(sorted(LIVE_NEEDS))
+    return View(_need, shown(_need, "id", "club_id", "criteria"), and_(_need.c.alerts, live))

@@ -1,0 +1,31 @@
+"""Queries and mutations on your club's shortlist."""
+
+from strawberry import ID
+
+from app.schema.fields import Info
+from app.schema.operations import key, mutation, query
+from app.schema.types.common import Connection, EmptyPayload
+from app.schema.types.professionals import ShortlistEntry, ShortlistPayload
+from app.services import shortlists as service
+from app.services.outcomes import Outcome
+from app.services.reads import shortlists as reads
+from app.services.reads.paging import PageRequest
+
+
+@query(Connection[ShortlistEntry])
+async def shortlist(info: Info, first: int | None = None, after: str | None = None) -> object:
+    """The people whom your club watches, newest first. Nobody else reads it."""
+    return await reads.page(info.context, PageRequest(first, after))
+
+
+@mutation(ShortlistPayload)
+async def shortlist_add(info: Info, professional_id: ID, note: str | None = None) -> Outcome:
+    """Watches a person, or replaces the note on him. Your club is told when he is listed or
+    enters his free window."""
+    return await service.add(info.context, key(professional_id), note)
+
+
+@mutation(EmptyPayload)
+async def shortlist_remove(info: Info, professional_id: ID) -> Outcome:
+    """Stops watching a person, and deletes the note on him."""
+    return await service.remove(info.context, key(professional_id))

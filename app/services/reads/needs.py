@@ -1,0 +1,67 @@
+"""Reading needs."""
+
+from functools import cache, lru_cache
+from uuid import UUID
+
+from sqlalchemy import ClauseElement
+
+from app.db.statements import Condition, statement
+from app.domain.criteria import Criteria
+from app.domain.needs import Need, NeedState
+from app.domain.refusals import not_found
+from app.policies import need_search, search
+from app.policies.needs import is_open, needs
+from app.policies.search import TestShape, TextQuery
+from app.policies.views import PARTY, Viewer
+from app.services.reads.batches import Ids, one_each, rows_among
+from app.services.reads.paging import Page, Pager, PageRequest
+from app.services.sessions import Session
+
+
+@statement(Need)
+def _by_ids(viewer: Viewer) -> ClauseElement:
+    return rows_among(needs(viewer), Need)
+
+
+async def by_ids(session: Session, ids: Ids) -> list[Need | None]:
+    return await one_each(session, _by_ids(session.viewer), ids)
+
+
+async def find(session: Session, id: UUID, argument: str = "needId") -> Need:
+    if need := (await by_ids(session, [id]))[0]:
+        return need
+    raise not_found("need", argument)
+
+
+@lru_cache(256)
+def _board(viewer: Viewer, by_text: bool, shapes: tuple[TestShape, ...]) -> Pager[Need]:
+    view = needs(viewer)
+    filters = [is_open(view), *need_search.wanting(view, shapes)]
+    if by_text:
+        filters.append(search.matching_text(view))
+    keys = [view["published_at"], view["id"]]
+    return Pager(view, Need, "BOARD", keys, descending=True, filters=filters)
+
+
+async def board(
+    session: Session, text: str | None, criteria: Criteria, request: PageRequest
+) -> Page[Need]:
+    words = TextQuery.parse(text)
+    tests = [test for test in criteria.checked().tests() if test.required]
+    values = need_search.operands(tests) | (words.values() if words else {})
+    shapes = tuple((test.criterion, test.operator) for test in tests)
+    return await _board(session.viewer, words is not None, shapes).page(session, request, **values)
+
+
+@cache
+def _own(viewer: Viewer, state: NeedState | None) -> Pager[Need]:
+    view = needs(viewer)
+    filters: list[Condition] = [view["club_id"].where(lambda club_id: club_id == PARTY)]
+    if state:
+        filters.append(view.value("state") == state.value)
+    keys = [view["created_at"], view["id"]]
+    return Pager(view, Need, "OWN_NEEDS", keys, descending=True, filters=filters)
+
+
+async def own(session: Session, state: NeedState | None, request: PageRequest) -> Page[Need]:
+    return await _own(session.viewer, state).page(session, request)

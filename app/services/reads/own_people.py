@@ -1,0 +1,40 @@
+"""Those whom the viewer can put forward: a club's squad, an agent's clients, or himself."""
+
+from uuid import UUID
+
+from sqlalchemy import ClauseElement
+
+from app.db.statements import only, statement
+from app.domain.limits import MAX_MATCHED_PEOPLE
+from app.domain.parties import CLUB_ROLES, Role
+from app.policies.mandates import mandate_runs, mandates
+from app.policies.people import squads
+from app.policies.views import PARTY, Viewer
+from app.services.sessions import Session
+
+
+@statement(only)
+def _clients() -> ClauseElement:
+    view = mandates(Role.AGENT)
+    return view.select(view.value("professional_id")).where(mandate_runs(view.source))
+
+
+async def represented(session: Session) -> list[UUID]:
+    actor = session.actor
+    if actor and actor.role is Role.PROFESSIONAL:
+        return [actor.party_id]
+    return await session.fetch(_clients()) if session.viewer is Role.AGENT else []
+
+
+@statement(only)
+def _squad(viewer: Viewer) -> ClauseElement:
+    view = squads(viewer)
+    held = view.value("squad_id") == PARTY, view.value("club_id") == PARTY
+    by_name = view.select(view.value("id")).where(*held)
+    return by_name.order_by(view.value("sort_name"), view.value("id")).limit(MAX_MATCHED_PEOPLE)
+
+
+async def held_or_represented(session: Session) -> list[UUID]:
+    if session.viewer in CLUB_ROLES:
+        return await session.fetch(_squad(session.viewer))
+    return await represented(session)
