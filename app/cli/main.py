@@ -4,6 +4,7 @@ import signal
 import sys
 from pathlib import Path
 from typing import Annotated
+from uuid import UUID
 
 import typer
 
@@ -86,6 +87,54 @@ def import_market(
     from app.settings import load_settings
 
     run_import(load_settings(data_dir=data_dir), folder, dry_run=dry_run)
+
+
+@imports.command("squad")
+def import_squad(
+    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="CSV or xlsx.")],
+    club: Annotated[UUID, typer.Option(metavar="ID", help="The club whose squad it is.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would change.")] = False,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Import the good rows, instead of none.")
+    ] = False,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="HEADER=FIELD", help="What a column holds.")
+    ] = None,
+    date_order: Annotated[
+        str | None, typer.Option(metavar="ORDER", help="DAY_FIRST or MONTH_FIRST.")
+    ] = None,
+    decimal_mark: Annotated[
+        str | None, typer.Option(metavar="MARK", help="POINT or COMMA.")
+    ] = None,
+    currency: Annotated[str | None, typer.Option(help="Of amounts that name none.")] = None,
+    contract_end_month: Annotated[
+        int | None, typer.Option(help="For contract ends given as a year alone.")
+    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of a CSV file, such as cp1250.")] = None,
+    separator: Annotated[str | None, typer.Option(help="Of a CSV file.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="Of a workbook, by name.")] = None,
+    header_line: Annotated[int | None, typer.Option(help="The header's line, from 1.")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Add and update a club's people from its own file."""
+    from app.cli.import_squad import mapped, member_of, run_import
+    from app.domain.squads import DateOrder, DecimalMark
+    from app.imports.squad.options import Options
+    from app.settings import load_settings
+
+    options = Options(
+        columns=tuple(map(mapped, column or ())),
+        date_order=member_of(DateOrder, date_order) if date_order else None,
+        decimal_mark=member_of(DecimalMark, decimal_mark) if decimal_mark else None,
+        currency=currency,
+        contract_end_month=contract_end_month,
+        encoding=encoding,
+        separator=separator,
+        sheet=sheet,
+        header_line=header_line,
+        skip_bad_rows=skip_bad_rows,
+    )
+    run_import(load_settings(data_dir=data_dir), file, club, options, dry_run=dry_run)
 
 
 @cli.command()

@@ -10,8 +10,15 @@ from sqlalchemy.dialects.postgresql import JSON, TSVECTOR
 from sqlalchemy.sql.selectable import TableValuedAlias
 
 from app.db.columns import Texts
-from app.db.database import Transaction, Values
+from app.db.database import Database, Transaction, Values
 from app.db.statements import among, as_tuple, statement
+
+NO_TIMEOUT = "SET LOCAL statement_timeout = 0"
+# Until its pending list is merged, every search by name would read that list through.
+_PREPARING_FOR_READS = """
+    SELECT gin_clean_pending_list('professional_by_search_keys');
+    SELECT gin_clean_pending_list('club_by_search_keys');
+    ANALYZE competition, club, professional, tenure, past_transfer"""
 
 
 def _sent(table: Table, names: tuple[str, ...]) -> tuple[TableValuedAlias, dict[str, Any]]:
@@ -57,3 +64,7 @@ async def update_rows(tx: Transaction, table: Table, rows: Sequence[Values]) -> 
 
 async def delete_rows(tx: Transaction, table: Table, ids: Collection[UUID]) -> None:
     await tx.fetch(_deleting(table), {"ids": ids})
+
+
+async def prepare_for_reads(db: Database) -> None:
+    await db.transact(lambda tx: tx.connection.execute(f"{NO_TIMEOUT};{_PREPARING_FOR_READS}"))

@@ -38,7 +38,7 @@ from app.domain.negotiation.seating import Place, places
 from app.domain.offers import Offer, OfferState
 from app.domain.parties import Club
 from app.domain.people import Person
-from app.domain.tenures import Tenure
+from app.domain.tenures import ContractRequest, Tenure
 from app.domain.windows import Window
 
 # Ids of anything to load besides what is live: a finished deal, an old offer, another club.
@@ -53,7 +53,7 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
     person = _subject
     deal, offer, tenure, club = tables.deal, tables.offer, tables.tenure, tables.club
     mandate, listing, permission = tables.mandate, tables.listing, tables.permission
-    ids = ARRAY(Uuid)
+    request, ids = tables.contract_request, ARRAY(Uuid)
     relevant = or_(deal.c.stage.in_(sorted(LIVE)), deal.c.committed, among(deal.c.id, _WANTED))
     found = (
         select(
@@ -108,6 +108,7 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
             nested(Offer, offer, among(offer.c.deal_id, found.c.deals), offer.c.is_current),
             nested(Offer, offer, among(offer.c.id, _WANTED), ~offer.c.is_current),
             nested(ExchangeRate, latest_rates(), judges_bids),
+            nested(ContractRequest, request, request.c.professional_id == person.c.id),
         )
         .join_from(person, found, true())
         .where(among(person.c.id))
@@ -117,7 +118,7 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
 def assemble(now: datetime, *columns: Any) -> Dossier:
     person, rest = Person(*columns[:5]), columns[5:]
     (settings,), clubs, windows, tenures, mandates, listings, permissions, deals = rest[:8]
-    current_offers, old_offers, rates, *knowledge = rest[8:]
+    current_offers, old_offers, rates, contract_requests, *knowledge = rest[8:]
     by_id = {deal.id: deal for deal in deals}
     for offer in current_offers + old_offers:
         if offer.deal_id in by_id:
@@ -136,6 +137,7 @@ def assemble(now: datetime, *columns: Any) -> Dossier:
         permissions=permissions,
         deals=deals,
         rates=rates,
+        contract_requests=contract_requests,
     )
 
 
@@ -166,6 +168,7 @@ _PARTS = (
     _part(tables.permission, attrgetter("permissions")),
     _part(tables.deal, attrgetter("deals")),
     _part(tables.tenure, attrgetter("tenures")),
+    _part(tables.contract_request, attrgetter("contract_requests")),
     _part(tables.offer, _offers_open_last),
 )
 

@@ -15,7 +15,7 @@ from app.domain.offers import Offer
 from app.domain.parties import ADMINS, Actor, ActorType, Club, Role
 from app.domain.people import Person, Standing, deal_types_for, standing_of
 from app.domain.refusals import Refusal
-from app.domain.tenures import Tenure
+from app.domain.tenures import ContractRequest, Tenure
 from app.domain.windows import Window
 from app.domain.words import DealType, Leg, Side
 
@@ -63,6 +63,7 @@ class Dossier:
     deals: list[Deal]
     # Only while a listing of him has criteria.
     rates: list[ExchangeRate] = field(default_factory=list)
+    contract_requests: list[ContractRequest] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
     new_listing_ids: list[UUID] = field(default_factory=list)

@@ -97,6 +97,12 @@ _EVENTS: dict[EventType, Text] = {
     ),
     EventType.CONTRACT_END_DECLINED: ("his contract runs on", "عقده مستمر"),
     EventType.CONTRACT_ENDED: ("his contract was ended", "أُنهي عقده"),
+    EventType.CONTRACT_RECORD_REQUESTED: (
+        "a club states a contract, which awaits confirmation",
+        "سجّل نادٍ عقدًا بانتظار التأكيد",
+    ),
+    EventType.CONTRACT_RECORD_DECLINED: ("the stated contract was declined", "رُفض العقد المسجَّل"),
+    EventType.CONTRACT_RECORDED: ("his contract was put on file", "أُثبت عقده"),
     EventType.APPLICATION_MADE: ("he was put forward for a need", "رُشّح لاحتياج"),
     EventType.APPLICATION_WITHDRAWN: ("his application was withdrawn", "سُحب ترشيحه"),
     EventType.APPLICATION_DECLINED: ("his application was declined", "رُفض ترشيحه"),

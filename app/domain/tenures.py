@@ -91,7 +91,8 @@ class Contract:
     """A contract that was signed elsewhere, as someone puts it on file."""
 
     club_id: UUID
-    ends_on: date
+    # Only a squad's file may leave it unknown.
+    ends_on: date | None
     starts_on: date | None = None
     yearly_salary: Money | None = None
     release_clause: Money | None = None
@@ -118,3 +119,26 @@ class Contract:
             release_amount=amount_of(price),
             release_currency=currency_of(price),
         )
+
+
+@dataclass(slots=True)
+class ContractRequest:
+    """A club's word that waits for confirmation. It holds while `tenure_id` is his contract."""
+
+    id: UUID
+    professional_id: UUID
+    club_id: UUID
+    tenure_id: UUID | None
+    asked_at: datetime
+    starts_on: date | None
+    ends_on: date | None
+    salary_amount: Decimal | None = None
+    salary_currency: str | None = None
+    release_amount: Decimal | None = None
+    release_currency: str | None = None
+
+    @property
+    def contract(self) -> Contract:
+        pay = money_or_none(self.salary_amount, self.salary_currency)
+        price = money_or_none(self.release_amount, self.release_currency)
+        return Contract(self.club_id, self.ends_on, self.starts_on, pay, price)

@@ -1,16 +1,18 @@
 """The ways in which a cell can write a text, a number or a date."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
 from typing import Generic, TypeVar
 
 from app.domain.inputs import check_value, clean_name
 from app.domain.limits import MAX_NAME_LENGTH
+from app.domain.refusals import Refusal
+from app.domain.squads import DateOrder, DecimalMark
+from app.imports.dates import read_date
 
 Value = TypeVar("Value", covariant=True)
 
@@ -18,19 +20,14 @@ _NO_VALUE = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none
 _LARGEST_WHOLE = 2**63 - 1
 _EURO = re.compile(r"€|\bEUR\b")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[\s'’](?=\d{3}(?!\d))")
-_TIME_OF_DAY = re.compile(r"[ T]\d\d?:\d\d.*")
-_SERIAL_DAY = re.compile(r"\d{5}(\.0+)?")
-_SERIAL_DAY_ZERO = date(1899, 12, 30)
-_CLEAR_DATES = (
-    "%Y/%m/%d",
-    "%Y-%m-%d",
-    "%d.%m.%Y",
-    "%d %b %Y",
-    "%d-%b-%Y",
-    "%d %B %Y",
-    "%b %d, %Y",
-    "%B %d, %Y",
-)
+_MARKS = {DecimalMark.POINT: (".", ","), DecimalMark.COMMA: (",", ".")}
+_NUMBERS = {
+    mark: re.compile(
+        rf"[-+]?([1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{point}]\d+)?"
+        rf"|\d+([{point}]\d+)?([eE][-+]?\d\d?)?)"
+    )
+    for mark, (point, thousands) in _MARKS.items()
+}
 
 
 @dataclass(frozen=True)
@@ -47,41 +44,39 @@ def _text(text: str) -> str:
     return clean_name(text)
 
 
-def _decimal(point: str, thousands: str, text: str) -> Decimal:
-    plain = _SPACED_THOUSANDS.sub("", _EURO.sub("", text)).strip()
-    grouped, fraction = rf"[1-9]\d{{0,2}}([{thousands}]\d{{3}})+", rf"([{point}]\d+)?"
-    if not re.fullmatch(rf"[-+]?({grouped}{fraction}|\d+{fraction}([eE][-+]?\d\d?)?)", plain):
+def read_each(texts: Iterable[str], notation: Callable[[str], Value]) -> dict[str, Value]:
+    """The values of those that it can read."""
+    values = {}
+    for text in texts:
+        with suppress(ValueError, ArithmeticError, Refusal):
+            values[text] = notation(text.strip())
+    return values
+
+
+def read_decimal(mark: DecimalMark, text: str) -> Decimal:
+    plain = _SPACED_THOUSANDS.sub("", text).strip()
+    if not _NUMBERS[mark].fullmatch(plain):
         raise ValueError(text)
+    point, thousands = _MARKS[mark]
     return Decimal(plain.replace(thousands, "").replace(point, "."))
 
 
-def _whole(point: str, thousands: str, text: str) -> int:
-    number = Decimal(text) if text.isdecimal() else _decimal(point, thousands, text)
+def _in_euros(mark: DecimalMark, text: str) -> Decimal:
+    return read_decimal(mark, _EURO.sub("", text))
+
+
+def _whole(mark: DecimalMark, text: str) -> int:
+    number = Decimal(text) if text.isdecimal() else _in_euros(mark, text)
     if abs(number) > _LARGEST_WHOLE or number % 1:
         raise ValueError(text)
     return int(number)
-
-
-def _date(order: tuple[str, ...], text: str) -> date:
-    day = _TIME_OF_DAY.sub("", text)
-    with suppress(ValueError):
-        return date.fromisoformat(day)
-    if _SERIAL_DAY.fullmatch(day):
-        return _SERIAL_DAY_ZERO + timedelta(days=float(day))
-    for pattern in (*order, *_CLEAR_DATES):
-        with suppress(ValueError):
-            return datetime.strptime(day, pattern).date()  # noqa: DTZ007
-    raise ValueError(text)
 
 
 # Only an empty cell is no text: Nan and Na are names.
 TEXT = Kind(f"plain text of {MAX_NAME_LENGTH} characters at most", (_text,), frozenset({""}))
 WORD = Kind(TEXT.expected, (_text,))
 NUMBER = Kind(
-    "a plain number such as 1500", (partial(_decimal, ".", ","), partial(_decimal, ",", "."))
+    "a plain number such as 1500", tuple(partial(_in_euros, each) for each in DecimalMark)
 )
-WHOLE = Kind("a whole number such as 2025", (partial(_whole, ".", ","), partial(_whole, ",", ".")))
-DATE = Kind(
-    "a date such as 2027-06-30",
-    (partial(_date, ("%d/%m/%Y", "%d-%m-%Y")), partial(_date, ("%m/%d/%Y", "%m-%d-%Y"))),
-)
+WHOLE = Kind("a whole number such as 2025", tuple(partial(_whole, each) for each in DecimalMark))
+DATE = Kind("a date such as 2027-06-30", tuple(partial(read_date, each) for each in DateOrder))

@@ -1,49 +1,48 @@
 """Country codes for the names that files give."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 
 from babel import Locale
+from babel.core import get_global
 
 from app.domain.countries import TIME_ZONES
-from app.domain.names import words_of
+from app.imports.vocabulary import Glossary, entries, languages
 
-_OTHER_SPELLINGS = {
-    "England": "GB-ENG",
-    "Scotland": "GB-SCT",
-    "Wales": "GB-WLS",
-    "Northern Ireland": "GB-NIR",
-    "Bonaire": "BQ",
-    "Brunei Darussalam": "BN",
-    "Chinese Taipei": "TW",
-    "Congo": "CG",
-    "Czech Republic": "CZ",
-    "DR Congo": "CD",
-    "Hong Kong": "HK",
-    "Hongkong": "HK",
-    "Ivory Coast": "CI",
-    "Macao": "MO",
-    "Macedonia": "MK",
-    "Myanmar": "MM",
-    "Neukaledonien": "NC",
-    "Palestine": "PS",
-    "Southern Sudan": "SS",
-    "St. Vincent & Grenadinen": "VC",
-    "Swaziland": "SZ",
-    "Tahiti": "PF",
-    "Turkey": "TR",
-}
+_BETWEEN_COUNTRIES = re.compile(r"[;/|\n؛]|\s{2,}")
+_MAYBE_BETWEEN = re.compile(r"[,،&+]|\s[-–]\s")
 
 
-def _key(name: str) -> frozenset[str]:
-    """The same for `Korea, South` and `South Korea`, or for `Saint-Martin` and `St. Martin`."""
-    return frozenset(words_of(name)) - {"and", "the", "saint", "st"}
+def _spellings() -> Iterator[tuple[str, str]]:
+    for spelling, code, _ in entries("countries"):
+        yield spelling, code
+        if spelling.endswith("ي"):
+            yield spelling + "ة", code  # The feminine adjective, which agrees with "nationality".
+    for language in languages():
+        yield from ((name, code) for code, name in Locale(language).territories.items())
+    for alias, codes in get_global("territory_aliases").items():
+        if len(alias) == 3 and alias.isalpha() and len(codes) == 1:
+            yield alias, codes[0]
 
 
 @cache
-def _codes() -> dict[frozenset[str], str]:
-    names = {name: code for code, name in Locale("en").territories.items() if code in TIME_ZONES}
-    return {_key(name): code for name, code in (names | _OTHER_SPELLINGS).items()}
+def _known() -> Glossary[str]:
+    return Glossary((name, code) for name, code in _spellings() if code in TIME_ZONES)
 
 
 def country_code(name: str) -> str | None:
-    return _codes().get(_key(name))
+    name = name.strip()
+    return name.upper() if name.upper() in TIME_ZONES else _known().get(name)
+
+
+def country_codes(text: str) -> tuple[str, ...] | None:
+    """None unless every name is known. A comma may also lie within one: `Korea, South`."""
+    codes: list[str | None] = []
+    for part in filter(str.strip, _BETWEEN_COUNTRIES.split(text)):
+        whole = country_code(part)
+        codes += [whole] if whole else map(country_code, filter(None, _MAYBE_BETWEEN.split(part)))
+    if not codes or None in codes:
+        whole = country_code(text)
+        return (whole,) if whole else None
+    return tuple(dict.fromkeys(filter(None, codes)))

@@ -1,27 +1,28 @@
-"""Reading the named columns of a CSV file, and saying where it is at fault."""
+"""Reading the rows and the named columns of a CSV file, and saying where it is at fault."""
 
 import csv
 import gzip
 import io
 import re
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from operator import itemgetter
 from pathlib import Path
 from typing import TypeVar, cast
 
-from app.domain.refusals import Refusal
 from app.errors import OperatorError
-from app.imports.cells import Kind
+from app.imports.cells import Kind, read_each
 from app.imports.progress import Progress
 
 Value = TypeVar("Value")
+# A row's first line, and its cells.
+Record = tuple[int, list[str]]
 
-_SEPARATORS = ",;\t|"
-_LINES_TO_FIND_HEADER = 20
+SEPARATORS = ",;\t|"
+LINES_TO_FIND_HEADER = 20
 _LINES_PER_REPORT = 5_000
 _SHOWN_CHARACTERS = 60
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -74,13 +75,8 @@ class Sheet:
 
 
 def _read_until_fault(texts: list[str], notation: Callable[[str], Value]) -> dict[str, Value]:
-    values = {}
-    for text in texts:
-        try:
-            values[text] = notation(text.strip())
-        except (ValueError, Refusal):
-            break
-    return values
+    values = read_each(texts, notation)
+    return {text: values[text] for text in takewhile(values.__contains__, texts)}
 
 
 def read_sheet(path: Path, names: Sequence[str], progress: Progress) -> Sheet:
@@ -106,32 +102,57 @@ def read_sheet(path: Path, names: Sequence[str], progress: Progress) -> Sheet:
 def _rows(
     path: Path, text: Iterator[str], names: Sequence[str]
 ) -> Iterator[tuple[int, tuple[str, ...]]]:
-    top = list(islice(text, _LINES_TO_FIND_HEADER))
+    top = list(islice(text, LINES_TO_FIND_HEADER))
     header_line, separator, header = _find_header(path, top, names)
-    pick, width = itemgetter(*map(header.index, names)), len(header)
-    least_width = max(at for at, name in enumerate(header) if name) + 1
-    reader = _reader(chain(top[header_line:], text), delimiter=separator, strict=True)
-    line = header_line + 1
+    pick = itemgetter(*map(header.index, names))
+    try:
+        for line, cells in records(chain(top[header_line:], text), separator, header_line + 1):
+            if fault := width_fault(cells, header):
+                raise Malformed(line, fault)
+            yield line, pick(cells)
+    except Malformed as error:
+        raise OperatorError(f"{path}, line {error.line}: {error}.") from error
+
+
+class Malformed(Exception):
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(cause)
+        self.line = line
+
+
+def records(lines: Iterable[str], separator: str, first_line: int) -> Iterator[Record]:
+    """The rows that hold anything."""
+    reader, line = _reader(lines, delimiter=separator, strict=True), first_line
     try:
         for cells in reader:
             if any(map(str.strip, cells)):
-                if len(cells) < least_width or any(map(str.strip, cells[width:])):
-                    cause = f"the header has {width} cells and this row {len(cells)}"
-                    raise OperatorError(f"{path}, line {line}: {cause}.")
-                yield line, pick(cells)
-            line = header_line + reader.line_num + 1
+                yield line, cells
+            line = first_line + reader.line_num
     except csv.Error as error:
-        cause = f"the row's quotation marks do not pair up ({error})"
-        raise OperatorError(f"{path}, line {line}: {cause}.") from error
+        raise Malformed(line, f"the row's quotation marks do not pair up ({error})") from error
+
+
+def width_fault(cells: list[str], header: list[str]) -> str | None:
+    """A row of another width may have its values under the wrong names."""
+    count, width = len(cells), len(header)
+    if count != width and any(map(str.strip, header[count:] + cells[width:])):
+        return f"the header has {width} cells and this row {count}"
+    return None
+
+
+def header_candidates(top: list[str], separators: str) -> Iterator[tuple[int, str, list[str]]]:
+    """Each line's number, and its cells by each separator."""
+    for line, text in enumerate(top, 1):
+        for separator in separators:
+            for cells in _reader([text[: csv.field_size_limit()]], delimiter=separator):
+                yield line, separator, cells
 
 
 def _find_header(path: Path, top: list[str], names: Sequence[str]) -> tuple[int, str, list[str]]:
     """The line and the separator that give the most of the wanted names."""
     candidates = [
         (line, separator, [re.sub(r"[\s-]+", "_", cell.strip().lower()) for cell in cells])
-        for line, text in enumerate(top, 1)
-        for separator in _SEPARATORS
-        for cells in _reader([text[: csv.field_size_limit()]], delimiter=separator)
+        for line, separator, cells in header_candidates(top, SEPARATORS)
     ]
     found = max(candidates, key=lambda found: len({*names} & {*found[2]}), default=(0, "", []))
     line, _, header = found

@@ -5,6 +5,8 @@ from uuid import UUID
 
 from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Actor, Role, Tier, tier_reads
 from app.domain.refusals import forbidden, invalid
+from app.domain.squads import SquadField
+from app.domain.strategy import LEAST_TIER
 from app.domain.tenures import Contract
 from app.domain.words import Leg, Side
 
@@ -60,6 +62,20 @@ def check_may_edit_profile(
 def check_reads_budget(actor: Actor) -> None:
     if actor.role not in NEGOTIATING_ROLES or actor.tier is not Tier.FULL:
         raise forbidden("A budget is for a club's owners, and its negotiators who read pay.")
+
+
+def check_keeps_squad(actor: Actor) -> None:
+    if actor.role not in NEGOTIATING_ROLES:
+        raise forbidden("Only a club's owners and negotiators upload its squad.")
+
+
+def check_exports(actor: Actor) -> None:
+    if actor.role not in CLUB_ROLES:
+        raise forbidden("Only a club's seat exports what the club holds.")
+
+
+def reads_field(actor: Actor, field: SquadField) -> bool:
+    return actor.tier.rank >= LEAST_TIER[field.data_type].rank
 
 
 def side_for_deductions(actor: Actor, side: Side | None, leg: Leg) -> Side:

@@ -69,6 +69,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         "loan_club_id": Guarded(loan.c.club_id),
         "loan_club_country": Guarded(borrowers_country.correlate(loan).scalar_subquery()),
         "loan_ends_on": Guarded(loan.c.ends_on, sees_dates(viewer, loan.c.club_id == PARTY)),
+        "contract_starts_on": Guarded(contract.c.starts_on, and_(is_insider(viewer), last_day)),
         "contract_ends_on": Guarded(contract.c.ends_on, last_day),
         "free_window_opens_on": Guarded(
             holders.window_opens_on, and_(holders.has_window, last_day)

@@ -2,7 +2,18 @@
 
 import strawberry
 
-from app.domain import applications, criteria, deals, lines, needs, parties, people, strategy, words
+from app.domain import (
+    applications,
+    criteria,
+    deals,
+    lines,
+    needs,
+    parties,
+    people,
+    squads,
+    strategy,
+    words,
+)
 from app.domain.claims import ClaimState
 from app.domain.events import EventType
 from app.domain.finance.budget import BudgetStage
@@ -27,6 +38,7 @@ _SERVED = (
     *(parties.ActorType, parties.Role, parties.Tier),
     *(people.Fitness, people.Foot, people.ProfileType, people.Standing),
     *(progress.DealBox, progress.Requirement),
+    *(squads.DateOrder, squads.DecimalMark, squads.SquadAction, squads.SquadField),
     *(strategy.Audience, strategy.DataType),
     *(words.DealType, words.Leg, words.Side),
 )

@@ -6,6 +6,7 @@ from strawberry.tools import create_type
 from app.schema import (
     accounts,
     audit,
+    contracts,
     deals,
     events,
     finance,
@@ -18,6 +19,7 @@ from app.schema import (
     professionals,
     regulations,
     shortlists,
+    squads,
 )
 from app.schema.execution import Schema
 from app.schema.operations import root_fields
@@ -29,6 +31,8 @@ _SUBJECTS = (
     members,
     market,
     professionals,
+    contracts,
+    squads,
     mandates,
     listings,
     needs,

@@ -7,6 +7,8 @@ from typing import Any
 
 import strawberry
 
+from app.domain.squads import Upload
+
 _DECIMAL = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,30})?")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 
@@ -30,7 +32,18 @@ def _parse_instant(value: Any) -> datetime:
     return instant
 
 
+def _parse_upload(value: Any) -> Upload:
+    if not isinstance(value, Upload):
+        raise ValueError("An Upload is a file, sent in a multipart request over HTTP.")
+    return value
+
+
 SCALARS: dict[object, Any] = {
+    Upload: strawberry.scalar(
+        name="Upload",
+        description="A file of 20 MB at most, sent by the GraphQL multipart request specification.",
+        parse_value=_parse_upload,
+    ),
     Decimal: strawberry.scalar(
         name="Decimal",
         description='An exact number, sent as a string: "1500000.00".',

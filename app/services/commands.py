@@ -23,7 +23,7 @@ from app.domain.mandates import Mandate
 from app.domain.negotiation.settling import settle
 from app.domain.parties import Actor
 from app.domain.refusals import not_found
-from app.policies import deals, mandates, people
+from app.policies import contracts, deals, mandates, people
 from app.policies.authority import signed_in
 from app.policies.listings import listings
 from app.policies.needs import applications
@@ -58,6 +58,7 @@ class About(Enum):
     PERMISSION = _Kind("permission", "id", people.permissions)
     APPLICATION = _Kind("application", "id", applications)
     MANDATE = _Kind("mandate", "id", mandates.mandates)
+    CONTRACT_REQUEST = _Kind("contract request", "id", contracts.contract_requests)
 
 
 @statement(as_tuple)
@@ -87,6 +88,16 @@ def _locking_market() -> ClauseElement:
 async def wait_for_commands(tx: Transaction) -> None:
     """Until this transaction ends, no command runs on any server."""
     await tx.fetch(_locking_market(), {})
+
+
+@statement(as_tuple)
+def _sharing_market() -> ClauseElement:
+    return select(func.pg_advisory_xact_lock_shared(_MARKET_LOCK))
+
+
+async def share_market(tx: Transaction) -> None:
+    """For a transaction that runs commands of its own."""
+    await tx.fetch(_sharing_market(), {})
 
 
 async def run(

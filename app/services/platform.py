@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from app.db.database import Database, open_database
 from app.domain.rates import RateLimits, Tally
 from app.services.hub import EventHub
+from app.services.turns import Turns
 
 Clock = Callable[[], datetime]
 
@@ -19,6 +20,7 @@ def system_clock() -> datetime:
 class Platform:
     def __init__(self, db: Database, clock: Clock, rate_limits: RateLimits | None) -> None:
         self.db, self.clock, self.hub = db, clock, EventHub(db, clock)
+        self.long_work = Turns()
         self.limit_rates(rate_limits)
 
     def limit_rates(self, limits: RateLimits | None) -> None:

@@ -31,21 +31,21 @@ from app.services.sessions import Session
 
 
 @statement(Club)
-def _club() -> ClauseElement:
+def _club(lock: bool) -> ClauseElement:
     club = tables.club
     found = select(*columns_for(Club, club)).where(club.c.id == ID, club.c.merged_into.is_(None))
     # It cannot be merged away until this commits.
-    return found.with_for_update(read=True)
+    return found.with_for_update(read=True) if lock else found
 
 
-async def club_on_file(tx: Transaction, id: UUID) -> Club:
-    if club := await tx.first(_club(), {"id": id}):
+async def club_on_file(tx: Transaction, id: UUID, *, lock: bool = True) -> Club:
+    if club := await tx.first(_club(lock), {"id": id}):
         return club
     raise not_found("club", "clubId")
 
 
 @statement(only)
-def _position_codes() -> ClauseElement:
+def position_codes() -> ClauseElement:
     return select(tables.position.c.code).order_by(tables.position.c.code)
 
 
@@ -66,7 +66,7 @@ def profile_columns(profile: Profile, fields: Iterable[str]) -> dict[str, object
 
 async def _checked(tx: Transaction, session: Session, profile: Profile, field: str) -> Profile:
     with within(field):
-        checked = profile.checked(await tx.fetch(_position_codes(), {}), session.now.date())
+        checked = profile.checked(await tx.fetch(position_codes(), {}), session.now.date())
         for index, spell in enumerate(profile.training):
             if spell.club_id and not await row_exists(tx, tables.club, spell.club_id):
                 raise not_found("club", "training", str(index), "clubId")

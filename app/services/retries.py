@@ -15,6 +15,7 @@ from app.db.database import Transaction
 from app.db.rows import parameters
 from app.db.statements import NOW, as_tuple, field_names, statement
 from app.domain.refusals import Refusal, invalid
+from app.domain.squads import SquadCounts
 from app.domain.windows import Window
 from app.services.outcomes import Outcome
 from app.services.reads.market import DirectApproach
@@ -35,7 +36,7 @@ class _Kept:
     id: UUID | None
     deal_id: UUID | None
     offer_id: UUID | None
-    result: Window | DirectApproach | int | None
+    result: Window | DirectApproach | int | UUID | SquadCounts | None
     offers_to_check: tuple[UUID, ...]
     warnings: list[Refusal]
 

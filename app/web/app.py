@@ -20,10 +20,11 @@ from app.jobs.runner import run_jobs
 from app.schema.root import schema
 from app.services.platform import Clock, Platform, open_platform, system_clock
 from app.services.sessions import Caller, Session, open_session
-from app.web.documents import TermSheetDownload
+from app.web.documents import ExportDownload, TermSheetDownload
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import GraphQLOverWebSocket
+from app.web.uploads import PREFLIGHT_HEADERS
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ def _assemble(
         CORSMiddleware,
         allow_origins=origins,
         allow_methods=["GET", "POST"],
-        allow_headers=["Authorization", "Idempotency-Key"],
+        allow_headers=["Authorization", "Idempotency-Key", *PREFLIGHT_HEADERS[1:]],
         expose_headers=["Retry-After", "Content-Disposition"],
     )
 
@@ -90,6 +91,7 @@ def _assemble(
             Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql)),
             WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate, origins)),
             Route("/deals/{id}/term-sheet.pdf", TermSheetDownload(authenticate).respond),
+            Route("/exports/{name}", ExportDownload(authenticate).respond),
             Route("/health/live", _live),
             Route("/health/ready", _ready),
             Route("/", _home),

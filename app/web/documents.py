@@ -1,17 +1,20 @@
 """Documents to download."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from typing import IO
 
 from anyascii import anyascii
 from graphql import GraphQLError
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
 
 from app.documents.press import Press, PressBusy
 from app.domain.language import Language
+from app.domain.parties import Actor
 from app.domain.refusals import ErrorCode, invalid, not_found
 from app.domain.term_sheet.sheet import TermSheet
+from app.exports.files import MEDIA_TYPES, export
 from app.schema.execution.errors import BadOperation, ErrorReporter, Fault, coded_error
 from app.schema.operations import key
 from app.services.reads import deals, term_sheets
@@ -23,12 +26,14 @@ _HEADERS = {"cache-control": "no-store", "x-content-type-options": "nosniff"}
 _STATUSES: dict[str, int] = {
     Fault.BAD_REQUEST: 400,
     Fault.UNAUTHENTICATED: 401,
+    ErrorCode.FORBIDDEN: 403,
     ErrorCode.NOT_FOUND: 404,
     ErrorCode.INVALID: 409,
     Fault.RATE_LIMITED: 429,
     Fault.UNAVAILABLE: 503,
 }
 _MAX_NAME_IN_FILE_NAME = 60
+_CHUNK_BYTES = 256 * 1024
 
 
 class TermSheetDownload:
@@ -45,12 +50,9 @@ class TermSheetDownload:
             return _failure(ErrorReporter().report(error, "the term sheet's PDF")[0])
 
     async def _download(self, request: Request) -> Response:
-        caller = read_caller(request.headers, network_address(request.scope))
-        session = await self._authenticate(caller)
-        if session.actor is None:
-            raise BadCredential("A term sheet needs a bearer token in the Authorization header.")
+        session, actor = await _signed_in(self._authenticate, request, "A term sheet")
         language = _language(request.query_params.get("language"))
-        with self._press.place_for(session.actor.party_id):
+        with self._press.place_for(actor.party_id):
             sheet = await _read(session, request.path_params["id"], language)
             pdf = await self._press.print(sheet)
         headers = {
@@ -58,6 +60,41 @@ class TermSheetDownload:
             "content-language": sheet.language,
         }
         return Response(pdf, 200, _HEADERS | headers, "application/pdf")
+
+
+class ExportDownload:
+    def __init__(self, authenticate: Callable[[Caller], Awaitable[Session]]) -> None:
+        self._authenticate = authenticate
+
+    async def respond(self, request: Request) -> Response:
+        name = request.path_params["name"]
+        try:
+            session, _ = await _signed_in(self._authenticate, request, "An export")
+            file = await export(session, name)
+        except Exception as error:
+            return _failure(ErrorReporter().report(error, "an export")[0])
+        headers = {
+            "content-disposition": f'attachment; filename="{name}"',
+            "content-length": str(file.tell()),
+        }
+        media_type = MEDIA_TYPES[name.rpartition(".")[2]]
+        return StreamingResponse(_chunks(file), 200, _HEADERS | headers, media_type)
+
+
+def _chunks(file: IO[bytes]) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
+
+
+async def _signed_in(
+    authenticate: Callable[[Caller], Awaitable[Session]], request: Request, what: str
+) -> tuple[Session, Actor]:
+    session = await authenticate(read_caller(request.headers, network_address(request.scope)))
+    if session.actor is None:
+        raise BadCredential(f"{what} needs a bearer token in the Authorization header.")
+    return session, session.actor
 
 
 def _language(tag: str | None) -> Language | None:

@@ -1,5 +1,7 @@
 """GraphQL over HTTP."""
 
+from collections.abc import AsyncGenerator
+from contextlib import AsyncExitStack
 from typing import Any
 
 from starlette.requests import ClientDisconnect, Request
@@ -9,6 +11,7 @@ from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 from strawberry.types.graphql import OperationType
 
+from app.domain.limits import MAX_UPLOAD_BYTES
 from app.schema.execution import Schema
 from app.schema.execution.errors import ErrorReporter, Fault, coded_error
 from app.web.graphiql import GraphiQL
@@ -22,8 +25,10 @@ from app.web.messages import (
     format_result,
     read_request,
 )
+from app.web.uploads import PREFLIGHT_HEADERS, TooLarge, read_multipart
 
 _JSON = "application/json"
+_MULTIPART = "multipart/form-data"
 _GRAPHQL_RESPONSE = "application/graphql-response+json"
 _MEDIA_TYPES = {_GRAPHQL_RESPONSE: _GRAPHQL_RESPONSE, _JSON: _JSON}
 _MEDIA_TYPES |= {"application/*": _JSON, "*/*": _JSON}
@@ -84,13 +89,25 @@ class GraphQLOverHttp:
         return _response(result, status, media_type, _HEADERS_OF_STATUS.get(status, {}))
 
     async def _execute(self, request: Request, headers: dict[str, str]) -> ExecutionResult:
-        operation = await _read_operation(request, headers)
+        # A file is let in only once the credential has proved good.
+        with_file = _is_multipart(request, headers)
+        operation = None if with_file else await _read_operation(request, headers)
         retry_key = _retry_key(headers)
         try:
             caller = read_caller(headers, network_address(request.scope), retry_key)
             session = await self._authenticate(caller)
         except Exception as error:
             return PreExecutionError(None, ErrorReporter().report(error, "authentication"))
+        if operation:
+            return await self._run(operation, session, request)
+        async with AsyncExitStack() as cleanup:
+            most = MAX_MESSAGE_BYTES + MAX_UPLOAD_BYTES * bool(caller.token)
+            operation = await _read_with_file(request, headers, most, cleanup)
+            return await self._run(operation, session, request)
+
+    async def _run(
+        self, operation: OperationRequest, session: object, request: Request
+    ) -> ExecutionResult:
         try:
             return await self._schema.execute(
                 operation.query,
@@ -137,21 +154,50 @@ def _url_parameters(request: Request) -> dict[str, Any]:
     }
 
 
+def _content_type(headers: dict[str, str]) -> str:
+    return headers.get("content-type", "").partition(";")[0].strip().lower()
+
+
+def _is_multipart(request: Request, headers: dict[str, str]) -> bool:
+    is_preflighted = any(name in headers for name in PREFLIGHT_HEADERS)
+    return request.method == "POST" and is_preflighted and _content_type(headers) == _MULTIPART
+
+
+async def _read_with_file(
+    request: Request, headers: dict[str, str], most: int, cleanup: AsyncExitStack
+) -> OperationRequest:
+    try:
+        body = _chunks(request, headers, most)
+        return read_request(await read_multipart(request.headers, body, cleanup))
+    except MalformedMessage as error:
+        raise _Rejected(400, str(error)) from None
+    except TooLarge as error:
+        raise _Rejected(413, str(error), Fault.LIMIT_EXCEEDED) from None
+
+
 async def _read_body(request: Request, headers: dict[str, str]) -> bytes:
     # A form cannot send this type, so another site's page cannot make a browser post here.
-    if headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
-        raise _Rejected(415, f"Send the request with Content-Type: {_JSON}.")
-    _check_size(int(headers.get("content-length", 0)))
-    body = bytearray()
+    if _content_type(headers) != _JSON:
+        message = f"Send the request with Content-Type: {_JSON}, or a file with Authorization."
+        raise _Rejected(415, message)
+    return b"".join([chunk async for chunk in _chunks(request, headers, MAX_MESSAGE_BYTES)])
+
+
+async def _chunks(
+    request: Request, headers: dict[str, str], most: int
+) -> AsyncGenerator[bytes, None]:
+    _check_size(int(headers.get("content-length", 0)), most)
+    size = 0
     async for chunk in request.stream():
-        body += chunk
-        _check_size(len(body))
-    return bytes(body)
+        size += len(chunk)
+        _check_size(size, most)
+        yield chunk
 
 
-def _check_size(size: int) -> None:
-    if size > MAX_MESSAGE_BYTES:
-        raise _Rejected(413, "The request is larger than 1 MB.", Fault.LIMIT_EXCEEDED)
+def _check_size(size: int, most: int) -> None:
+    if size > most:
+        file = f" and a file of {MAX_UPLOAD_BYTES >> 20} MB" * (most > MAX_MESSAGE_BYTES)
+        raise _Rejected(413, f"The request is larger than 1 MB{file}.", Fault.LIMIT_EXCEEDED)
 
 
 def _status(result: ExecutionResult, media_type: str) -> int:

@@ -23,6 +23,8 @@ _NEAR = {"min_value": datetime(2020, 1, 1), "max_value": datetime(2040, 1, 1)}  
 _ZONES = st.sampled_from([UTC, timezone(timedelta(hours=14)), timezone(-timedelta(hours=23))])
 _INSTANTS = st.datetimes(**_NEAR, timezones=_ZONES) | st.datetimes(timezones=_ZONES)
 _SCALARS = {
+    # A file has no literal, so these are refused.
+    "Upload": st.text(max_size=5),
     "Decimal": st.integers(0, 10**9).map(str)
     | st.from_regex(r"-?[0-9]{1,30}(\.[0-9]{1,30})?", fullmatch=True),
     "Date": _INSTANTS.map(lambda instant: instant.date().isoformat()),

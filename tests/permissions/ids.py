@@ -16,6 +16,7 @@ _READS = {
     "credential": "{ viewer { apiKeys { id } } }",
     "mandate": "{ viewer { mandates { id } } }",
     "permission": "{ professionals { nodes { permissions { id } } } }",
+    "contract_request": "{ contractRequests { nodes { id } } }",
     "competition": "{ competitions { nodes { id } } }",
     "regulation": "{ regulations { id } }",
     "registration_window": "{ windows { id } }",

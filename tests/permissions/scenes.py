@@ -83,6 +83,12 @@ async def end_proposed(w):
     await w.seller.contract_end_propose(professional_id=w.player)
 
 
+async def contract_stated(w):
+    contract = {"clubId": w.buyer.id, "endsOn": "2032-06-30"}
+    stated = await w.buyer.contract_record(professional_id=w.player, contract=contract)
+    w.request = stated.request.id
+
+
 async def unattached(w):
     await end_proposed(w)
     await w.player.contract_end_confirm(professional_id=w.player)

@@ -22,6 +22,7 @@ from tests.permissions.viewers import (
     POWERLESS,
     THIRD,
 )
+from tests.support.client import File
 from tests.support.market import PASSWORD, eur, fee, free, wages
 
 
@@ -62,6 +63,7 @@ def on(argument, thing):
 him, deal, offer = on("professionalId", "player"), on("dealId", "deal"), on("offerId", "offer")
 record, listing, mandate = on("professionalId", "record"), on("id", "listing"), on("id", "mandate")
 need, application = on("id", "need"), on("id", "application")
+request = on("id", "request")
 
 
 def buyer(w):
@@ -79,6 +81,10 @@ def part_exchange(w):
 
 def contract(w):
     return {"clubId": w.seller.id, "endsOn": "2030-06-30"}
+
+
+def extension(w):
+    return contract(w) | {"endsOn": "2032-06-30"}
 
 
 def trained(w):
@@ -209,6 +215,18 @@ SECTIONS = {
         rule("contractEndPropose", "", at.start, him(), OWNING.dealers),
         rule("contractEndConfirm", "", at.end_proposed, him(), PERSON | ADMIN),
         rule("contractEndDecline", "", at.end_proposed, him(), OWNING.dealers | PERSON | ADMIN),
+        rule("contractRecord", "For the owning club", at.start, him(contract=extension),
+             OWNING.dealers),
+        rule("contractRecord", "For the acquiring club, with his pay", at.start,
+             him(contract=lambda w: extension(w) | {"clubId": buyer(w), "yearlySalary": eur(1)}),
+             ACQUIRING.full),
+        rule("contractRequestConfirm", "", at.contract_stated, request(), PERSON | ADMIN),
+        rule("contractRequestDecline", "That the acquiring club stated", at.contract_stated,
+             request(), EITHER.dealers | PERSON | ADMIN),
+        rule("squadImport", "Into one's own club", at.start,
+             given(file=File(b"name,contract end\nNew Man,2030-06-30")), ANY_CLUB.dealers),
+        rule("squadImport", "With pay, contact or medical data", at.start,
+             given(file=File(b"name,salary\nNew Man,EUR 5000")), ANY_CLUB.full),
         rule("releaseClauseDisclose", "", at.start, him(clubId=buyer), PERSON),
         rule("permissionGrant", "", at.start, him(clubIds=lambda w: [w.buyer.id]), OWNING.dealers),
         rule("permissionRevoke", "", at.permitted, on("id", "permission")(), OWNING.dealers),

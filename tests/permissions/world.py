@@ -30,7 +30,8 @@ class InProcess:
         scope = {"type": "http", "method": "POST", "path": path, "query_string": b""}
         scope["headers"] = [(name.encode(), value.encode()) for name, value in headers.items()]
         request, sent = asyncio.Queue(), asyncio.Queue()
-        request.put_nowait({"type": "http.request", "body": content.encode()})
+        body = content.encode() if isinstance(content, str) else content
+        request.put_nowait({"type": "http.request", "body": body})
         await self.app(scope, request.get, sent.put)
         _, response = sent.get_nowait(), sent.get_nowait()
         return SimpleNamespace(json=partial(json.loads, response["body"]))
@@ -109,7 +110,10 @@ async def _hidden_things(market, sql):
     person = await market.person("Hidden Man", owner)
     offer = await bid(owner, person, acquiring_club_id=suitor)
     await owner.invite_create(email="hidden@example.test", role="SCOUT")
+    longer = {"clubId": owner.id, "endsOn": "2032-06-30"}
+    stated = await owner.contract_record(professional_id=person, contract=longer)
     things = {
+        "contract_request": stated.request,
         "professional": person,
         "deal": offer.deal,
         "offer": offer,

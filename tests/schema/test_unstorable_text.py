@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from io import BytesIO
 
 import pytest
 from graphql import (
@@ -19,12 +20,14 @@ from graphql import (
     value_to_literal,
 )
 
+from app.domain.squads import Upload
 from app.schema.root import schema
 from app.services.sessions import Caller, open_session
 from tests.api.needs.steps import save
 from tests.support.client import SERVED
 from tests.support.market import bid
 
+FILE = Upload("", BytesIO())
 MARK = "the place under test"
 SAMPLES = {
     "String": "x",
@@ -34,6 +37,7 @@ SAMPLES = {
     "Decimal": "1",
     "Date": "2027-06-30",
     "DateTime": "2027-06-30T12:00:00Z",
+    "Upload": None,
 }
 # The way to each type that has a field that takes text.
 WAYS = {
@@ -109,13 +113,17 @@ def by_literals(kind, name, field, arguments, text):
     passed = ", ".join(
         f"{key}: {print_ast(value_to_literal(value, field.args[key].type))}"
         for key, value in arguments.items()
+        if key != "file"
     )
-    query = WAYS[kind] % f"{name}({passed}) {selection(field)}"
+    way = WAYS[kind]
+    if "file" in arguments:  # It has no literal.
+        way, passed = way.replace("{", "($file: Upload!) {", 1), f"{passed}, file: $file"
+    query = way % f"{name}({passed}) {selection(field)}"
     return query.replace(f'"{MARK}"', json.dumps(text)), None
 
 
 async def first_result(query, variables, session):
-    results = await schema.stream(query, variables, session)
+    results = await schema.stream(query, (variables or {}) | {"file": FILE}, session)
     try:
         async with asyncio.timeout(20):
             return await anext(results)

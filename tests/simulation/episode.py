@@ -12,6 +12,7 @@ from app.domain.money import Money
 from app.domain.negotiation.actions import DealAction
 from app.domain.negotiation.progress import missing
 from app.domain.parties import ActorType
+from app.domain.tenures import Contract
 from app.domain.words import DealType, Leg, Side
 from tests.simulation import moves
 from tests.simulation.cast import PARTS, Command
@@ -193,6 +194,7 @@ class Episode:
         club, agent = rng.choice(cast.clubs), rng.choice(cast.agents)
         ends_on = dossier.today + timedelta(days=rng.choice((20, 600)))
         powers = {"may_answer": rng.random() < 0.6, "may_consent": rng.random() < 0.5}
+        holder = rng.choice([club, dossier.owner_id or club])
         choices = [
             (6, "listingPublish", either, {"policy": rng.choice(_POLICIES)}),
             (1, "permissionGrant", owner, {"club_ids": frozenset({club}), "ends_on": ends_on}),
@@ -203,7 +205,11 @@ class Episode:
             (0.7, "contractEndPropose", owner, {}),
             (0.7, "contractEndConfirm", [himself], {}),
             (1, "contractEndDecline", either, {}),
+            (1, "contractRecord", [holder], {"contract": Contract(holder, ends_on)}),
         ]
+        for request in sorted(dossier.contract_requests, key=lambda each: each.asked_at):
+            choices.append((3, "contractRequestConfirm", [himself], {"id": request.id}))
+            choices.append((3, "contractRequestDecline", either, {"id": request.id}))
         for listing in dossier.listings:
             if not listing.withdrawn_at:
                 choices.append((4, "listingWithdraw", either, {"id": listing.id}))

@@ -25,6 +25,7 @@ from app.domain.negotiation import (
     oversight,
     permissions,
     proposing,
+    recording,
     registration,
     representation,
 )
@@ -101,6 +102,9 @@ _ON_PERSON = {
     "contractEndPropose": contracts.propose_contract_end,
     "contractEndConfirm": contracts.confirm_contract_end,
     "contractEndDecline": contracts.decline_contract_end,
+    "contractRecord": recording.record,
+    "contractRequestConfirm": lambda d, actor, id: recording.confirm(d, actor, id),
+    "contractRequestDecline": lambda d, actor, id: recording.decline(d, actor, id),
 }
 
 

@@ -13,7 +13,9 @@ from app.schema.root import schema
 
 SERVED = build_schema(schema.as_str())
 PROBLEM = "{ code message field rule changesOn }"
+_BOUNDARY = "between-the-parts"
 SELECTIONS = {
+    "SquadReport": "{ counts { added } }",
     "Deal": """{ id stage route dealType startsOn closeReason closeNote frozen outOfScope box
         actions viewerSide signedBy earliestRegistrationOn
         owningClubGate { state reason } professionalGate { state reason }
@@ -37,7 +39,28 @@ class Answer(dict):
             raise AttributeError(name) from None
 
 
+class File(bytes):
+    """A variable that is sent as an upload."""
+
+
+def _multipart(operations, name, file):
+    parts = (
+        ('"operations"', operations.encode()),
+        ('"map"', json.dumps({"0": [f"variables.{name}"]}).encode()),
+        ('"0"; filename="file"', file),
+    )
+    start = f"--{_BOUNDARY}\r\nContent-Disposition: form-data; name="
+    body = b"".join(f"{start}{label}\r\n\r\n".encode() + part + b"\r\n" for label, part in parts)
+    headers = {
+        "content-type": f"multipart/form-data; boundary={_BOUNDARY}",
+        "apollo-require-preflight": "true",
+    }
+    return body + f"--{_BOUNDARY}--\r\n".encode(), headers
+
+
 def _plain(value):
+    if isinstance(value, File):
+        return None
     return value.isoformat() if isinstance(value, date) else value.id
 
 
@@ -73,6 +96,10 @@ class Client:
             headers["authorization"] = f"Bearer {self.token}"
         body = json.dumps({"query": query, "variables": variables or {}}, default=_plain)
         headers = {name.replace("_", "-"): value for name, value in headers.items()}
+        for name, value in (variables or {}).items():
+            if isinstance(value, File):
+                body, more = _multipart(body, name, value)
+                headers |= more
         response = await self.http.post(
             "/graphql", content=body, headers={"content-type": "application/json", **headers}
         )

@@ -25,6 +25,7 @@ _BY_TYPE = {
     "Decimal": [str(pivots.AMOUNT)],
     "Int": [pivots.AGE, pivots.HEIGHT, pivots.AMOUNT],
     "String": [pivots.WORDS[1]],
+    "Upload": [pivots.FILE],
 }
 # Where the type's values would be refused as malformed, or fall wide of every secret.
 _BY_LAST_WORD = {
@@ -53,6 +54,7 @@ _TABLE_OF_WORD = {
     "into": "club",
     "invite": "invitation",
     "key": "credential",
+    "request": "contract_request",
     "window": "registration_window",
 }
 _DATES = {"startsOn": TODAY.isoformat(), "endsOn": pivots.DAY}

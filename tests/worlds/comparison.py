@@ -18,6 +18,7 @@ from tests.worlds.cast import OUTSIDERS_ADDRESS, assemble
 from tests.worlds.choosing import choose
 from tests.worlds.documents import cursor_variable, root_fields
 from tests.worlds.operations import Operation, readings
+from tests.worlds.squads import EXPORTS, uploads
 from tests.worlds.viewers import VIEWERS
 from tests.worlds.withheld import SECRETS
 
@@ -137,6 +138,9 @@ class Worlds:
     async def _answer(self, viewer, operation):
         if operation is MAILBOX:
             return await self._mail(viewer)
+        if operation in EXPORTS:
+            self.stage.begin_scene("asking", _ASKED_AT)
+            return await self.stage.download(self.cast[viewer].token, operation.root)
         variables = json.loads(operation.variables)
         if operation.query.startswith("mutation"):
             async with self.stage.undone():
@@ -173,6 +177,8 @@ class Worlds:
             raise CannotGenerate(f"A nested argument needs a better value: {refused[0][0]}")
         seen = set(_ID.findall(json.dumps(list(read.values()))))
         calls = self.calls_of(viewer, seen)
+        if VIEWERS[viewer].club:
+            calls += [*EXPORTS, *uploads(VIEWERS[viewer], self.ids)]
         self._tried[viewer] = [*read, *calls]
         return read | await self.answers(viewer, calls)
 

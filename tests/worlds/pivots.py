@@ -8,3 +8,4 @@ HEIGHTS, HEIGHT = (170, 195), 180
 WORDS = ("Ashby", "Quillon")
 # Unknown to the marketplace in the usual world.
 ADDRESS = "quillon@example.test"
+FILE = f"name,born\n{WORDS[1]},{BIRTHDAYS[1]}\n"

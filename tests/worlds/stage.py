@@ -25,6 +25,7 @@ from app.services.sessions import Caller, open_session
 from tests.support import client
 from tests.support.market import START
 from tests.worlds.operations import without_size_limits
+from tests.worlds.squads import download, with_files
 
 
 class _OneConnection:
@@ -138,6 +139,7 @@ class Stage:
         self._seed, self._draws = (self._scene, request, self._requests[request]), count()
         self.now += timedelta(seconds=1)
         session = await open_session(self.platform, Caller(token))
+        variables = with_files(query, variables)
         if not query.startswith("subscription"):
             return _formatted(await self.schema.execute(query, variables, session))
         delivered = []
@@ -149,6 +151,9 @@ class Stage:
         return {"data": [each["data"] for each in delivered]} | (
             {"errors": errors} if errors else {}
         )
+
+    async def download(self, token, name):
+        return await download(await open_session(self.platform, Caller(token)), name)
 
     async def post(self, path, content, headers):
         """Stands in for the HTTP client of `Client` and `Market`."""

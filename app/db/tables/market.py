@@ -14,6 +14,7 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    Uuid,
     column,
     func,
 )
@@ -171,6 +172,23 @@ tenure = Table(
         deferrable=True,
         initially="DEFERRED",
     ),
+)
+
+contract_request = Table(
+    "contract_request",
+    metadata,
+    key(),
+    link("professional_id", "professional", index=True),
+    link("club_id", "club"),
+    # No foreign key: a request simply lapses when that contract is gone.
+    Column("tenure_id", Uuid),
+    required("asked_at", Instant),
+    Column("starts_on", Date),
+    Column("ends_on", Date),
+    Column("salary_amount", Numeric),
+    Column("salary_currency", Text),
+    Column("release_amount", Numeric),
+    Column("release_currency", Text),
 )
 
 past_transfer = Table(

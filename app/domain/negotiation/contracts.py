@@ -56,7 +56,15 @@ def _end_now(dossier: Dossier, tenure: Tenure) -> None:
     tenure.signed_ends_on = tenure.ends_on
 
 
-def _is_himself(dossier: Dossier, actor: Actor) -> bool:
+def end_contract_now(dossier: Dossier, contract: Tenure) -> None:
+    if loan := dossier.loan:
+        _end_now(dossier, loan)
+        dossier.events.append(Event(EventType.LOAN_ENDED, (loan.club_id,), loan.deal_id))
+    _end_now(dossier, contract)
+    dossier.person.vouched = True
+
+
+def is_himself(dossier: Dossier, actor: Actor) -> bool:
     return actor.role is Role.PROFESSIONAL and actor.party_id == dossier.person.id
 
 
@@ -84,22 +92,18 @@ def _contract_proposed_to_end(dossier: Dossier) -> Tenure:
 
 
 def confirm_contract_end(dossier: Dossier, actor: Actor) -> None:
-    if not (_is_himself(dossier, actor) or actor.role is Role.ADMIN):
+    if not (is_himself(dossier, actor) or actor.role is Role.ADMIN):
         raise forbidden("Only the person himself or an admin confirms the end of a contract.")
     contract = _contract_proposed_to_end(dossier)
     if any(tenure.is_loan and tenure.from_at > dossier.now for tenure in dossier.tenures):
         message = "He is registered for a loan that rests on this contract."
         raise Refusal(ErrorCode.PERSON_COMMITTED, message)
-    if loan := dossier.loan:
-        _end_now(dossier, loan)
-        dossier.events.append(Event(EventType.LOAN_ENDED, (loan.club_id,), loan.deal_id))
-    _end_now(dossier, contract)
-    dossier.person.vouched = True
+    end_contract_now(dossier, contract)
     _tell_of_contract(dossier, contract, EventType.CONTRACT_ENDED)
 
 
 def decline_contract_end(dossier: Dossier, actor: Actor) -> None:
-    concerned = _is_himself(dossier, actor) or actor.negotiates_for(dossier.owner_id)
+    concerned = is_himself(dossier, actor) or actor.negotiates_for(dossier.owner_id)
     if not (concerned or actor.role is Role.ADMIN):
         raise forbidden("Only he, his club or an admin declines the end of a contract.")
     contract = _contract_proposed_to_end(dossier)
@@ -111,7 +115,7 @@ def confirm_standing(dossier: Dossier, actor: Actor, contract: Contract | None) 
     """Says where an unconfirmed person stands: under that contract, or with none unattached."""
     unconfirmed = dossier.standing is Standing.UNCONFIRMED
     if contract is None:
-        entitled = _is_himself(dossier, actor)
+        entitled = is_himself(dossier, actor)
     else:
         # Whether he has a seat is withheld from other clubs, so it counts only when it must.
         speaks_for_himself = unconfirmed and dossier.person.has_seat

@@ -20,6 +20,9 @@ def settle(dossier: Dossier) -> None:
         # It must not wake up again if he returns to that club one day.
         if permission.club_id != dossier.owner_id:
             permission.revoked_at = permission.revoked_at or dossier.now
+    if requests := dossier.contract_requests:
+        held_id = dossier.contract.id if dossier.contract else None
+        dossier.contract_requests = [each for each in requests if each.tenure_id == held_id]
     for deal in dossier.deals:
         if deal.takes_effect_at and deal.takes_effect_at <= dossier.now:
             deal.committed = False

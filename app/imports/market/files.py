@@ -17,6 +17,7 @@ from app.imports.cells import DATE, NUMBER, TEXT, WHOLE, WORD, Kind
 from app.imports.country_names import country_code
 from app.imports.progress import Progress, unreported
 from app.imports.sheets import Sheet, read_sheet
+from app.imports.vocabulary import position_code
 
 Key = TypeVar("Key")
 Raw = TypeVar("Raw")
@@ -50,24 +51,6 @@ COLUMNS = {
         "transfer_fee",
         "market_value_in_eur",
     ),
-}
-_POSITIONS = {
-    "goalkeeper": "GK",
-    "centre back": "CB",
-    "left back": "LB",
-    "right back": "RB",
-    "defensive midfield": "DM",
-    "central midfield": "CM",
-    "attacking midfield": "AM",
-    "left midfield": "LM",
-    "right midfield": "RM",
-    "left winger": "LW",
-    "right winger": "RW",
-    "second striker": "SS",
-    "centre forward": "CF",
-    "defender": "DF",
-    "midfield": "MF",
-    "attack": "FW",
 }
 _POSITION = Kind(WORD.expected, WORD.notations, WORD.blanks | {"missing"})
 
@@ -166,8 +149,8 @@ def _players(sheet: Sheet, emptied: list[Emptied], today: date) -> dict[int, Pla
         _profile,
         sheet.required("name", TEXT),
         _possible(sheet, emptied, "date_of_birth", DATE, lambda day: _day(day, today)),
-        _possible(sheet, emptied, "sub_position", _POSITION, _position),
-        _possible(sheet, emptied, "position", _POSITION, _position),
+        _possible(sheet, emptied, "sub_position", _POSITION, position_code),
+        _possible(sheet, emptied, "position", _POSITION, position_code),
         _possible(sheet, emptied, "country_of_citizenship", WORD, country_code),
         _possible(sheet, emptied, "foot", WORD, lambda foot: Foot.__members__.get(foot.upper())),
         _possible(sheet, emptied, "height_in_cm", NUMBER, _height),
@@ -256,10 +239,6 @@ def _possible(
 
 def _from_slug(name: str) -> str:
     return name.replace("-", " ").title() if name.islower() else name
-
-
-def _position(name: str) -> str | None:
-    return _POSITIONS.get(name.lower().replace("-", " "))
 
 
 def _height(centimetres: Decimal) -> int | None:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ClauseElement, Table, func, select, update
 
 from app.db import tables
-from app.db.bulk import delete_rows, insert_rows, update_rows
+from app.db.bulk import NO_TIMEOUT, delete_rows, insert_rows, prepare_for_reads, update_rows
 from app.db.database import Database, Transaction, Values
 from app.db.log import AuditEntry, write_audit
 from app.db.statements import NOW, among, as_tuple, only, statement
@@ -23,12 +23,6 @@ from app.services.professionals import profile_columns
 
 _IMPORT_LOCK = int.from_bytes(b"import")
 _BATCH = 2_000
-_NO_TIMEOUT = "SET LOCAL statement_timeout = 0"
-# Until its pending list is merged, every search by name would read that list through.
-_PREPARING_FOR_READS = """
-    SELECT gin_clean_pending_list('professional_by_search_keys');
-    SELECT gin_clean_pending_list('club_by_search_keys');
-    ANALYZE competition, club, professional, tenure, past_transfer"""
 
 
 async def import_market(
@@ -40,7 +34,7 @@ async def import_market(
     progress: Progress = unreported,
 ) -> Plan:
     async def work(tx: Transaction) -> Plan:
-        await tx.connection.execute(_NO_TIMEOUT)
+        await tx.connection.execute(NO_TIMEOUT)
         progress("Comparing with the database", 0, None)
         await tx.fetch(_waiting_for_other_imports(), {})
         while True:
@@ -55,7 +49,7 @@ async def import_market(
     plan = await db.transact(work)
     if plan.changes_anything and not dry_run:
         progress("Updating statistics", 0, None)
-        await db.transact(lambda tx: tx.connection.execute(f"{_NO_TIMEOUT};{_PREPARING_FOR_READS}"))
+        await prepare_for_reads(db)
     return plan
 
 

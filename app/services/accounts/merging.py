@@ -69,6 +69,7 @@ def _moves() -> Iterator[Update]:
     for column in (_deal.c.invited_club_id, *_SIDES):
         yield _repointing(column).where(*with_others)
     yield _repointing(tables.tenure.c.club_id)
+    yield _repointing(tables.contract_request.c.club_id)
     yield _repointing(tables.past_transfer.c.from_club_id)
     yield _repointing(tables.past_transfer.c.to_club_id)
     yield _repointing(tables.club.c.merged_into)

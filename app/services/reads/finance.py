@@ -106,6 +106,23 @@ async def deductions_on(
     return [entered.get((each.deal_id, each.leg), ()) for each in legs]
 
 
+@dataclass(frozen=True, slots=True)
+class LegDeductions:
+    deal_id: UUID
+    leg: Leg
+    entries: tuple[Deduction, ...]
+
+
+@statement(LegDeductions)
+def _own_deductions(viewer: Viewer) -> ClauseElement:
+    view = deductions(viewer)
+    return view.rows(LegDeductions).order_by(view.value("deal_id"), view.value("leg"))
+
+
+async def own_deductions(session: Session) -> list[LegDeductions]:
+    return await session.fetch(_own_deductions(session.viewer))
+
+
 async def net_statements(
     session: Session, rows: Sequence[Offer], start: Gross
 ) -> list[NetStatement]:
@@ -115,7 +132,7 @@ async def net_statements(
     ]
 
 
-async def _standing_terms(session: Session, rows: Sequence[DealRow]) -> list[dict[Leg, Terms]]:
+async def standing_terms(session: Session, rows: Sequence[DealRow]) -> list[dict[Leg, Terms]]:
     """Of each leg that the deal's type needs, the open or accepted offer that the viewer reads."""
     current = await offers.current_of(session, [row.id for row in rows], None)
     return [
@@ -134,7 +151,7 @@ async def yearly_costs(
 ) -> list[YearlyCost | None]:
     into = clean_currency(currency) if currency else None
     buying = [row for row in rows if row.side is Side.ACQUIRING_CLUB and row.stage in STAGES]
-    standing = zip(buying, await _standing_terms(session, buying), strict=True)
+    standing = zip(buying, await standing_terms(session, buying), strict=True)
     legs_of = {row.id: legs for row, legs in standing if legs}
     wanted = [
         (
@@ -164,10 +181,12 @@ class Budget:
     warnings: list[Refusal]
 
 
-async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
-    actor, today = signed_in(session.actor), session.now.date()
-    check_reads_budget(actor)
-    rows = await session.fetch(_deals_at(actor.role, tuple(STAGES), of_person=False))
+async def budgeted_deals(
+    session: Session, stages: tuple[DealStage, ...]
+) -> tuple[list[DealRow], list[BudgetedDeal], list[Held]]:
+    """The club's deals at those stages, each one's figures, and its payroll."""
+    actor = signed_in(session.actor)
+    rows = await session.fetch(_deals_at(actor.role, stages, of_person=False))
     lent = {row.professional_id for row in rows if row.loan_ends_on}
     tenures = await session.fetch(_payroll(actor.role), ids=lent)
     held = {tenure.deal_id: tenure for tenure in tenures}
@@ -182,8 +201,15 @@ async def budget(session: Session, currency: str | None, rates: Rates) -> Budget
             legs,
             held.get(row.id),
         )
-        for row, legs in zip(rows, await _standing_terms(session, rows), strict=True)
+        for row, legs in zip(rows, await standing_terms(session, rows), strict=True)
     ]
+    return rows, budgeted, tenures
+
+
+async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
+    check_reads_budget(signed_in(session.actor))
+    _, budgeted, tenures = await budgeted_deals(session, tuple(STAGES))
+    today = session.now.date()
     if currency is None:
         return Budget(budgeting.budget(budgeted, tenures, None, today), [], [])
     currencies = {terms.currency for deal in budgeted for terms in deal.legs.values()}

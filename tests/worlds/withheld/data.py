@@ -200,6 +200,28 @@ async def a_proposal_to_end_a_contract(cast):
     await cast.seller.contract_end_propose(professional_id=cast.unreached_player)
 
 
+async def _state_contract(cast, club, person, last_day, **more):
+    contract = {"clubId": cast[club].id, "endsOn": last_day, **more}
+    await cast[club].contract_record(professional_id=cast[person], contract=contract)
+
+
+@secret(dealers("seller") | ADMINS | {"unreached_player"}, "seller", "contractRequests")
+@only_when_varied
+async def an_extension_that_waits(cast):
+    await _state_contract(cast, "seller", "unreached_player", pivots.LAST_DAYS[1])
+
+
+@secret(dealers("rival") | PLAYERS_SIDE | ADMINS, "rival", "contractRequests")
+async def the_last_day_that_a_claimant_states(cast, varied):
+    await _state_contract(cast, "rival", "player", pivots.LAST_DAYS[varied])
+
+
+@secret(dealers("rival") & reading("FULL") | {"free_agent"}, "rival", "contractRequests")
+async def the_pay_that_a_claimant_states(cast, varied):
+    pay = dict.fromkeys(("yearlySalary", "releaseClause"), eur(AMOUNTS[varied]))
+    await _state_contract(cast, "rival", "free_agent", pivots.DAY, **pay)
+
+
 @secret(dealers("seller") | PLAYERS_SIDE | AUDITOR, "seller", "professionals")
 @only_when_varied
 async def a_permission_for_another_club(cast):

@@ -1,0 +1,1 @@
+"""What a club takes away, as its seat may read it."""

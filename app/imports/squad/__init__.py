@@ -1,0 +1,1 @@
+"""A club's own file of its people."""

@@ -1,0 +1,133 @@
+"""Which person on file each row is about. Pure."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+from uuid import UUID
+
+from app.domain.names import words_of
+from app.domain.squads import SquadField
+from app.imports.squad.reading import SquadFile
+from app.imports.squad.report import BadRow
+
+# Rows are compared word by word only with this many who share a birth date.
+_MOST_COMPARED = 20
+_GIVE_ID = "give his id, from an export, in a column called id"
+
+
+class Known(NamedTuple):
+    id: UUID
+    name: str
+    arabic_name: str | None
+    born_on: date | None
+
+
+def _key(name: str) -> str:
+    return " ".join(sorted(words_of(name))) or name
+
+
+def _by_name(people: Iterable[Known]) -> dict[str, list[Known]]:
+    found = defaultdict(list)
+    for person in people:
+        for key in {_key(name) for name in (person.name, person.arabic_name) if name}:
+            found[key].append(person)
+    return found
+
+
+@dataclass(slots=True)
+class Matches:
+    """A good row that is neither matched nor bad is a new person, or merely repeats another."""
+
+    file: SquadFile
+    people: dict[int, UUID] = field(default_factory=dict)
+    bad: dict[int, BadRow] = field(default_factory=dict)
+    repeats: set[int] = field(default_factory=set)
+    notes: dict[int, str] = field(default_factory=dict)
+    _rows: dict[object, int] = field(default_factory=dict)
+    _unmatched: dict[int, str] = field(default_factory=dict)
+    _namesakes: dict[int, list[Known]] = field(default_factory=dict)
+
+    def _born_on(self, at: int) -> date | None:
+        born_on: date | None = self.file.get(SquadField.BORN_ON, at)
+        return born_on
+
+    def _refuse(self, at: int, cause: str) -> None:
+        self.bad[at] = self.file.bad_row(at, None, cause)
+
+    def _is_first(self, at: int, identity: object) -> bool:
+        first = self._rows.setdefault(identity, at)
+        if first != at and self.file.row(first) == self.file.row(at):
+            self.repeats.add(at)
+        elif first != at:
+            self._refuse(
+                at, f"it is the person of line {self.file.lines[first]}, with other values"
+            )
+        return first == at
+
+    def _match(self, at: int, candidates: list[Known]) -> None:
+        if len(candidates) > 1:
+            self._refuse(at, f"{len(candidates)} people on file fit this row; {_GIVE_ID}")
+        elif self._is_first(at, candidates[0].id):
+            self.people[at] = candidates[0].id
+
+    def within_squad(self, squad: list[Known]) -> set[date]:
+        """Returns the birth dates of those who are still to be looked for."""
+        by_name, rest = _by_name(squad), []
+        for at in self.file.good:
+            if id := self.file.get(SquadField.ID, at):
+                if self._is_first(at, id):
+                    self.people[at] = id
+                continue
+            key, born_on = _key(self.file.get(SquadField.NAME, at)), self._born_on(at)
+            named = by_name.get(key, [])
+            if same := [each for each in named if born_on in (None, each.born_on)]:
+                self._match(at, same)
+            else:
+                rest.append((at, key, named))
+        by_birth = defaultdict(list)
+        for person in squad:
+            if person.born_on and person.id not in self._rows:
+                by_birth[person.born_on].append(person)
+        for at, key, named in rest:
+            if self._is_first(at, (key, self._born_on(at))):
+                self._match_loosely(at, key, named, by_birth)
+        return set(filter(None, map(self._born_on, self._unmatched)))
+
+    def _match_loosely(
+        self, at: int, key: str, named: list[Known], by_birth: dict[date, list[Known]]
+    ) -> None:
+        """One who has no birth date on file, or a longer or shorter form of the name."""
+        words, born_on = set(key.split()), self._born_on(at)
+        born_alike = by_birth.get(born_on, []) if born_on else []
+        near = [
+            (each, theirs)
+            for each in (born_alike if len(born_alike) <= _MOST_COMPARED else ())
+            if each.id not in self._rows and (theirs := set(words_of(each.name))) & words
+        ]
+        fitting = [each for each in named if not each.born_on and each.id not in self._rows]
+        fitting = fitting or [each for each, theirs in near if theirs <= words or words <= theirs]
+        if fitting:
+            self._match(at, fitting)
+            return
+        self._unmatched[at] = key
+        if named:
+            self._namesakes[at] = named
+        if near:
+            self.notes[at] = f"The squad also has {near[0][0].name}, born on the same day."
+
+    def beyond_squad(self, others: list[Known]) -> None:
+        """Outside the squad a name alone proves nothing, so the birth date must agree too."""
+        by_name = _by_name(others)
+        for at, key in self._unmatched.items():
+            born_on = self._born_on(at)
+            unlisted = [each for each in self._namesakes.get(at, ()) if each.id not in self._rows]
+            if same := [each for each in by_name.get(key, ()) if each.born_on == born_on]:
+                self._match(at, same)
+            elif unlisted:
+                self._refuse(
+                    at,
+                    f"the squad has this name, born on {unlisted[0].born_on}. To correct that "
+                    f"date, {_GIVE_ID}; to add a namesake, list them both",
+                )
