@@ -35,6 +35,9 @@ class Server:
     def cpu_seconds(self) -> float:
         return _seconds(_stat(self.pid)[_OWN_TICKS])
 
+    def cpu_seconds_with_ended_children(self) -> float:
+        return _seconds(_stat(self.pid)[_TICKS_WITH_ENDED_CHILDREN])
+
     def loop_cpu_seconds(self) -> float:
         """Of the event loop's thread alone, and finer than a clock tick."""
         return int((PROC / str(self.pid) / "schedstat").read_text().split()[0]) / 1e9
@@ -64,20 +67,21 @@ def _seconds(ticks: list[bytes]) -> float:
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
+def clean_environment() -> dict[str, str]:
+    """The caller's own settings could name another database, or more workers."""
+    return {name: each for name, each in os.environ.items() if not name.upper().startswith(PREFIX)}
+
+
 @contextmanager
 def mercato_serve(
     data_dir: Path, rate_limits: str = "off", memory_cap: int | None = None
 ) -> Iterator[Server]:
     """`memory_cap` bounds the server's address space, in bytes."""
-    # The caller's own settings could name another database, or more workers.
-    kept = {
-        name: value for name, value in os.environ.items() if not name.upper().startswith(PREFIX)
-    }
     command = [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"]
     with subprocess.Popen(
         [*command, "--data-dir", str(data_dir)],
         cwd=_ROOT,
-        env=kept | {"MERCATO_RATE_LIMITS": rate_limits},
+        env=clean_environment() | {"MERCATO_RATE_LIMITS": rate_limits},
         stdout=subprocess.PIPE,
         text=True,
     ) as process:

@@ -1,0 +1,1 @@
+"""How long the largest squad takes to import."""
