@@ -1,5 +1,6 @@
 """The deal: one aggregate that holds its gates, and each leg's latest offer and drafts."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import auto
@@ -7,6 +8,7 @@ from uuid import UUID
 
 from app.domain.applications import ApplicationKind
 from app.domain.calendar import FOREVER
+from app.domain.milestones import Milestone
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.strategy import DataType
 from app.domain.terms import Terms
@@ -39,6 +41,7 @@ class CloseReason(Word):
     OVERTAKEN = auto()
     STALE = auto()
     CANCELLED = auto()
+    CONDITION_FAILED = auto()
     CONTRACT_CHANGED = auto()
     NOT_REGISTERED = auto()
     VOIDED = auto()
@@ -87,7 +90,7 @@ DEAL_TRANSITIONS = {
     (DealStage.OPEN, DealStage.AGREED): "legs accepted, gates granted",
     (DealStage.OPEN, DealStage.CLOSED): "withdrawn, refused, overtaken or stale",
     (DealStage.AGREED, DealStage.REGISTERED): "signed and registered",
-    (DealStage.AGREED, DealStage.CLOSED): "he refuses, or all cancel",
+    (DealStage.AGREED, DealStage.CLOSED): "he refuses, a condition fails, or all cancel",
     (DealStage.REGISTERED, DealStage.CLOSED): "an admin voids it",
 }
 
@@ -127,6 +130,10 @@ class Deal:
     person_signed_at: datetime | None = None
     filed_at: datetime | None = None
     takes_effect_at: datetime | None = None
+    # His agent when it was registered.
+    agent_of_record_id: UUID | None = None
+    club_milestones: tuple[Milestone, ...] = ()
+    personal_milestones: tuple[Milestone, ...] = ()
     cancellation_by: frozenset[Side] = frozenset()
     referred_legs: frozenset[Leg] = frozenset()
     # What the acquiring club is shown in this deal, whatever the strategy says.
@@ -162,6 +169,20 @@ class Deal:
         offer = self.latest(leg)
         counts = offer and offer.state is OfferState.ACCEPTED and not offer.lapsed_at
         return offer if counts else None
+
+    def binding_offers(self) -> list[Offer]:
+        """The accepted offers on the legs that its type needs."""
+        legs = Leg if self.needs_owner else [Leg.PERSONAL]
+        return [offer for leg in legs if (offer := self.accepted(leg))]
+
+    def milestones_on(self, leg: Leg) -> tuple[Milestone, ...]:
+        return self.club_milestones if leg is Leg.CLUB else self.personal_milestones
+
+    def milestones_become(self, leg: Leg, milestones: Iterable[Milestone]) -> None:
+        if leg is Leg.CLUB:
+            self.club_milestones = tuple(milestones)
+        else:
+            self.personal_milestones = tuple(milestones)
 
     def drafts(self, side: Side) -> list[Offer]:
         return [o for o in self.offers if o.state is OfferState.DRAFT and o.sent_by is side]

@@ -39,6 +39,20 @@ class EventType(Word):
     PERSON_NEEDS_INVITATION = auto()
     LEG_REFERRED = auto()
     DISCLOSURE_CHANGED = auto()
+    CONDITION_PROPOSED = auto()
+    CONDITION_REPORTED = auto()
+    MILESTONE_ADDED = auto()
+    MILESTONE_PLANNED = auto()
+    MILESTONE_REMOVED = auto()
+    MILESTONE_MET = auto()
+    MILESTONE_FAILED = auto()
+    ADD_ON_CLAIMED = auto()
+    ADD_ON_CONFIRMED = auto()
+    ADD_ON_DECLINED = auto()
+    PAYMENT_MARKED = auto()
+    PAYMENT_CONFIRMED = auto()
+    PAYMENT_DISPUTED = auto()
+    REVIEW_RECEIVED = auto()
     LOAN_END_REQUESTED = auto()
     LOAN_ENDED = auto()
     CONTRACT_END_REQUESTED = auto()
@@ -54,6 +68,14 @@ class EventType(Word):
     NEED_MATCHED = auto()
     SHORTLISTED_PERSON_LISTED = auto()
     SHORTLISTED_PERSON_IN_FREE_WINDOW = auto()
+
+
+# Even that one of these happened on the personal leg, or on none, is for seats that read pay.
+TOLD_BY_TIER = tuple(
+    each
+    for each in EventType
+    if each.startswith(("CONDITION_", "MILESTONE_", "ADD_ON_", "PAYMENT_", "REVIEW_"))
+)
 
 
 class Stream(Word):

@@ -88,6 +88,8 @@ class Offer(OfferStatus):
     replaces_id: UUID | None = None
     awaiting_approval: bool = False
     sent_at: datetime | None = None
+    # When the receiving side accepted, rejected or countered it.
+    answered_at: datetime | None = None
     reason: str | None = None
     policy_results: tuple[Result, ...] = ()
 

@@ -36,6 +36,7 @@ class ErrorCode(Word):
     WINDOW_CLOSED = auto()
     WINDOW_UNKNOWN = auto()
     CONTRACT_NOT_SIGNED = auto()
+    CONDITION_NOT_MET = auto()
     CLUB_NOT_MEMBER = auto()
     NEED_NOT_OPEN = auto()
     CRITERION_MISSED = auto()

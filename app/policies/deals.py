@@ -55,7 +55,7 @@ def tier_reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
     return or_(leg == Leg.CLUB.value, tier_reaches(viewer, Tier.FULL))
 
 
-def _reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
+def reads_leg(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
     return and_(_sight(leg) == Sight.FULL.value, tier_reads(viewer, leg))
 
 
@@ -78,13 +78,14 @@ def _agent_id() -> ColumnElement[object]:
 def deals(viewer: Viewer) -> View:
     # The type and the dates are terms, which an admin reads only once a leg is referred to him.
     move = or_(_reads_club_leg, _reads_personal_leg) if viewer is Role.ADMIN else true()
-    note = case((_deal.c.note_leg.is_(None), move), else_=_reads(viewer, _deal.c.note_leg))
+    note = case((_deal.c.note_leg.is_(None), move), else_=reads_leg(viewer, _deal.c.note_leg))
     tray = case(
         (_deal.c.lister == Side.OWNING_CLUB.value, _reads_club_leg), else_=_reads_personal_leg
     )
     # The club that a free move leaves has its notice and the club leg, and nothing else.
     concerned = _place.c.personal_sight != Sight.NONE.value
     box = case((_place.c.owes_until > NOW, DealBox.WORK_OWED.value), else_=_place.c.box)
+    reads_pay = and_(_reads_personal_leg, tier_reaches(viewer, Tier.FULL))
     person_reached = has_reached_person(_deal)
     discloser = case(
         (_deal.c.owning_club_id.is_(None), Side.PROFESSIONAL.value), else_=Side.OWNING_CLUB.value
@@ -102,6 +103,8 @@ def deals(viewer: Viewer) -> View:
         **shown(_deal, "cancellation_by", when=concerned),
         **shown(_deal, "note", when=note),
         **shown(_deal, "clause", when=_reads_club_leg),
+        **shown(_deal, "club_milestones", when=_reads_club_leg),
+        **shown(_deal, "personal_milestones", when=reads_pay),
         **shown(_deal, "disclosed", when=in_disclosure),
         **shown(_deal, "out_of_scope", when=tray),
         **shown(_place, "side", "has_draft", "updated_at"),
@@ -122,7 +125,7 @@ _offers_by_place = _offer.join(_place, _place.c.deal_id == _offer.c.deal_id)
 
 def _is_readable(viewer: Viewer) -> Condition:
     own_draft = and_(_offer.c.sent_by == _place.c.side, tier_reads(viewer, _offer.c.leg))
-    return case((_is_sent, _reads(viewer, _offer.c.leg)), else_=own_draft)
+    return case((_is_sent, reads_leg(viewer, _offer.c.leg)), else_=own_draft)
 
 
 @cache

@@ -7,9 +7,9 @@ from sqlalchemy import ColumnElement, and_, false, or_
 
 from app.db import tables
 from app.db.statements import Condition
-from app.domain.events import Stream
+from app.domain.events import TOLD_BY_TIER, Stream
 from app.domain.parties import Tier
-from app.policies.deals import deals, follows_deals
+from app.policies.deals import deals, follows_deals, tier_reads
 from app.policies.listings import listings
 from app.policies.needs import applications, needs
 from app.policies.people import people
@@ -33,6 +33,10 @@ def _sees(view: View, id: ColumnElement[Any]) -> Condition:
 def _sees_subject(viewer: Viewer, stream: Stream) -> Condition:
     if stream is Stream.DEALS:
         return and_(
+            or_(
+                _event.c.type.not_in([each.value for each in TOLD_BY_TIER]),
+                tier_reads(viewer, _event.c.leg),
+            ),
             _sees(deals(viewer), _event.c.deal_id),
             _sees(applications(viewer), _event.c.application_id),
         )

@@ -2,12 +2,13 @@
 
 from functools import cache
 
-from sqlalchemy import FromClause, and_, false
+from sqlalchemy import FromClause, and_, exists, false
 
 from app.db import tables
 from app.db.statements import NOW, Condition
-from app.domain.parties import Role
-from app.policies.views import PARTY, View, Viewer, shown
+from app.domain.parties import Actor, Role
+from app.domain.refusals import forbidden
+from app.policies.views import PARTY, Guarded, View, Viewer, shown
 
 
 def mandate_runs(mandate: FromClause) -> Condition:
@@ -24,7 +25,14 @@ def mandates(viewer: Viewer) -> View:
     return View(mandate, shown(mandate, *mandate.c.keys()), own.get(viewer, false()))
 
 
+def check_is_agent(actor: Actor) -> None:
+    if actor.role is not Role.AGENT:
+        raise forbidden("Only an agent has an agent's profile.")
+
+
 @cache
 def agents(viewer: Viewer) -> View:
-    fields = shown(tables.agent, "id", "name", "licence_number")
+    seat = tables.seat
+    admitted = exists().where(seat.c.party_id == tables.agent.c.id, seat.c.removed_at.is_(None))
+    fields = shown(tables.agent, *tables.agent.c.keys()) | {"verified": Guarded(admitted)}
     return View(tables.agent, fields) if viewer else View(tables.agent, fields, false())

@@ -22,6 +22,7 @@ from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Deal, DealPayload
+from app.services import payments
 from app.services.deals import meet_release_clause, on_deal
 from app.services.outcomes import Outcome
 from app.services.reads import deals as reads
@@ -77,8 +78,7 @@ async def deal_sign(info: Info, deal_id: ID) -> Outcome:
 @mutation(DealPayload)
 async def deal_register(info: Info, deal_id: ID, filed_at: datetime | None = None) -> Outcome:
     """The acquiring club records the federation's registration, filed now or since both signed."""
-    command = partial(registration.register, filed_at=filed_at)
-    return await on_deal(info.context, key(deal_id), command)
+    return await payments.register(info.context, key(deal_id), filed_at)
 
 
 @mutation(DealPayload)
@@ -141,5 +141,6 @@ async def deal_close_unregistered(info: Info, deal_id: ID, reason: str) -> Outco
 
 @mutation(DealPayload)
 async def registration_void(info: Info, deal_id: ID, reason: str) -> Outcome:
-    """An admin undoes a registration, which restores the earlier contract."""
-    return await on_deal(info.context, key(deal_id), partial(oversight.void, reason=reason))
+    """An admin undoes a registration, which restores the earlier contract and cancels what
+    is unpaid."""
+    return await payments.void(info.context, key(deal_id), reason)

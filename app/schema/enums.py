@@ -14,15 +14,21 @@ from app.domain import (
     strategy,
     words,
 )
+from app.domain.agents import Availability
 from app.domain.claims import ClaimState
 from app.domain.events import EventType
 from app.domain.finance.budget import BudgetStage
 from app.domain.finance.net import DeductionBase, Gross
+from app.domain.ledger import Direction, PaymentState
+from app.domain.milestones import MilestoneState
 from app.domain.negotiation import actions, applying, listing, progress
+from app.domain.negotiation.fulfilling import MilestoneAction
+from app.domain.negotiation.paying import PaymentAction
 from app.domain.offers import OfferState, RequestState
 from app.domain.payments import PayPeriod
 from app.domain.refusals import ErrorCode
 from app.domain.regulations.book import Rule
+from app.domain.reviews import Capacity
 from app.domain.terms import Solidarity
 from app.policies.search import MarketSort
 
@@ -34,6 +40,8 @@ _SERVED = (
     *(criteria.Criterion, criteria.Verdict),
     *(deals.CloseReason, deals.DealStage, deals.GateKind, deals.GateState, deals.Route),
     *(BudgetStage, DeductionBase, Gross, Rule, Solidarity),
+    *(Availability, Capacity, Direction),
+    *(MilestoneAction, MilestoneState, PaymentAction, PaymentState),
     *(lines.PurchaseKind, lines.SellOnBasis),
     *(parties.ActorType, parties.Role, parties.Tier),
     *(people.Fitness, people.Foot, people.ProfileType, people.Standing),

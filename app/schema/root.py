@@ -5,6 +5,7 @@ from strawberry.tools import create_type
 
 from app.schema import (
     accounts,
+    agents,
     audit,
     contracts,
     deals,
@@ -14,12 +15,16 @@ from app.schema import (
     mandates,
     market,
     members,
+    milestones,
     needs,
     offers,
+    payments,
     professionals,
     regulations,
+    reviews,
     shortlists,
     squads,
+    templates,
 )
 from app.schema.execution import Schema
 from app.schema.operations import root_fields
@@ -33,12 +38,17 @@ _SUBJECTS = (
     professionals,
     contracts,
     squads,
+    agents,
     mandates,
     listings,
     needs,
     shortlists,
+    templates,
     offers,
     deals,
+    milestones,
+    payments,
+    reviews,
     events,
     finance,
     regulations,

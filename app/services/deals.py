@@ -1,9 +1,10 @@
 """Use cases on a deal and its offers."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from uuid import UUID
 
+from app.db.database import Transaction
 from app.domain.deals import Deal, DealStage
 from app.domain.dossier import Dossier
 from app.domain.negotiation import clauses, opening, proposing
@@ -16,7 +17,7 @@ from app.domain.refusals import Refusal, not_found
 from app.domain.words import Leg
 from app.policies.authority import signed_in
 from app.services import rates
-from app.services.commands import About, run, run_on
+from app.services.commands import About, run, run_on, run_within
 from app.services.outcomes import Outcome
 from app.services.reads import listings, offers
 from app.services.reads.professionals import exchanged_players_clubs
@@ -51,6 +52,24 @@ async def on_deal(
         return _outcome(me, None, lambda: command(me))
 
     return await run(session, About.DEAL, deal_id, decide)
+
+
+async def within_deal(
+    session: Session,
+    deal_id: UUID,
+    command: Callable[[Transaction, Participant], Awaitable[UUID | None]],
+) -> Outcome:
+    """For a command that also touches rows outside the dossier. It returns the id of its own."""
+
+    async def step(tx: Transaction, dossier: Dossier, actor: Actor) -> Outcome:
+        me = find_deal(dossier, actor, deal_id)
+        try:
+            return Outcome(await command(tx, me), deal_id)
+        except Refusal as refusal:
+            refusal.deal_id = deal_id
+            raise
+
+    return await run_within(session, About.DEAL, deal_id, step)
 
 
 async def on_offer(

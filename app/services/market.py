@@ -48,8 +48,8 @@ async def create_agent(session: Session, name: str, licence_number: str | None) 
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_admin(actor)
         licence = clean_name(licence_number, "licenceNumber") if licence_number else None
-        agent = {"id": (id := uuid4()), "name": clean_name(name), "licence_number": licence}
-        await insert_row(tx, tables.agent, agent)
+        agent = {"id": (id := uuid4()), "licence_number": licence}
+        await insert_row(tx, tables.agent, agent | name_columns(clean_name(name)))
         return Outcome(id)
 
     return await change(session, work)

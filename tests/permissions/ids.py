@@ -5,14 +5,18 @@ from functools import cache
 
 from graphql import get_named_type, is_input_object_type
 
+from tests.api.after_agreement.steps import MILESTONE_IDS
 from tests.support.client import SERVED
 
 _BY_ID = "query($id: ID!) {{ {}(id: $id) {{ id }} }}".format
 # How a viewer would come by an id from each table.
 _READS = {
     **{table: _BY_ID(table) for table in ("club", "professional", "deal", "offer", "listing")},
-    **{table: _BY_ID(table) for table in ("need", "application")},
+    **{table: _BY_ID(table) for table in ("need", "application", "agent")},
     **{table: f"{{ {table}s {{ nodes {{ id }} }} }}" for table in ("seat", "invitation", "claim")},
+    "milestone": "{ deals { nodes { milestones { id } } } }",
+    "payment": "{ deals { nodes { payments { nodes { id } } } } }",
+    "template": "{ templates { nodes { id } } }",
     "credential": "{ viewer { apiKeys { id } } }",
     "mandate": "{ viewer { mandates { id } } }",
     "permission": "{ professionals { nodes { permissions { id } } } }",
@@ -22,7 +26,8 @@ _READS = {
     "registration_window": "{ windows { id } }",
 }
 _TABLE_OF = " UNION ALL ".join(
-    f"SELECT '{table}' FROM {table} WHERE id = $1" for table in (*_READS, "agent")
+    f"SELECT '{table}' FROM {MILESTONE_IDS if table == 'milestone' else table} WHERE id = $1"
+    for table in _READS
 )
 
 
@@ -72,7 +77,4 @@ async def table_of(sql, id):
 
 async def reads(sql, viewer, id):
     table = await table_of(sql, id)
-    if table == "agent":
-        # No query lists agents, but every seat may name one in a mandate.
-        return viewer.token is not None
     return id in json.dumps(await viewer.query(_READS[table], id=id))

@@ -3,6 +3,7 @@
 import pyotp
 
 from tests.api.accounts.steps import ADDRESS, claim, join, listed, mailed_token, reset_token
+from tests.api.after_agreement.steps import add_on, milestones, payments
 from tests.api.needs.steps import put_forward, save, seek
 from tests.support.market import (
     accept_both_legs,
@@ -266,3 +267,53 @@ def _loan_with(kind):
 
 
 loan_with_option, loan_with_obligation = map(_loan_with, ("OPTION", "OBLIGATION"))
+
+
+async def medical_due(w):
+    await agreed(w, fee(conditions=["Subject to a medical"]))
+    w.milestone = (await milestones(w.buyer, w.deal))[0].id
+
+
+async def visa_due(w):
+    await agreed(w, fee(), wages(conditions=["Subject to a visa"]))
+    w.milestone = (await milestones(w.buyer, w.deal))[0].id
+
+
+async def medical_disputed(w):
+    await medical_due(w)
+    await w.buyer.milestone_fail(deal_id=w.deal, milestone_id=w.milestone, reason="His knee.")
+    await w.buyer.leg_refer(deal_id=w.deal, leg="CLUB")
+
+
+async def condition_proposed(w):
+    await agreed(w)
+    plan = {"title": "Work permit", "due_on": "2027-01-20", "responsible": "ACQUIRING_CLUB"}
+    await w.buyer.milestone_add(deal_id=w.deal, leg="CLUB", is_condition=True, **plan)
+    w.milestone = (await milestones(w.buyer, w.deal))[0].id
+
+
+async def fee_due(w):
+    await registered(w, fee(1, add_on()), wages(1, add_on()))
+    w.payment = (await payments(w.buyer, w.deal))[0].id
+
+
+async def fee_marked(w):
+    await fee_due(w)
+    await w.buyer.payment_mark(payment_id=w.payment)
+
+
+async def bonus_claimed(w):
+    await fee_due(w)
+    w.payment = (
+        await w.player.add_on_claim(deal_id=w.deal, leg="PERSONAL", line_index=1)
+    ).payment.id
+
+
+def _saved(terms):
+    async def scene(w):
+        w.template = (await w.buyer.template_create(name="Usual", terms=terms)).template.id
+
+    return scene
+
+
+bid_saved, wages_saved = map(_saved, (fee(), wages()))

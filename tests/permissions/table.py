@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from tests.api.accounts.steps import ADDRESS, NEW_PASSWORD
 from tests.api.needs.steps import DEADLINE
@@ -112,6 +113,9 @@ RATE = {"base": "EUR", "quote": "GBP", "rate": "0.85", "dated": "2027-01-01"}
 TAX = [{"label": "Tax", "percent": "40"}]
 NOBODY = frozenset()
 WITH_PASSWORD = ANY_SEAT - ADMIN
+PLAN = {"dueOn": "2027-01-20", "responsible": "ACQUIRING_CLUB"}
+milestone = partial(deal, milestoneId=lambda w: w.milestone)
+payment, template = on("paymentId", "payment"), on("id", "template")
 ACTS_FOR_HIM = PERSON | AGENT
 INSTRUCTED = {"CLIENT_INSTRUCTION_REQUIRED": POWERLESS}
 
@@ -377,7 +381,7 @@ SECTIONS = {
     ],
     "After agreement": [
         rule("dealSign", "", at.agreed, deal(), ACQUIRING.full | PERSON),
-        rule("dealRegister", "", at.signed, deal(), ACQUIRING.dealers),
+        rule("dealRegister", "", at.signed, deal(), ACQUIRING.full),
         rule("cancellationPropose", "", at.agreed, deal(**WHY),
              EITHER.dealers | ACTS_FOR_HIM, **INSTRUCTED),
         rule("cancellationConfirm", "That the acquiring club proposed", at.cancellation_proposed,
@@ -385,6 +389,59 @@ SECTIONS = {
         rule("cancellationDecline", "", at.cancellation_proposed, deal(),
              EITHER.dealers | ACTS_FOR_HIM, **INSTRUCTED),
         rule("loanEnd", "", at.loan_with_option, deal(), EITHER.dealers),
+    ],
+    "Milestones and conditions": [
+        rule("milestoneAdd", "On the club leg", at.agreed, deal(leg="CLUB", title="Visa", **PLAN),
+             EITHER.dealers),
+        rule("milestoneAdd", "A condition on the personal leg", at.agreed,
+             deal(leg="PERSONAL", title="Visa", isCondition=True, **PLAN),
+             ACQUIRING.full | ACTS_FOR_HIM, **INSTRUCTED),
+        rule("milestoneAccept", "A condition that the acquiring club proposed to the other",
+             at.condition_proposed, milestone(), OWNING.dealers, NOT_YOUR_TURN=ACQUIRING.dealers),
+        rule("milestoneRemove", "The same", at.condition_proposed, milestone(), EITHER.dealers),
+        rule("milestonePlan", "On the club leg", at.medical_due, milestone(**PLAN), EITHER.dealers),
+        rule("milestoneMeet", "A condition of the club leg", at.medical_due, milestone(),
+             EITHER.dealers),
+        rule("milestoneFail", "A condition of the personal leg", at.visa_due, milestone(**WHY),
+             ACQUIRING.full | ACTS_FOR_HIM, **INSTRUCTED),
+        rule("milestoneFail", "As the acquiring club has reported, on a referred club leg",
+             at.medical_disputed, milestone(**WHY), OWNING.dealers | ADMIN,
+             INVALID=ACQUIRING.dealers),
+    ],
+    "Payments and reviews": [
+        rule("paymentMark", "A fee", at.fee_due, payment(), ACQUIRING.dealers,
+             NOT_YOUR_TURN=OWNING.dealers),
+        rule("paymentConfirm", "A fee", at.fee_marked, payment(), OWNING.dealers,
+             NOT_YOUR_TURN=ACQUIRING.dealers),
+        rule("paymentDispute", "A fee", at.fee_marked, payment(**WHY), EITHER.dealers),
+        rule("addOnClaim", "On the club leg", at.fee_due, deal(leg="CLUB", lineIndex=1),
+             OWNING.dealers),
+        rule("addOnClaim", "On the personal leg", at.fee_due, deal(leg="PERSONAL", lineIndex=1),
+             ACTS_FOR_HIM, **INSTRUCTED),
+        rule("addOnConfirm", "His claim", at.bonus_claimed, payment(), ACQUIRING.full,
+             NOT_YOUR_TURN=ACTS_FOR_HIM, **INSTRUCTED),
+        rule("addOnDecline", "His claim", at.bonus_claimed, payment(**WHY),
+             ACQUIRING.full | ACTS_FOR_HIM, **INSTRUCTED),
+        rule("reviewCreate", "Of the acquiring club", at.registered,
+             deal(subject="ACQUIRING_CLUB", rating=4), OWNING.full | HIS_SIDE,
+             INVALID=ACQUIRING.full),
+    ],
+    "Templates and agents' profiles": [
+        rule("templateCreate", "For the club leg", at.start, given(name="Bid", terms=fee()),
+             ANY_CLUB.dealers),
+        rule("templateCreate", "For the personal leg", at.start, given(name="Pay", terms=wages()),
+             ANY_CLUB.full),
+        rule("templateCreate", "Naming a player", at.start,
+             lambda w: {"name": "Swap", "terms": part_exchange(w)}, NOBODY,
+             INVALID=ANY_CLUB.dealers),
+        rule("templateUpdate", "The acquiring club's, for the club leg", at.bid_saved,
+             template(name="Bid"), ACQUIRING.dealers),
+        rule("templateUpdate", "Naming a player", at.bid_saved, template(terms=part_exchange),
+             NOBODY, INVALID=ACQUIRING.dealers),
+        rule("templateDelete", "The acquiring club's, for the personal leg", at.wages_saved,
+             template(), ACQUIRING.full),
+        rule("agentProfileUpdate", "His own", at.start, given(availability="BUSY"),
+             AGENT | POWERLESS | OTHER_AGENT),
     ],
 }
 # fmt: on

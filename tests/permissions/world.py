@@ -9,10 +9,11 @@ from types import SimpleNamespace
 from app.db import tables
 from app.services.accounts.credentials import create_admin_key
 from tests.api.accounts.steps import claim, listed
+from tests.api.after_agreement.steps import milestones, payments, transfer
 from tests.api.needs.steps import put_forward, save, seek
 from tests.permissions.viewers import CLUBS, OTHERS, SEATS
 from tests.support.client import Client
-from tests.support.market import Market, bid, eur
+from tests.support.market import Market, bid, eur, fee
 
 _CONTENTS = " UNION ALL ".join(
     f"SELECT '{name}', sum(hashtextextended(t::text, 0)) FROM {name} t"
@@ -112,8 +113,15 @@ async def _hidden_things(market, sql):
     await owner.invite_create(email="hidden@example.test", role="SCOUT")
     longer = {"clubId": owner.id, "endsOn": "2032-06-30"}
     stated = await owner.contract_record(professional_id=person, contract=longer)
+    signing = await market.person("Hidden Signing", suitor, profileType="COACH", position=None)
+    sold = await transfer(suitor, owner, signing)
+    plan = {"title": "Visa", "due_on": "2027-01-20", "responsible": "OWNING_CLUB"}
+    await owner.milestone_add(deal_id=sold, leg="CLUB", **plan)
     things = {
         "contract_request": stated.request,
+        "milestone": (await milestones(owner, sold))[0],
+        "payment": (await payments(owner, sold))[0],
+        "template": (await owner.template_create(name="Hidden", terms=fee())).template,
         "professional": person,
         "deal": offer.deal,
         "offer": offer,

@@ -15,6 +15,7 @@ from app.domain.parties import ActorType
 from app.domain.tenures import Contract
 from app.domain.words import DealType, Leg, Side
 from tests.simulation import moves
+from tests.simulation.aftermath import follow_through
 from tests.simulation.cast import PARTS, Command
 from tests.simulation.invariants import Witness
 from tests.simulation.recruiting import recruit
@@ -28,6 +29,7 @@ _POLICIES = (
     ListingPolicy(None, False, Criteria(club_countries=("US",))),
 )
 _NO_WAY_FORWARD = {DealAction.REFER_CLUB_LEG, DealAction.REFER_PERSONAL_LEG, DealAction.DISCLOSE}
+_NO_WAY_FORWARD |= {DealAction.ADD_CLUB_MILESTONE, DealAction.ADD_PERSONAL_MILESTONE}
 
 
 def _interest(deal):
@@ -60,6 +62,7 @@ class Episode:
         self.cast = await self.world.start(rng.sample(PARTS, 2))
         kinds = {self.act: 74, self.open: 8, self.arrange: 10, self.govern: 3, self.jump: 4}
         kinds[partial(recruit, self)] = 4
+        kinds[partial(follow_through, self)] = 8
         kinds[self.sweep if self.world.can_try_out else self.act_blindly] = 1
         for self.step in range(STEPS):
             (kind,) = rng.choices(list(kinds), list(kinds.values()))

@@ -37,6 +37,7 @@ from app.domain.people import Person
 from app.domain.refusals import Refusal
 from app.domain.tenures import Contract
 from app.domain.windows import Window
+from tests.simulation import aftermath
 from tests.simulation.cast import COUNTRIES, MEMBERS, NEED_LASTS, WINDOWS, Cast, Reply
 from tests.support.market import START
 
@@ -81,6 +82,7 @@ _ON_DEAL = {
     "loanEnd": contracts.end_loan,
     "dealCloseUnregistered": oversight.close_unregistered,
     "registrationVoid": oversight.void,
+    **aftermath.ON_DEAL,
 }
 _ON_PERSON = {
     "dealOpen": _open,
@@ -124,6 +126,7 @@ class InMemory:
         self.now, self.new_id, self.settings = START, Ids(), MarketSettings()
         self.hiding_contracts, self.told = set(), []
         self.needs, self.applications = {}, {}
+        self.books = aftermath.BooksInMemory()
         clubs = [
             Club(self.new_id(), country, country, TIME_ZONES[country], at < MEMBERS, False)
             for at, country in enumerate(COUNTRIES)
@@ -269,7 +272,8 @@ class InMemory:
         dossier = self._as_seen_by(command.actor, command.person)
         # Time passes between commands, by too little to reach any deadline.
         dossier.now = self.now = self.now + timedelta(microseconds=1)
-        reply = _apply(dossier, command, self._recruit)
+        on_books = command.name in aftermath.BOOKKEEPING
+        reply = _apply(dossier, command, self.books.run if on_books else self._recruit)
         if reply.error is None:
             self._collect(dossier)
         return reply

@@ -4,11 +4,12 @@ from collections import Counter
 from itertools import combinations
 
 from app.domain.deals import DEAL_TRANSITIONS, CloseReason
-from app.domain.events import EventType
+from app.domain.events import TOLD_BY_TIER, EventType
 from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.offers import OFFER_TRANSITIONS
 from app.domain.parties import ADMINS
 from app.domain.refusals import ErrorCode
+from tests.simulation.aftermath import check_conditions
 
 _LEG_SIDES = {
     "CLUB": {"OWNING_CLUB", "ACQUIRING_CLUB"},
@@ -64,6 +65,7 @@ class Witness:
     def check(self, dossier):
         for deal in dossier.deals:
             self._check_deal(dossier, deal)
+            check_conditions(deal)
             for offer in deal.offers:
                 self._check_offer(offer)
         _check_committed_once(dossier)
@@ -104,7 +106,7 @@ class Witness:
             for party in event.recipients if deal else ():
                 side = _side_of(deal, party, agents)
                 assert party == ADMINS or side in deal.reached, f"{event} went to an outsider"
-                if event.offer_id:
+                if event.offer_id or (event.leg and event.type in TOLD_BY_TIER):
                     assert side in _LEG_SIDES[event.leg], f"{event} left its leg"
 
 

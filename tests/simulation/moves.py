@@ -12,9 +12,11 @@ from app.domain.payments import PayPeriod
 from app.domain.strategy import DataType
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg
+from tests.simulation.aftermath import PLAN, garnished
 from tests.simulation.cast import Command
 
 REASON = {"reason": "Because."}
+_MILESTONE = {"title": "Work permit", "is_condition": False, **PLAN}
 _YEAR = timedelta(days=365)
 
 # Each action's mutation, its fixed arguments, and how keen the simulation is on it.
@@ -35,6 +37,8 @@ DEAL_MOVES = {
     DealAction.GIVE_CONSENT: ("consentGive", {}, 30),
     DealAction.REFUSE_CONSENT: ("consentRefuse", REASON, 0.3),
     DealAction.WITHDRAW: ("dealWithdraw", REASON, 0.3),
+    DealAction.ADD_CLUB_MILESTONE: ("milestoneAdd", {"leg": Leg.CLUB, **_MILESTONE}, 4),
+    DealAction.ADD_PERSONAL_MILESTONE: ("milestoneAdd", {"leg": Leg.PERSONAL, **_MILESTONE}, 2),
     DealAction.SIGN: ("dealSign", {}, 20),
     DealAction.REGISTER: ("dealRegister", {}, 20),
     DealAction.PROPOSE_CANCELLATION: ("cancellationPropose", REASON, 1),
@@ -89,6 +93,7 @@ def random_proposal(rng, dossier, leg, usual=None, deal_type=None):
         dates = rng.choice(((None, None), (today, today + 40 * DAY), (today, today + 9 * _YEAR)))
     terms = Terms(move.deal_type, "EUR", *dates, _random_lines(rng, leg, move.deal_type))
     expiry = dossier.now + timedelta(hours=rng.choice((-1, 1, 48, 900)), minutes=30)
+    terms = garnished(rng, terms)
     return {"terms": terms, "expires_at": expiry if rng.random() < 0.2 else None}
 
 
@@ -117,6 +122,8 @@ def random_way(rng, actor, dossier, deal, offer, action):
         return _with(command, **random_proposal(rng, dossier, leg, deal.terms))
     if command.name == "dealRegister":
         return _with(command, filed_at=rng.choice((None, None, deal.club_signed_at)))
+    if command.name == "milestoneAdd":
+        return _with(command, is_condition=rng.random() < 0.7)
     return command
 
 

@@ -17,6 +17,7 @@ from app.domain.negotiation.settling import settle
 from app.domain.words import Leg
 from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Caller, open_session
+from tests.simulation.aftermath import BooksOverHttp
 from tests.simulation.cast import COUNTRIES, MEMBERS, NEED_LASTS, WINDOWS, Cast, Reply
 from tests.support.client import SERVED
 from tests.support.market import START, eur
@@ -47,6 +48,7 @@ class OverHttp:
 
     def __init__(self, new_market, clock, sql):
         self.new_market, self.clock, self.sql = new_market, clock, sql
+        self.books = BooksOverHttp(self)
 
     @property
     def now(self):

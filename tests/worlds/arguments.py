@@ -35,6 +35,8 @@ _BY_LAST_WORD = {
     ("Decimal", "rate"): ["1.2"],
     ("Int", "age"): [pivots.AGE],
     ("Int", "cm"): [pivots.HEIGHT],
+    ("Int", "index"): [1],
+    ("Int", "rating"): [4],
     ("String", "action"): ["offerCounter"],
     ("String", "base"): ["GBP"],
     ("String", "countries"): ["ES"],

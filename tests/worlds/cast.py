@@ -4,10 +4,22 @@ from functools import partial
 from types import SimpleNamespace
 
 from app.services.accounts.credentials import create_admin_key
+from tests.api.after_agreement.steps import add_on, transfer
 from tests.api.needs.steps import put_forward, seek
-from tests.api.negotiation.stories import lend, let_talk, publish
+from tests.api.negotiation.stories import JULY, lend, let_talk, loan_wages, publish
 from tests.support.client import Client
-from tests.support.market import TODAY, Market, bid, eur, fee, free, personal_offer, wages
+from tests.support.market import (
+    TODAY,
+    Market,
+    agree,
+    bid,
+    eur,
+    fee,
+    free,
+    loan,
+    personal_offer,
+    wages,
+)
 from tests.worlds import pivots
 from tests.worlds.viewers import AUDIENCES, CLUBS, STAFF
 
@@ -43,7 +55,7 @@ async def assemble(stage):
     market = Market(stage, admin_key, stage.platform)
     cast = Cast(market=market, sql=stage.sql, anonymous=market.anonymous)
     cast.admin = cast.auditor = market.admin
-    for step in (_clubs, _people, _keepers, _hiders, _deals, _needs):
+    for step in (_clubs, _people, _keepers, _hiders, _deals, _agreed_deals, _needs):
         await step(cast, market)
     return cast
 
@@ -140,6 +152,19 @@ async def _deals(cast, market):
         await seller.disclosure_set(deal_id=unreached, data_type=data_type, disclosed=True)
     await bid(buyer, cast.sought)
     cast.free_offer = await bid(buyer, cast.leaver, free())
+
+
+async def _agreed_deals(cast, market):
+    """He is registered on loan for the spring, and sold from July if two conditions are met."""
+    cast.examined = await market.person("Examined", cast.seller)
+    cast.sold_player = await market.person("Sold", cast.seller)
+    parties = cast.seller, cast.buyer, cast.sold_player
+    await market.window()
+    lending = loan({"loanFee": {"amount": "500000"}}, add_on())
+    pay = loan_wages(lines=[{"signingBonus": {"amount": "90000"}}, add_on()])
+    cast.loan = await transfer(*parties, lending, pay)
+    selling = fee(conditions=["Medical"], **JULY), wages(conditions=["Visa"], **JULY)
+    cast.sale = await agree(*parties, *selling)
 
 
 async def _needs(cast, market):

@@ -11,6 +11,7 @@ from itertools import product
 from app.db import tables
 from app.domain.refusals import ErrorCode
 from app.jobs.alerts import send_alerts, tell_of_free_windows
+from tests.api.after_agreement.steps import MILESTONE_IDS
 from tests.support.market import START
 from tests.worlds.arguments import Arguments, CannotGenerate
 from tests.worlds.calls import Calls, Ids
@@ -33,6 +34,7 @@ _NEVER_NAMED = (
     tables.tenure,
     tables.market_settings,
     tables.shortlist_entry,
+    tables.review,
 )
 _REFUSALS = {code.value for code in ErrorCode}
 
@@ -113,7 +115,10 @@ class Worlds:
                 ids[name] = {str(row["id"]) for row in rows}
                 for row, link in product(rows, links):
                     self._children[str(row[link])].add(str(row["id"]))
-        return ids
+        milestones = await self.stage.sql.fetch(f"SELECT id, deal_id FROM {MILESTONE_IDS}")
+        for id, deal_id in milestones:
+            self._children[str(deal_id)].add(str(id))
+        return ids | {"milestone": {str(id) for id, _ in milestones}}
 
     @asynccontextmanager
     async def world(self, varied=(), among=SECRETS):

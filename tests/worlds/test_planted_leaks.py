@@ -13,7 +13,7 @@ from sqlalchemy import func, literal_column, null, or_, true
 from app.db import tables
 from app.db.statements import Statement, as_tuple
 from app.domain.events import EventType
-from app.domain.negotiation import fit, sending, steps
+from app.domain.negotiation import fit, progress, sending, steps
 from app.domain.parties import Role
 from app.domain.refusals import Refusal
 from app.jobs.alerts import listings as listing_alerts
@@ -29,6 +29,7 @@ from app.services.reads import (
     finance,
     headlines,
     listings,
+    milestones,
     needs,
     paging,
     professionals,
@@ -294,6 +295,27 @@ def an_alert_that_rests_on_a_withheld_value(wrap, patcher):
 @planted("seller_scout", "squadMatches", "own_salary", "squadMatches")
 def a_score_that_rests_on_a_withheld_value(wrap, patcher):
     wrap(facts, "people_with_asking", lambda view_of, viewer: _unguarded(view_of(viewer)))
+
+
+@planted("sold_player", "deals", "milestones_of_the_clubs", "milestones")
+def milestones_of_the_other_leg(wrap, patcher):
+    wrap(milestones, "deals", lambda view_of, viewer: _unguarded(view_of(viewer)))
+
+
+@planted("buyer_sporting_negotiator", "deals", "whether_personal_terms", "missing")
+def a_missing_condition_that_forgets_the_tier(wrap, patcher):
+    patcher.setattr(progress, "tier_reads", lambda tier, leg: True)
+
+
+@planted("buyer_sporting_negotiator", "ledger", "whether_his_bonus", "ledger")
+def a_ledger_that_forgets_the_tier(wrap, patcher):
+    for policy in ("deals", "payments"):
+        patcher.setattr(f"app.policies.{policy}.tier_reads", lambda viewer, leg: true())
+
+
+@planted("buyer_sporting_negotiator", "events", "a_later_personal_condition", "events")
+def an_event_that_forgets_the_tier(wrap, patcher):
+    patcher.setattr("app.policies.events.tier_reads", lambda viewer, leg: true())
 
 
 @pytest.mark.parametrize("name", PLANTS)

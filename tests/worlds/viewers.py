@@ -35,6 +35,7 @@ VIEWERS = {
         Viewer("read_only_key", "OWNER", club="buyer"),
         Viewer("player", "PROFESSIONAL"),
         Viewer("unreached_player", "PROFESSIONAL"),
+        Viewer("sold_player", "PROFESSIONAL"),
         Viewer("free_agent", "PROFESSIONAL"),
         Viewer("agent", "AGENT"),
         Viewer("former_agent", "AGENT"),

@@ -10,6 +10,7 @@ from app.db.tables.accounts import (
     seat,
     user,
 )
+from app.db.tables.aftermath import payment, review
 from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
 from app.db.tables.finance import deductions, exchange_rate, regulation
@@ -31,6 +32,7 @@ from app.db.tables.market import (
 )
 from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.requests import idempotency_key, rate_counter
+from app.db.tables.templates import template
 
 __all__ = [
     "Instant",
@@ -61,14 +63,17 @@ __all__ = [
     "outbox",
     "password_reset",
     "past_transfer",
+    "payment",
     "permission",
     "place",
     "position",
     "professional",
     "rate_counter",
     "regulation",
+    "review",
     "seat",
     "shortlist_entry",
+    "template",
     "tenure",
     "user",
     "window",

@@ -1,9 +1,11 @@
 """Users, their seats and credentials, agents and their mandates."""
 
-from sqlalchemy import BigInteger, Column, Date, Index, LargeBinary, Table, Text, Uuid
+from sqlalchemy import BigInteger, Column, Date, Index, LargeBinary, Table, Text, Uuid, text
+from sqlalchemy.dialects.postgresql import TSVECTOR
 
-from app.db.columns import Choice
+from app.db.columns import Choice, Texts
 from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.domain.agents import Availability
 from app.domain.claims import ClaimState
 from app.domain.parties import Role, Tier
 
@@ -87,7 +89,21 @@ password_reset = Table(
     required("expires_at", Instant, index=True),
 )
 
-agent = Table("agent", metadata, key(), required("name", Text), Column("licence_number", Text))
+agent = Table(
+    "agent",
+    metadata,
+    key(),
+    required("name", Text),
+    required("sort_name", Text(collation="C")),
+    required("search_keys", TSVECTOR),
+    Column("licence_number", Text),
+    required("tags", Texts, server_default="{}"),
+    required("availability", Choice(Availability), server_default=Availability.AVAILABLE.value),
+    Index(None, "sort_name", "id"),
+    Index(None, "search_keys", postgresql_using="gin"),
+    Index(None, "tags", postgresql_using="gin"),
+    Index("agent_by_licence", text("upper(licence_number)")),
+)
 
 mandate = Table(
     "mandate",

@@ -19,6 +19,7 @@ from app.db.tables.base import Instant, flag, key, link, metadata, required
 from app.domain.applications import ApplicationKind
 from app.domain.criteria import Result
 from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route, Sight
+from app.domain.milestones import Milestone
 from app.domain.negotiation.progress import DealBox
 from app.domain.offers import OfferState
 from app.domain.strategy import DataType
@@ -59,6 +60,9 @@ deal = Table(
     Column("person_signed_at", Instant),
     Column("filed_at", Instant),
     Column("takes_effect_at", Instant),
+    link("agent_of_record_id", "agent", optional=True),
+    required("club_milestones", Document(tuple[Milestone, ...]), server_default="[]"),
+    required("personal_milestones", Document(tuple[Milestone, ...]), server_default="[]"),
     required("cancellation_by", Choices(Side)),
     required("referred_legs", Choices(Leg)),
     required("disclosed", Choices(DataType), server_default="{}"),
@@ -105,6 +109,7 @@ offer = Table(
     Column("expires_at", Instant),
     Column("seen_at", Instant),
     Column("lapsed_at", Instant),
+    Column("answered_at", Instant),
     Column("reason", Text),
     required("policy_results", Document(tuple[Result, ...])),
     UniqueConstraint("deal_id", "leg", "number"),
@@ -124,7 +129,9 @@ place = Table(
     required("box", Choice(DealBox)),
     Column("owes_until", Instant),
     flag("has_draft"),
+    Column("on_record_at", Instant),
     required("updated_at", Instant),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
+    Index(None, "party_id", "on_record_at", "deal_id", postgresql_where="on_record_at IS NOT NULL"),
 )

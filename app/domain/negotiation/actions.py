@@ -11,6 +11,7 @@ from app.domain.negotiation import (
     contracts,
     disclosing,
     ending,
+    fulfilling,
     gates,
     oversight,
     proposing,
@@ -45,6 +46,8 @@ class DealAction(Word):
     GIVE_CONSENT = auto()
     REFUSE_CONSENT = auto()
     WITHDRAW = auto()
+    ADD_CLUB_MILESTONE = auto()
+    ADD_PERSONAL_MILESTONE = auto()
     SIGN = auto()
     REGISTER = auto()
     PROPOSE_CANCELLATION = auto()
@@ -78,6 +81,8 @@ def deal_actions(me: Participant) -> list[DealAction]:
         DealAction.GIVE_CONSENT: passes(lambda: gates.check_give(me, gate, offer_id)),
         DealAction.REFUSE_CONSENT: passes(lambda: gates.check_refuse(me, gate)),
         DealAction.WITHDRAW: passes(lambda: ending.check_withdraw(me)),
+        DealAction.ADD_CLUB_MILESTONE: passes(lambda: fulfilling.check_add(me, Leg.CLUB)),
+        DealAction.ADD_PERSONAL_MILESTONE: passes(lambda: fulfilling.check_add(me, Leg.PERSONAL)),
         DealAction.SIGN: passes(lambda: registration.check_sign(me)),
         DealAction.REGISTER: passes(lambda: registration.check_register(me, None)),
         DealAction.PROPOSE_CANCELLATION: passes(lambda: ending.check_propose_cancellation(me)),

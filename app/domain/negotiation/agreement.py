@@ -5,6 +5,7 @@ from app.domain.dossier import Dossier
 from app.domain.events import EventType
 from app.domain.negotiation import steps
 from app.domain.negotiation.fit import check_against_contract, check_against_loan
+from app.domain.negotiation.fulfilling import list_conditions
 from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.progress import Requirement, lacks_for_agreement
 from app.domain.negotiation.registration import window_refusal
@@ -33,6 +34,7 @@ def agree_if_complete(dossier: Dossier, deal: Deal) -> None:
     deal.move_to(DealStage.AGREED)
     deal.committed = True
     deal.out_of_scope = False
+    list_conditions(dossier, deal)
     dossier.tell(deal, EventType.DEAL_AGREED)
     for other in dossier.deals:
         if other.stage in (DealStage.OPEN, DealStage.INVITATION_SENT) and other.overlaps(deal):

@@ -27,12 +27,13 @@ class Participant:
             raise forbidden("Your seat does not read pay, so it takes no part in personal terms.")
         return self.side
 
+    def reads_leg(self, leg: Leg) -> bool:
+        return tier_reads(self.actor.tier, leg) and self.deal.sight_of(self.side, leg) is Sight.FULL
+
     def reads(self, offer: Offer) -> bool:
-        if not tier_reads(self.actor.tier, offer.leg):
-            return False
         if offer.number is None:
-            return offer.sent_by is self.side
-        return self.deal.sight_of(self.side, offer.leg) is Sight.FULL
+            return offer.sent_by is self.side and tier_reads(self.actor.tier, offer.leg)
+        return self.reads_leg(offer.leg)
 
     def check_may_answer(self) -> None:
         check_mandate(self.dossier, self.actor)

@@ -6,6 +6,7 @@ from enum import auto
 
 from app.domain.calendar import FOREVER
 from app.domain.deals import UNAGREED, Deal, DealStage, GateState, Sight
+from app.domain.parties import Tier, tier_reads
 from app.domain.words import Leg, Side, Word
 
 
@@ -16,6 +17,8 @@ class Requirement(Word):
     OWNING_CLUB_CONSENT = auto()
     PERSONAL_TERMS = auto()
     PROFESSIONAL_CONSENT = auto()
+    CLUB_CONDITIONS = auto()
+    PERSONAL_CONDITIONS = auto()
     CLUB_SIGNATURE = auto()
     PROFESSIONAL_SIGNATURE = auto()
     REGISTRATION = auto()
@@ -48,9 +51,11 @@ def lacks_for_agreement(deal: Deal) -> list[Requirement]:
     return [requirement for requirement, lacking in lacks.items() if lacking]
 
 
-def missing(deal: Deal, viewer: Side | None) -> list[Missing]:
+def missing(deal: Deal, viewer: Side | None, tier: Tier = Tier.FULL) -> list[Missing]:
     if deal.stage is DealStage.AGREED:
-        return _missing_for_registration(deal)
+        read = (leg for leg in Leg if deal.sight_of(viewer, leg) is Sight.FULL)
+        conditions = [_missing_conditions(deal, leg) for leg in read if tier_reads(tier, leg)]
+        return [each for each in conditions if each.sides] + _missing_for_registration(deal)
     if deal.stage not in UNAGREED:
         return []
     movers = {
@@ -71,6 +76,13 @@ def _movers(deal: Deal, leg: Leg, viewer: Side | None) -> tuple[Side, ...]:
     """Whose turn it is on a leg is more than its state, so an onlooker gets both sides."""
     offer = deal.open_offer(leg)
     return (offer.receiver,) if offer and deal.sight_of(viewer, leg) is Sight.FULL else leg.sides
+
+
+def _missing_conditions(deal: Deal, leg: Leg) -> Missing:
+    unmet = (each for each in deal.milestones_on(leg) if each.blocks_registration)
+    awaited = {side for condition in unmet for side in condition.awaited}
+    sides = tuple(side for side in leg.sides if side in awaited)
+    return Missing(Requirement(f"{leg}_CONDITIONS"), sides)
 
 
 def _missing_for_registration(deal: Deal) -> list[Missing]:

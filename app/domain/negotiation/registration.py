@@ -7,6 +7,7 @@ from app.domain.deals import Deal, DealStage
 from app.domain.dossier import Dossier
 from app.domain.events import EventType
 from app.domain.lines import ReleaseClause
+from app.domain.negotiation.fulfilling import check_conditions_met
 from app.domain.negotiation.participants import Participant
 from app.domain.parties import Role
 from app.domain.people import ProfileType
@@ -92,10 +93,13 @@ def check_register(me: Participant, filed_at: datetime | None) -> None:
     dossier, deal = me.dossier, me.deal
     if me.side is not Side.ACQUIRING_CLUB:
         raise forbidden("Only the acquiring club records the registration.")
+    # Whether it is refused would tell any other seat of the personal leg's conditions.
+    me.side_on(Leg.PERSONAL)
     me.check_stage(DealStage.AGREED)
     if not (deal.club_signed_at and deal.person_signed_at):
         message = "Both the acquiring club and the person must sign first."
         raise Refusal(ErrorCode.CONTRACT_NOT_SIGNED, message)
+    check_conditions_met(deal)
     signed_at = max(deal.club_signed_at, deal.person_signed_at)
     if filed_at and not signed_at <= filed_at <= dossier.now:
         raise invalid("The filing time must lie between the last signature and now.", "filedAt")
@@ -118,6 +122,7 @@ def register(me: Participant, filed_at: datetime | None) -> None:
         listing.withdrawn_at = listing.withdrawn_at or dossier.now
     deal.move_to(DealStage.REGISTERED)
     deal.filed_at, deal.takes_effect_at = filed_at, tenure.from_at
+    deal.agent_of_record_id = dossier.mandate.agent_id if dossier.mandate else None
     deal.cancellation_by, deal.note, deal.note_leg = frozenset(), None, None
     dossier.tell(deal, EventType.DEAL_REGISTERED, by=me.side)
 

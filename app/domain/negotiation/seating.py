@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-from app.domain.deals import LIVE, Deal, Sight
+from app.domain.deals import LIVE, Deal, DealStage, Route, Sight
 from app.domain.dossier import Dossier
 from app.domain.negotiation.progress import DealBox, owes_work_until, resting_box
 from app.domain.parties import ADMINS
@@ -23,6 +23,19 @@ class Place:
     box: DealBox
     owes_until: datetime | None
     has_draft: bool
+    # Set once the deal counts towards the party's reputation.
+    on_record_at: datetime | None
+
+
+def _on_record_at(deal: Deal, side: Side | None) -> datetime | None:
+    """A live deal would show its course through the figures, and a trayed bid asks for nothing."""
+    if side is Side.OWNING_CLUB and deal.is_free_move:
+        return None
+    if deal.stage is DealStage.REGISTERED:
+        return deal.filed_at
+    closed_on_the_market = deal.stage is DealStage.CLOSED and deal.route is Route.MARKET
+    trayed = deal.out_of_scope and side is deal.lister
+    return deal.active_at if closed_on_the_market and deal.latest_leg and not trayed else None
 
 
 def places(dossier: Dossier, deal: Deal) -> list[Place]:
@@ -37,6 +50,7 @@ def places(dossier: Dossier, deal: Deal) -> list[Place]:
             box=resting_box(deal, side),
             owes_until=owes_work_until(deal, side),
             has_draft=side is not None and deal.stage in LIVE and bool(deal.drafts(side)),
+            on_record_at=_on_record_at(deal, side),
         )
 
     found = [place(deal.club_on(side) or deal.professional_id, side) for side in deal.reached]

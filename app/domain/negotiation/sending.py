@@ -182,6 +182,7 @@ def _replace_latest(me: Participant, offer: Offer) -> bool:
             latest.move_to(OfferState.SUPERSEDED)
             countered = latest.sent_by is not offer.sent_by
             offer.countering = countered or latest.countering
+            latest.answered_at = now if countered else None
         latest.is_current = False
         offer.replaces_id = latest.id
     offer.move_to(OfferState.SENT)

@@ -2,7 +2,7 @@
 
 from app.domain.deals import CloseReason, Deal, DealStage, GateState, Sight
 from app.domain.dossier import Dossier
-from app.domain.events import EventType
+from app.domain.events import Event, EventType
 from app.domain.negotiation.letters import free_move_notice
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.words import DealType, Leg, Side
@@ -35,11 +35,22 @@ def announce(
         dossier.tell(deal, EventType.LEG_STATE_CHANGED, onlookers, leg=offer.leg)
 
 
+def tell_leg(dossier: Dossier, deal: Deal, what: EventType, leg: Leg, by: Side | None) -> None:
+    """Telling an agent who came after the registration would seat him in a finished deal."""
+    parties = [party for side in leg.sides for party in dossier.parties_on(deal, side)]
+    mandate = dossier.mandate
+    if deal.filed_at and mandate and mandate.agent_id != deal.agent_of_record_id:
+        parties = [party for party in parties if party != mandate.agent_id]
+    dossier.events.append(Event(what, tuple(parties), deal.id, leg=leg, by=by))
+
+
 def end_offer(
     dossier: Dossier, deal: Deal, offer: Offer, state: OfferState, by: Side | None
 ) -> None:
     before = deal.leg_state(offer.leg)
     offer.move_to(state)
+    if by is offer.receiver:
+        offer.answered_at = dossier.now
     note_activity(dossier, deal)
     announce(dossier, deal, offer, _ENDINGS[state], by, before)
 

@@ -4,10 +4,12 @@ from datetime import date, datetime
 
 from strawberry import ID
 
+from app.domain.agents import Availability
 from app.schema.fields import batched, output, plain
 from app.schema.types.common import Payload
 from app.schema.types.professionals import Professional
-from app.services.reads import agents, professionals
+from app.schema.types.reviews import Reputation
+from app.services.reads import agents, professionals, reviews
 
 
 @output
@@ -17,6 +19,10 @@ class Agent:
     id: ID = plain("His id.")
     name: str = plain("His name.")
     licence_number: str | None = plain("His licence, as the admins recorded it.")
+    verified: bool = plain("Whether the admins have given him a seat, and not revoked it.")
+    tags: list[str] = plain("His own words for what he does, in lower case.")
+    availability: Availability = plain("As he has set it.")
+    reputation: Reputation = batched("His record.", reviews.reputations, "id")
 
 
 @output

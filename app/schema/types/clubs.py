@@ -9,7 +9,8 @@ from strawberry import ID
 from app.domain.parties import ActorType
 from app.schema.fields import batched, output, paged, plain
 from app.schema.types.common import Connection, Payload
-from app.services.reads import clubs, professionals
+from app.schema.types.reviews import Reputation
+from app.services.reads import clubs, professionals, reviews
 
 if TYPE_CHECKING:
     from app.schema.types.professionals import Professional
@@ -42,6 +43,7 @@ class Club:
     merged_into: "Club | None" = batched(
         "The club that it duplicated.", clubs.by_ids, "merged_into"
     )
+    reputation: Reputation | None = batched("For any seat.", reviews.reputations, "id")
     squad: Connection[_Professional] = paged(
         "Those whom it holds or borrows today, by name.",
         lambda session, rows, page: professionals.squads(session, [row.id for row in rows], page),

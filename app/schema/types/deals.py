@@ -13,6 +13,7 @@ from app.domain.finance.net import Gross
 from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.negotiation.progress import DealBox, Requirement
 from app.domain.offers import OfferState, RequestState
+from app.domain.reviews import Capacity
 from app.domain.strategy import DataType
 from app.domain.words import DealType, Leg, Side
 from app.schema.fields import Info, batch_field, batched, computed, output, paged, plain
@@ -29,8 +30,11 @@ from app.schema.types.finance import (
     as_rates,
 )
 from app.schema.types.listings import CriterionResult, Listing
+from app.schema.types.milestones import Milestone
 from app.schema.types.needs import Application, Need
+from app.schema.types.payments import AgreedAddOn, LedgerPayment
 from app.schema.types.professionals import Professional
+from app.schema.types.reviews import Review
 from app.schema.types.term_sheets import TermSheet, read_term_sheets
 from app.schema.types.terms import Terms, TermsChange, Valuation
 from app.services.reads import (
@@ -42,10 +46,13 @@ from app.services.reads import (
     finance,
     headlines,
     listings,
+    milestones,
     needs,
     offers,
+    payments,
     professionals,
     regulations,
+    reviews,
 )
 
 
@@ -193,6 +200,17 @@ class Deal:
         "For an agreed deal, the first day on which it can be registered.", dossiers.registrable_on
     )
     filed_at: datetime | None = plain("When its registration was filed.")
+    milestones: list[Milestone] = batched(
+        "From agreement, those on the legs that you read, by due date.", milestones.of_deals, "id"
+    )
+    add_ons: list[AgreedAddOn] = batched(
+        "While it is registered, those on the legs that you read.", payments.add_ons, "id"
+    )
+    payments: Connection[LedgerPayment] = paged(
+        "From registration, those on the legs that you read, by due date.", payments.of_deals
+    )
+    reviewable: list[Capacity] = batched("Whom you can review now.", reviews.reviewable, "id")
+    reviews: list[Review] = batched("Those by you and about you.", reviews.of_deals, "id")
     next_deadline_at: datetime | None = batched(
         "The earliest expiry of an open offer that you read.", offers.next_deadlines, "id"
     )

@@ -8,7 +8,7 @@ from sqlalchemy import ClauseElement, Text, bindparam, exists, func, select
 from app.db import tables
 from app.db.database import Transaction
 from app.db.log import AuditEntry, queue_mail, write_audit
-from app.db.rows import insert_row, update_row
+from app.db.rows import insert_row, name_columns, update_row
 from app.db.statements import ID, NOW, as_tuple, columns_for, only, statement
 from app.domain import mails
 from app.domain.accounts import SIGN_UP_LIFETIME, check_password, clean_email
@@ -136,12 +136,9 @@ async def _agent_for(tx: Transaction, claim: _Claim) -> UUID:
     known: UUID | None = await tx.first(_licensed_agent(), values)
     if known:
         return known
-    agent = {
-        "id": (id := uuid4()),
-        "name": claim.agent_name,
-        "licence_number": claim.licence_number,
-    }
-    await insert_row(tx, _agent, agent)
+    assert claim.agent_name, "an agent's claim names him"
+    agent = {"id": (id := uuid4()), "licence_number": claim.licence_number}
+    await insert_row(tx, _agent, agent | name_columns(claim.agent_name))
     return id
 
 

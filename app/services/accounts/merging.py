@@ -64,7 +64,8 @@ def _moves() -> Iterator[Update]:
     # A deal between the two stays as it is; no club deals with itself.
     with_others = [side.is_distinct_from(_INTO) for side in _SIDES]
     moved = select(_deal.c.id).where(_ITS_DEALS, *with_others)
-    yield _repointing(_place.c.party_id).where(_place.c.deal_id.in_(moved))
+    for party_id in (_place.c.party_id, tables.payment.c.payee_id, tables.review.c.subject_id):
+        yield _repointing(party_id).where(party_id.table.c.deal_id.in_(moved))
     yield update(_deal).where(_ITS_DEALS).values(due_at=NOW)
     for column in (_deal.c.invited_club_id, *_SIDES):
         yield _repointing(column).where(*with_others)

@@ -6,6 +6,7 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import NOW, statement
+from app.domain.agents import Availability
 from app.domain.mandates import Mandate
 from app.policies.mandates import agents, mandates
 from app.policies.views import Viewer
@@ -18,6 +19,9 @@ class AgentRow:
     id: UUID
     name: str
     licence_number: str | None
+    verified: bool
+    tags: tuple[str, ...]
+    availability: Availability
 
 
 @statement(AgentRow)

@@ -84,6 +84,13 @@ async def _each(session: Session, rows: Sequence[DealRow]) -> list[Participant |
     return [participants.get(row.id) for row in rows]
 
 
+async def participants_in(session: Session, deal_ids: Sequence[UUID]) -> list[Participant | None]:
+    """The viewer inside each of the deals, for the rules on what hangs on them."""
+    rows = await deals.by_ids(session, list(set(deal_ids)))
+    participants = await _participants(session, list(filter(None, rows)))
+    return [participants.get(id) for id in deal_ids]
+
+
 def unless_read_only(
     read: Callable[[Session, Sequence[Row]], Awaitable[list[list[Action]]]],
 ) -> Callable[[Session, Sequence[Row]], Awaitable[list[list[Action]]]]:
@@ -100,7 +107,8 @@ async def deal_actions(session: Session, rows: Sequence[DealRow]) -> list[list[a
 
 
 async def missing(session: Session, rows: Sequence[DealRow]) -> list[list[progress.Missing]]:
-    return [progress.missing(me.deal, me.side) if me else [] for me in await _each(session, rows)]
+    found = await _each(session, rows)
+    return [progress.missing(me.deal, me.side, me.actor.tier) if me else [] for me in found]
 
 
 async def registrable_on(session: Session, rows: Sequence[DealRow]) -> list[date | None]:

@@ -9,6 +9,9 @@ from tests.support.market import NEVER_EXISTED, accept_both_legs, bid, consent_t
 
 ARABIC = re.compile(r"[\u0621-\u064a]")
 REASON = {"reason": "No"}
+MILESTONE = {"title": "Visa", "due_on": "2027-02-01", "responsible": "ACQUIRING_CLUB"}
+ON_CLUB_LEG = "REFER_CLUB_LEG", "ADD_CLUB_MILESTONE"
+ON_PERSONAL_LEG = "REFER_PERSONAL_LEG", "ADD_PERSONAL_MILESTONE"
 OFFER_MUTATIONS = {
     "SEND": ("draft_send", {}),
     "COUNTER": ("offer_counter", {"terms": fee(2)}),
@@ -29,6 +32,8 @@ def deal_mutations(gate):
         "GIVE_CONSENT": ("consent_give", {"gate": gate}),
         "REFUSE_CONSENT": ("consent_refuse", {"gate": gate, **REASON}),
         "WITHDRAW": ("deal_withdraw", REASON),
+        "ADD_CLUB_MILESTONE": ("milestone_add", {"leg": "CLUB", **MILESTONE}),
+        "ADD_PERSONAL_MILESTONE": ("milestone_add", {"leg": "PERSONAL", **MILESTONE}),
         "SIGN": ("deal_sign", {}),
         "REGISTER": ("deal_register", {}),
         "PROPOSE_CANCELLATION": ("cancellation_propose", REASON),
@@ -94,9 +99,9 @@ async def test_an_agreed_deal_lists_each_sides_actions_and_no_other_works(
     seller, buyer, player, agreed
 ):
     for party, gate, expected in (
-        (seller, "OWNING_CLUB", {"REFER_CLUB_LEG", "DISCLOSE"}),
-        (buyer, "OWNING_CLUB", {"SIGN", "REFER_CLUB_LEG", "REFER_PERSONAL_LEG"}),
-        (player, "PROFESSIONAL", {"SIGN", "REFUSE_CONSENT", "REFER_PERSONAL_LEG"}),
+        (seller, "OWNING_CLUB", {"DISCLOSE", *ON_CLUB_LEG}),
+        (buyer, "OWNING_CLUB", {"SIGN", *ON_CLUB_LEG, *ON_PERSONAL_LEG}),
+        (player, "PROFESSIONAL", {"SIGN", "REFUSE_CONSENT", *ON_PERSONAL_LEG}),
     ):
         listed = set((await party.deal(agreed)).actions)
         assert listed == {"PROPOSE_CANCELLATION", *expected}

@@ -4,6 +4,7 @@ from app.domain.words import Leg
 from tests.domain.notation import MILLION, contract, fee, last
 
 REFER_BOTH = {"REFER_CLUB_LEG", "REFER_PERSONAL_LEG"}
+ON_BOTH_LEGS = REFER_BOTH | {"ADD_CLUB_MILESTONE", "ADD_PERSONAL_MILESTONE"}
 
 
 def test_an_open_offer_is_answered_by_one_side_and_changed_by_the_other(buyer, seller):
@@ -59,19 +60,20 @@ def test_his_consent_is_listed_once_he_has_accepted_terms(story, buyer, player):
 
 def test_an_agreed_deal_is_signed_registered_or_cancelled(story, buyer, seller, admin):
     deal = story.agreed()
-    assert buyer.can(deal) == REFER_BOTH | {"SIGN", "PROPOSE_CANCELLATION"}
+    assert buyer.can(deal) == ON_BOTH_LEGS | {"SIGN", "PROPOSE_CANCELLATION"}
     story.signed(deal)
     seller.propose_cancellation(deal)
     answers = {"CONFIRM_CANCELLATION", "DECLINE_CANCELLATION"}
-    assert buyer.can(deal) == REFER_BOTH | answers | {"REGISTER"}
-    assert seller.can(deal) == {"REFER_CLUB_LEG", "DECLINE_CANCELLATION", "DISCLOSE"}
+    assert buyer.can(deal) == ON_BOTH_LEGS | answers | {"REGISTER"}
+    on_its_leg = {"REFER_CLUB_LEG", "ADD_CLUB_MILESTONE"}
+    assert seller.can(deal) == on_its_leg | {"DECLINE_CANCELLATION", "DISCLOSE"}
     story.wait(days=10)
     assert admin.can(deal) == {"CLOSE_UNREGISTERED"}
 
 
 def test_a_running_loan_lists_its_clause_and_its_early_end(story, buyer, admin):
     deal = story.on_loan(PurchaseClause(MILLION, PurchaseKind.OPTION))
-    assert buyer.can(deal) == REFER_BOTH | {"EXERCISE_PURCHASE_CLAUSE", "END_LOAN"}
+    assert buyer.can(deal) == ON_BOTH_LEGS | {"EXERCISE_PURCHASE_CLAUSE", "END_LOAN"}
     assert admin.can(deal) == {"VOID_REGISTRATION"}
 
 

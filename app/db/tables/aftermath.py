@@ -1,0 +1,61 @@
+"""What follows a registration: payments and reviews."""
+
+from sqlalchemy import (
+    Column,
+    Date,
+    Index,
+    Numeric,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    Uuid,
+)
+
+from app.db.columns import Choice
+from app.db.tables.base import Instant, key, link, metadata, required
+from app.domain.ledger import OUTSTANDING, PaymentState
+from app.domain.reviews import Capacity
+from app.domain.words import Leg
+
+_IS_OUTSTANDING = f"state IN {tuple(state.value for state in OUTSTANDING)}"
+
+payment = Table(
+    "payment",
+    metadata,
+    key(),
+    link("deal_id", "deal"),
+    required("leg", Choice(Leg)),
+    link("offer_id", "offer"),
+    required("line_index", SmallInteger),
+    link("payer_id", "club"),
+    required("payee_id", Uuid),
+    required("amount", Numeric),
+    required("currency", Text),
+    required("due_on", Date),
+    required("state", Choice(PaymentState)),
+    Column("evidence", Text),
+    Column("note", Text),
+    Column("marked_at", Instant),
+    Column("confirmed_at", Instant),
+    Index(None, "deal_id", "due_on", "id"),
+    Index(None, "payer_id", "due_on", "id"),
+    Index(None, "payee_id", "due_on", "id"),
+    Index("outstanding_by_payer", "payer_id", "due_on", "id", postgresql_where=_IS_OUTSTANDING),
+    Index("outstanding_by_payee", "payee_id", "due_on", "id", postgresql_where=_IS_OUTSTANDING),
+)
+
+review = Table(
+    "review",
+    metadata,
+    key(),
+    link("deal_id", "deal"),
+    required("author", Choice(Capacity)),
+    required("author_id", Uuid),
+    required("subject", Choice(Capacity)),
+    required("subject_id", Uuid),
+    required("rating", SmallInteger),
+    Column("comment", Text),
+    required("written_at", Instant),
+    UniqueConstraint("deal_id", "author", "subject"),
+)

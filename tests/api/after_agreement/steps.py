@@ -1,0 +1,31 @@
+"""Terms and readings that the stories after agreement share."""
+
+from tests.support.market import agree, register
+
+# Milestones lie inside their deal's row.
+MILESTONE_IDS = """(SELECT (stored ->> 'id')::uuid AS id, deal.id AS deal_id FROM deal,
+    jsonb_array_elements(club_milestones || personal_milestones) AS stored) AS milestone"""
+PAYMENT = "id leg state dueOn amount { amount currency } direction actions"
+
+
+def add_on(amount=1_000_000, trigger="Each ten caps", times=2):
+    return {"addOn": {"amount": str(amount), "trigger": trigger, "times": times}}
+
+
+async def transfer(seller, buyer, player, *terms, **options):
+    return await register(buyer, player, await agree(seller, buyer, player, *terms, **options))
+
+
+async def milestones(party, deal, selection="id title state actions"):
+    return (await party.deal(deal, f"milestones {{ {selection} }}")).milestones
+
+
+async def payments(party, deal, selection=PAYMENT):
+    return (await party.deal(deal, f"payments {{ nodes {{ {selection} }} }}")).payments.nodes
+
+
+async def ledger(party, arguments="first: 50", selection=PAYMENT):
+    query = f"{{ ledger({arguments}) {{ totalCount nodes {{ {selection} }} }} }}"
+    found = (await party.query(query)).ledger
+    assert found.total_count == len(found.nodes)
+    return found.nodes

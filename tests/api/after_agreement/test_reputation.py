@@ -1,0 +1,81 @@
+from datetime import timedelta
+
+from tests.api.after_agreement.steps import transfer
+from tests.api.negotiation.stories import publish
+from tests.support.market import bid, fee
+
+UNKNOWN = {"meanRating": None, "percentAnswered": None, "medianHoursToAnswer": None}
+
+
+async def reputation(reader, party, root="club"):
+    selection = "reputation { meanRating percentAnswered medianHoursToAnswer }"
+    return (await reader.read(root, party, selection)).reputation
+
+
+async def test_reviews_of_five_deals_give_a_club_and_an_agent_a_reputation(
+    market, seller, buyer, rival, admin, anonymous
+):
+    await market.window()
+    agent = await market.agent()
+    for rating in (5, 4, 4, 5, 3):
+        assert await reputation(rival, seller) == await reputation(rival, agent, "agent") == UNKNOWN
+        player = await market.person("Someone", seller)
+        mandate = {"professional_id": player, "agent_id": agent, "ends_on": "2028-06-30"}
+        await agent.mandate_confirm(id=(await player.mandate_propose(**mandate)).mandate)
+        deal = await transfer(seller, buyer, player)
+        await buyer.review_create(deal_id=deal, subject="OWNING_CLUB", rating=rating)
+        await player.review_create(deal_id=deal, subject="AGENT", rating=2)
+    prompt = {"percentAnswered": 100, "medianHoursToAnswer": 1}
+    assert await reputation(rival, seller) == {"meanRating": "4.2", **prompt}
+    assert await reputation(rival, agent, "agent") == {"meanRating": "2.0", **prompt}
+    assert await reputation(rival, buyer) == UNKNOWN
+    assert await reputation(anonymous, seller) is None
+
+    await agent.mandate_end(
+        id=(await player.query("{ viewer { mandates { id } } }")).viewer.mandates[0]
+    )
+    await admin.registration_void(deal_id=deal, reason="Forged papers.")
+    assert await reputation(rival, seller) == await reputation(rival, agent, "agent") == UNKNOWN
+
+
+async def test_a_review_is_written_once_and_read_by_two(market, seller, buyer, player, admin):
+    await market.window()
+    deal = await transfer(seller, buyer, player)
+    review = {"deal_id": deal, "subject": "ACQUIRING_CLUB", "rating": 5, "comment": "Prompt."}
+    await seller.review_create(**review)
+    assert (await seller.refused.review_create(**review)).field == ["subject"]
+    reading = "reviewable reviews { author comment }"
+    written = [{"author": "OWNING_CLUB", "comment": "Prompt."}]
+    assert await seller.deal(deal, reading) == {"reviewable": ["PROFESSIONAL"], "reviews": written}
+    seen = [(await party.deal(deal, reading)).reviews for party in (buyer, player, admin)]
+    assert seen == [written, [], []]
+    assert (await buyer.told())[-1] == "REVIEW_RECEIVED"
+
+
+async def test_answers_count_in_finished_market_deals_and_in_no_direct_one(
+    market, clock, seller, buyer, rival, player
+):
+    listing = await publish(seller, player)
+
+    async def talk(hours, answer="offerReject", **options):
+        offer = await bid(buyer, player, **options)
+        clock.advance(hours=hours, minutes=-1)
+        if answer:
+            how = {"reason": "No."} if answer == "offerReject" else {"terms": fee(99)}
+            assert (await seller.attempt(answer, offer_id=offer, **how)).errors == []
+        await buyer.deal_withdraw(deal_id=offer.deal, reason="Too dear.")
+
+    for hours in (1, 2, 30, 40):
+        await talk(hours, listing_id=listing)
+    await talk(1)
+    live = await bid(rival, player, listing_id=listing)
+    await seller.offer_reject(offer_id=live, reason="No.")
+    assert await reputation(rival, seller) == UNKNOWN
+
+    await talk(5, "offerCounter", listing_id=listing)
+    await talk(200, None, listing_id=listing)
+    # Neither of these gave him the time to answer.
+    await talk(2, None, listing_id=listing)
+    await talk(3, None, listing_id=listing, expires_at=clock.now + timedelta(hours=2))
+    figures = {"percentAnswered": 83, "medianHoursToAnswer": 5}
+    assert await reputation(rival, seller) == UNKNOWN | figures
