@@ -77,6 +77,9 @@ def line_up(tenures: list[Tenure], zone_of: Callable[[UUID], str]) -> None:
         if successor and successor.deal_id and successor.starts_on:
             tenure.followed_by, tenure.signed_ends_on = successor.deal_id, tenure.ends_on
             tenure.cut(successor.from_at, successor.starts_on)
+        elif successor and successor.from_at < tenure.until_at:
+            # A voiding has brought it back, but a contract has been put on file since.
+            tenure.cut(successor.from_at, day_of(successor.from_at, zone_of(successor.club_id)))
 
 
 def _takes_over(later: Tenure, earlier: Tenure, parent_id: UUID | None) -> bool:

@@ -1,5 +1,7 @@
 import pytest
 
+from app.domain.negotiation import recording
+from app.domain.tenures import Contract
 from app.domain.words import Leg
 from tests.domain.notation import contract, day, fee, loan, refused, renewal
 
@@ -105,3 +107,16 @@ def test_a_loan_is_voided_although_another_follows_it(story, admin):
     story.registered(story.agreed(longer, longer))
     admin.void(first)
     assert story.dossier.loan is None
+
+
+def test_the_contract_that_a_voiding_restores_ends_where_a_recorded_one_begins(story, rival, admin):
+    deal = story.registered()
+    story.wait_until("2027-03-10T12:00")
+    dossier = story.dossier
+    story.run(lambda: recording.record(dossier, rival.actor, Contract(rival.id, day("2029-06-30"))))
+    story.run(lambda: recording.confirm(dossier, admin.actor, dossier.contract_requests[0].id))
+    admin.void(deal)
+    assert [(story.name_of(each.club_id), each.ends_on) for each in dossier.tenures] == [
+        ("seller", day("2027-03-09")),
+        ("rival", day("2029-06-30")),
+    ]
