@@ -102,7 +102,7 @@ def clock(_clock):
     return _clock
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def empty_database(sql):
     async def empty():
         kept = [table for table in tables.metadata.tables.values() if table not in _SEEDED_TABLES]

@@ -67,13 +67,19 @@ class Database:
 
     async def fetch(self, statement: Statement[Row], values: Values) -> list[Row]:
         """Borrows a connection for this one statement."""
+        fetch = self._fetch_replanned if statement.replanned else self._pool.fetch
         try:
-            records = await self._pool.fetch(statement.sql, *statement.arguments(values))
+            records = await fetch(statement.sql, *statement.arguments(values))
         except asyncpg.QueryCanceledError as error:
             raise StatementTimedOut from error
         except _OUTAGES as error:
             raise DatabaseUnavailable(_UNAVAILABLE) from error
         return list(map(statement.make_row, records))
+
+    async def _fetch_replanned(self, sql: str, *arguments: Any) -> list[asyncpg.Record]:
+        async with self._pool.acquire() as connection, connection.transaction():
+            await connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
+            return await connection.fetch(sql, *arguments)
 
     async def transact(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
         """Commits the work, or rolls it back if it raises. A deadlock runs it again."""

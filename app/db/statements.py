@@ -90,7 +90,11 @@ def only(value: Any) -> Any:
 class Statement(Generic[Row]):
     """A compiled statement, and how to make each of its rows from the columns in order."""
 
-    def __init__(self, clause: ClauseElement, row_class: Callable[..., Row]) -> None:
+    def __init__(
+        self, clause: ClauseElement, row_class: Callable[..., Row], *, replanned: bool = False
+    ) -> None:
+        """A `replanned` read is planned for each call's values, on which the best plan depends."""
+        self.replanned = replanned
         compiled: Any = clause.compile(dialect=_DIALECT)
         self.sql: str = compiled.string
         self._parameters = [
@@ -106,14 +110,14 @@ class Statement(Generic[Row]):
 
 
 def statement(
-    row_class: Callable[..., Row],
+    row_class: Callable[..., Row], *, replanned: bool = False
 ) -> Callable[[Callable[Shape, ClauseElement]], Callable[Shape, Statement[Row]]]:
     """Compiles a builder's clause once for each shape. A shape never holds a caller's data."""
 
     def decorate(build: Callable[Shape, ClauseElement]) -> Callable[Shape, Statement[Row]]:
         @wraps(build)
         def compiled(*args: Shape.args, **kwargs: Shape.kwargs) -> Statement[Row]:
-            return Statement(build(*args, **kwargs), row_class)
+            return Statement(build(*args, **kwargs), row_class, replanned=replanned)
 
         return lru_cache(_SHAPES_KEPT)(compiled)  # type: ignore[return-value]
 

@@ -17,7 +17,7 @@ from app.domain.people import MAX_HEIGHT_CM, Foot, ProfileType
 from app.domain.refusals import within
 from app.domain.words import DealType, Word
 
-_MAX_AGE = 120
+MAX_AGE = 120
 
 
 class Criterion(Word):
@@ -125,8 +125,8 @@ class Criteria:
 
     def checked(self) -> "Criteria":
         with within("criteria"):
-            check_between(self.min_age, 0, _MAX_AGE, "minAge")
-            check_between(self.max_age, 0, _MAX_AGE, "maxAge")
+            check_between(self.min_age, 0, MAX_AGE, "minAge")
+            check_between(self.max_age, 0, MAX_AGE, "maxAge")
             check_between(self.min_height_cm, 0, MAX_HEIGHT_CM, "minHeightCm")
             check_between(self.max_height_cm, 0, MAX_HEIGHT_CM, "maxHeightCm")
             return replace(

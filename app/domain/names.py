@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Sized
 from itertools import pairwise
 
 from anyascii import anyascii
 
-_SLIP_MARK = "~"
-_SHORTEST_SLIPPED_WORD = 4
+# So many names share a beginning of up to this many letters that it has a key of its own.
+SHORT_START = 3
 _LONGEST_WORD = 40
 _ARABIC_LETTERS = "\u0621-\u063a\u0641-\u064a\u0671-\u06d3"
 _ARABIC_MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
@@ -22,17 +23,39 @@ def words_of(name: str) -> list[str]:
     return _WORD.findall(_TO_TRANSLITERATE.sub(lambda run: anyascii(run[0]), plain).lower())
 
 
-def slip_keys(word: str) -> list[str]:
-    """Keys of which two words share one if they are one letter apart."""
-    if len(word) < _SHORTEST_SLIPPED_WORD - 1 or not word.isalpha():
+def _gaps(word: str, width: int) -> list[str]:
+    """The word with a gap in place of each letter, or with width 0 between them."""
+    places = range(len(word) + 1 - width)
+    return [f"~{word[:at]}_{word[at + width :]}" for at in places] if word.isalpha() else []
+
+
+def slips_of(typed: str) -> list[str]:
+    """The keys of the words that it is with one letter wrong, missing, extra or swapped."""
+    if not typed.isalpha():
         return []
-    variants = [word]
-    if len(word) >= _SHORTEST_SLIPPED_WORD:
-        variants += [word[:at] + word[at + 1 :] for at in range(len(word))]
-    return [_SLIP_MARK + variant for variant in dict.fromkeys(variants)]
+    extra = [typed[:at] + typed[at + 1 :] for at in range(len(typed))]
+    swapped = [
+        typed[:at] + second + first + typed[at + 2 :]
+        for at, (first, second) in enumerate(pairwise(typed))
+    ]
+    return sorted({*_gaps(typed, 1), *_gaps(typed, 0), *extra, *swapped} - {"", typed})
+
+
+def start_key(letters: str) -> str:
+    return f"^{letters}"
+
+
+def count_key(words: Sized) -> str:
+    return f"#{len(words)}"
+
+
+def run_together(words: Iterable[str]) -> list[str]:
+    return [first + second for first, second in pairwise(words)]
 
 
 def search_keys(name: str) -> list[str]:
     words = words_of(name)
-    run_together = [first + second for first, second in pairwise(words)]
-    return sorted({*words, *run_together, *(key for word in words for key in slip_keys(word))})
+    whole = [*words, *run_together(words)]
+    starts = [start_key(word[: end + 1]) for word in whole for end in range(SHORT_START)]
+    gaps = [key for word in words for key in _gaps(word, 1)]
+    return sorted({*whole, *starts, *gaps, count_key(set(words))})

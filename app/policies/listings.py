@@ -11,7 +11,7 @@ from app.domain.words import DealType
 from app.policies import people
 from app.policies.audiences import in_audience, is_himself, sees, sees_profile
 from app.policies.holders import contract, in_free_window, is_unattached, person, with_holders
-from app.policies.views import PARTY, Guarded, View, Viewer, opaque, shown, tier_reaches
+from app.policies.views import PARTY, Guarded, Options, View, Viewer, opaque, shown, tier_reaches
 
 _listing = tables.listing
 _by_club = _listing.c.club_id.is_not(None)
@@ -30,7 +30,7 @@ def _listed_types(viewer: Viewer) -> Guarded:
     """Those open to him, narrowed to the one that the listing names."""
     named = _listing.c.policy.op("->>", return_type=Text)(literal("deal_type"))
     only = case((_by_club, named), else_=DealType.FREE.value)
-    return people.deal_types(
+    return Options(
         {
             kind: and_(fit, func.coalesce(only, kind.value) == kind.value)
             for kind, fit in people.fitting_types(viewer).items()

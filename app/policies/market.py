@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from sqlalchemy import FromClause, false, true
+from sqlalchemy import FromClause, and_, false, true
 
 from app.db import tables
 from app.db.exchange import latest_rates
@@ -18,13 +18,16 @@ def clubs(viewer: Viewer) -> View:
     own = club.c.id == PARTY if viewer in CLUB_ROLES else false()
     public = shown(club, "id", "name", "arabic_name", "sort_name", "country", "is_member")
     public["search_keys"] = Guarded(tables.name_keys(club))
+    public["club_country"] = public["country"]
     private = shown(club, "approval_required", when=own)
     return View(club, public | shown(club, "merged_into", "competition_id") | private)
 
 
 @cache
-def unmerged_clubs(viewer: Viewer) -> View:
-    return replace(clubs(viewer), allowed=tables.club.c.merged_into.is_(None))
+def unmerged_clubs(viewer: Viewer, is_member: bool | None = None) -> View:
+    club = tables.club
+    wanted = true() if is_member is None else club.c.is_member == is_member
+    return replace(clubs(viewer), allowed=and_(club.c.merged_into.is_(None), wanted))
 
 
 @cache

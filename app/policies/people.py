@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import Integer, Text, and_, case, cast, false, func, or_, select, true
-from sqlalchemy.dialects.postgresql import array
+from sqlalchemy import and_, false, func, or_, select, true
 
 from app.db import tables
 from app.db.statements import Condition, among
@@ -14,11 +13,7 @@ from app.domain.words import DealType
 from app.policies import holders
 from app.policies.audiences import is_insider, sees, sees_dates, sees_last_day, sees_profile
 from app.policies.holders import contract, in_free_window, loan, owner, person, today, with_holders
-from app.policies.views import PARTY, Guarded, View, Viewer, shown, tier_reaches
-
-
-def deal_types(fits: dict[DealType, Condition]) -> Guarded:
-    return Guarded(array([case((fit, kind.value)) for kind, fit in fits.items()], type_=Text))
+from app.policies.views import PARTY, AgeToday, Guarded, Options, View, Viewer, shown, tier_reaches
 
 
 def fitting_types(viewer: Viewer) -> dict[DealType, Condition]:
@@ -47,7 +42,6 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
     last_day = sees_last_day(viewer)
     keeper = true() if viewer is Role.ADMIN else is_insider(viewer)
     borrowers_country = select(tables.club.c.country).where(tables.club.c.id == loan.c.club_id)
-    age = cast(func.date_part("year", func.age(today, person.c.born_on)), Integer)
     return {
         **shown(person, "id", "name", "arabic_name", "sort_name", "profile_type", "born_on"),
         **shown(person, "position", "nationalities", "foot", "height_cm", "vouched", "created_at"),
@@ -60,9 +54,9 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         **shown(contract, "salary_amount", "salary_currency", when=sees(viewer, DataType.SALARY)),
         **shown(contract, "release_amount", "release_currency", when=_sees_release_clause(viewer)),
         **shown(contract, "end_asked_by", when=false() if viewer is Role.SCOUT else keeper),
-        "deal_types": deal_types(fitting_types(viewer)),
+        "deal_types": Options(fitting_types(viewer)),
         "search_keys": Guarded(tables.name_keys(person)),
-        "age": Guarded(age),
+        "age": AgeToday(person.c.born_on, today),
         "club_country": Guarded(owner.c.country),
         "owner_id": Guarded(contract.c.club_id),
         "competition_id": Guarded(owner.c.competition_id),

@@ -7,21 +7,25 @@ from typing import Any
 from sqlalchemy import (
     BindParameter,
     ColumnElement,
+    Date,
     FromClause,
     Integer,
     Select,
+    Text,
     Uuid,
     and_,
     bindparam,
     case,
+    cast,
     false,
     func,
     select,
     true,
     type_coerce,
 )
+from sqlalchemy.dialects.postgresql import array
 
-from app.db.statements import Condition, field_names
+from app.db.statements import NOW, Condition, field_names
 from app.domain.parties import Role, Tier, tier_of
 
 # The kind of viewer, which fixes a statement's shape. None is anonymous.
@@ -36,6 +40,11 @@ def opaque(condition: Condition) -> Condition:
     Of a condition that it cannot look into it expects half, and so walks an index.
     """
     return func.coalesce(condition, false())
+
+
+def likely(condition: Condition) -> Condition:
+    """The planner expects nearly every row to pass a test for NOT NULL."""
+    return case((condition, 1)).is_not(None)
 
 
 def tier_reaches(viewer: Viewer, least: Tier) -> Condition:
@@ -71,6 +80,54 @@ class Guarded:
     def sort_key(self) -> ColumnElement[Any]:
         """Only for a statement that is filtered by `is_known`."""
         return self._column
+
+    @property
+    def is_empty(self) -> Condition:
+        """Or withheld."""
+        return self._column.is_(None) if self._visible is None else self.is_known.is_not(True)
+
+    @property
+    def table(self) -> FromClause:
+        """Only for a plain column."""
+        table: FromClause = self._column.table
+        return table
+
+
+class Options(Guarded):
+    """A list of the words that fit. A filter tests only the conditions of those that it names."""
+
+    def __init__(self, fits: Mapping[Any, Condition]) -> None:
+        self.fits = {str(word): fit for word, fit in fits.items()}
+        super().__init__(array([case((fit, word)) for word, fit in self.fits.items()], type_=Text))
+
+
+class Age(Guarded):
+    """Whole years on a day. A filter is a range of birth dates, so that an index serves."""
+
+    def __init__(self, born_on: ColumnElement[Any], day: ColumnElement[Any]) -> None:
+        self._born_on, self._day = born_on, day
+        super().__init__(cast(func.date_part("year", func.age(day, born_on)), Integer))
+
+    def _last_birth(self, years: ColumnElement[Any], day: ColumnElement[Any]) -> ColumnElement[Any]:
+        return cast(day - func.make_interval(years), Date)
+
+    def at_least(self, years: ColumnElement[Any]) -> Condition:
+        return self._born_on <= self._last_birth(years, self._day)
+
+    def at_most(self, years: ColumnElement[Any]) -> Condition:
+        return self._born_on > self._last_birth(years + 1, self._day)
+
+
+class AgeToday(Age):
+    """Today differs by time zone, so an index can only be given the nearest days in UTC."""
+
+    def at_least(self, years: ColumnElement[Any]) -> Condition:
+        surely = self._born_on <= self._last_birth(years, cast(NOW, Date) + 1)
+        return and_(surely, likely(super().at_least(years)))
+
+    def at_most(self, years: ColumnElement[Any]) -> Condition:
+        surely = self._born_on > self._last_birth(years + 1, cast(NOW, Date) - 1)
+        return and_(surely, likely(super().at_most(years)))
 
 
 @dataclass(frozen=True)

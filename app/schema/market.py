@@ -6,6 +6,8 @@ from uuid import uuid4
 from strawberry import ID
 
 from app.domain import windows as domain
+from app.domain.countries import clean_countries
+from app.domain.criteria import Criteria
 from app.domain.parties import ActorType
 from app.domain.strategy import Audience, DataType
 from app.schema.fields import Info
@@ -27,6 +29,7 @@ from app.services.outcomes import Outcome
 from app.services.reads import clubs as club_reads
 from app.services.reads import market as reads
 from app.services.reads.paging import PageRequest
+from app.services.reads.searching import Search
 
 
 @query(Club | None)
@@ -37,10 +40,21 @@ async def club(info: Info, id: ID) -> object:
 
 @query(Connection[Club])
 async def clubs(
-    info: Info, text: str | None = None, first: int | None = None, after: str | None = None
+    info: Info,
+    text: str | None = None,
+    countries: list[str] | None = None,
+    competition_ids: list[ID] | None = None,
+    is_member: bool | None = None,
+    first: int | None = None,
+    after: str | None = None,
 ) -> object:
-    """Clubs by name; with `text`, the best matches first."""
-    return await club_reads.search(info.context, text, PageRequest(first, after))
+    """Clubs in any of those countries and competitions, by name; with `text`, the best first."""
+    criteria = Criteria(
+        club_countries=clean_countries(tuple(countries or ()), "countries"),
+        competition_ids=tuple(key(id) for id in competition_ids or ()),
+    )
+    page = PageRequest(first, after)
+    return await club_reads.search(info.context, Search(text, criteria), page, is_member)
 
 
 @query(list[Position])

@@ -22,6 +22,7 @@ from app.schema import (
     professionals,
     regulations,
     reviews,
+    search,
     shortlists,
     squads,
     templates,
@@ -52,6 +53,7 @@ _SUBJECTS = (
     events,
     finance,
     regulations,
+    search,
     audit,
 )
 

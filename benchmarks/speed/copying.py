@@ -1,6 +1,6 @@
 """Gives every person a copy of a model story, with his own ids, clubs and instants."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -52,16 +52,16 @@ async def set_models_aside(sql: Any) -> None:
 
 
 @asynccontextmanager
-async def emptied_and_unindexed(sql: Any) -> AsyncIterator[None]:
+async def emptied_and_unindexed(sql: Any, filled: Sequence[str] = _FILLED) -> AsyncIterator[None]:
     """Indexes are quicker to build at the end, and each constraint then checks every row."""
     restoring = []
     for listing in (_CONSTRAINTS, _INDEXES):
-        for drop, restore in await sql.fetch(listing, _FILLED):
+        for drop, restore in await sql.fetch(listing, filled):
             await sql.execute(drop)
             restoring.append(restore)
     await sql.execute(
         "SET LOCAL session_replication_role = replica;"
-        f"TRUNCATE {', '.join(_FILLED)} RESTART IDENTITY;"
+        f"TRUNCATE {', '.join(filled)} RESTART IDENTITY;"
         "SET LOCAL session_replication_role = DEFAULT"
     )
     yield

@@ -15,7 +15,7 @@ HOST = "127.0.0.1"
 _PATIENCE_SECONDS = 60
 _REQUEST = (
     b"POST /graphql HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n"
-    b"authorization: Bearer %s\r\ncontent-length: %d\r\n\r\n%s"
+    b"%scontent-length: %d\r\n\r\n%s"
 )
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
 
@@ -31,7 +31,7 @@ def expect(what: str, found: object, expected: object) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    key: str
+    key: str | None
     query: str
     variables: dict[str, Any]
     check: Callable[[Any], None]
@@ -51,7 +51,7 @@ async def drive(
         reader, writer = await asyncio.open_connection(HOST, port)
         with closing(writer):
             while True:
-                latencies.append(await _ask(reader, writer, workload()))
+                latencies.append(await ask(reader, writer, workload()))
                 if perf_counter() >= deadline:
                     return
 
@@ -64,10 +64,11 @@ async def drive(
     return latencies
 
 
-async def _ask(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call) -> float:
+async def ask(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call) -> float:
     body = orjson.dumps({"query": call.query, "variables": call.variables})
+    credential = f"authorization: Bearer {call.key}\r\n" if call.key else ""
     started = perf_counter()
-    writer.write(_REQUEST % (call.key.encode(), len(body), body))
+    writer.write(_REQUEST % (credential.encode(), len(body), body))
     head = await reader.readuntil(b"\r\n\r\n")
     length = _LENGTH.search(head)
     answer = await reader.readexactly(int(length[1])) if length else b""

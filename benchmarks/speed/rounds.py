@@ -49,7 +49,11 @@ async def measure(
 def as_table(measured: Mapping[str, list[Figures]]) -> str:
     heads = ["Workload", "Requests/s", "Range", "p50 ms", "p99 ms"]
     heads += ["Server CPU ms", "PostgreSQL CPU ms", "RSS MB"]
-    rows = [heads, ["---"] * len(heads), *(_row(*each) for each in measured.items())]
+    return markdown(heads, [_row(*each) for each in measured.items()])
+
+
+def markdown(heads: list[str], body: list[list[str]]) -> str:
+    rows = [heads, ["---"] * len(heads), *body]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 

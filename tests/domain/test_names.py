@@ -1,6 +1,6 @@
 import pytest
 
-from app.domain.names import search_keys, slip_keys, words_of
+from app.domain.names import count_key, search_keys, slips_of, start_key, words_of
 
 
 @pytest.mark.parametrize(
@@ -18,23 +18,29 @@ def test_a_name_is_read_without_case_accents_or_arabic_spelling_variants(name, t
 
 
 @pytest.mark.parametrize(
-    ("word", "other", "close"),
+    ("word", "typed", "close"),
     [
         ("solana", "solano", True),
         ("solana", "olana", True),
+        ("solana", "sollana", True),
+        ("solana", "sloana", True),
         ("iker", "ike", True),
+        ("teo", "leo", True),
+        ("de", "ed", True),
+        ("de", "e", True),
         ("solana", "salona", False),
-        ("teo", "leo", False),
-        ("de", "de", False),
+        ("solana", "olanas", False),
+        ("de", "la", False),
         ("1899", "1898", False),
     ],
 )
-def test_a_word_of_four_letters_or_more_is_found_despite_one_slip(word, other, close):
-    assert bool(set(slip_keys(word)) & set(slip_keys(other))) is close
+def test_a_word_of_any_length_is_found_despite_one_slip_but_not_two(word, typed, close):
+    assert bool(set(search_keys(word)) & set(slips_of(typed))) is close
 
 
-def test_a_name_is_found_by_a_word_two_words_run_together_or_a_slip():
-    assert {"luka", "de", "devries", *slip_keys("vries")} <= set(search_keys("Luka De Vries"))
+def test_a_name_is_found_by_a_word_a_beginning_or_two_words_run_together():
+    keys = {"luka", "de", "devries", start_key("v"), start_key("dev"), count_key("abc")}
+    assert keys <= set(search_keys("Luka De Vries"))
 
 
 def test_an_overlong_word_is_cut_so_that_its_keys_stay_few():

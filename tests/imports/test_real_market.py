@@ -1,13 +1,17 @@
-"""A whole transfer on the public files, where they are at hand."""
+"""Finding names, and a whole transfer, on the public files, where they are at hand."""
 
+import os
+from itertools import cycle
 from pathlib import Path
+from random import Random
 
 import pytest
 
 from app.db.database import open_database
 from app.imports.market.files import read_market
 from app.imports.market.writing import import_market
-from tests.support.market import TODAY, consent_to, eur, fee, personal_offer, register, wages
+from tests.imports.typing_names import WAYS
+from tests.support.market import START, TODAY, consent_to, eur, fee, personal_offer, register, wages
 
 FOLDER = Path(__file__).parents[3] / "shared/data/market"
 ARSENAL, REAL_MADRID, LAZIO = 11, 418, 398
@@ -15,8 +19,8 @@ ARSENAL, REAL_MADRID, LAZIO = 11, 418, 398
 pytestmark = pytest.mark.skipif(not FOLDER.is_dir(), reason=f"{FOLDER} is absent")
 
 
-@pytest.fixture
-async def importer(platform, database_url, sql):
+@pytest.fixture(scope="module")
+async def importer(database_url, sql):
     """Connections of its own, as the command has. Deleting so many rows one by one is slow."""
     async with open_database(database_url) as db:
         yield db
@@ -25,11 +29,37 @@ async def importer(platform, database_url, sql):
     )
 
 
-async def test_a_real_player_moves_between_two_real_clubs(
-    market, admin, importer, clock, imported, row_versions
-):
+@pytest.fixture(scope="module")
+async def first_import(importer, empty_database):
+    await empty_database()
     files = read_market(FOLDER, TODAY)
-    plan = await import_market(importer, files, clock)
+    return files, await import_market(importer, files, lambda: START)
+
+
+@pytest.fixture
+def platform(_platform, clock, first_import):
+    """These tests share one import, so the database is not emptied between them."""
+    return _platform
+
+
+async def test_98_in_100_names_find_their_player_in_the_first_five(admin, sql):
+    """Only the player himself counts: a namesake in his place is a miss."""
+    rng, missed = Random(int(os.environ.get("NAMES_SEED", "1"))), []
+    players = await sql.fetch("SELECT id::text, name FROM professional ORDER BY source_id")
+    query = "query($text: String) { professionals(text: $text, first: 5) { nodes { id name } } }"
+    for (id, name), (way, type_it) in zip(rng.sample(players, 1_000), cycle(WAYS.items())):
+        typed = type_it(name, rng)
+        found = (await admin.query(query, text=typed)).professionals.nodes
+        if id not in [node.id for node in found]:
+            missed.append((way, name, typed, [node.name for node in found]))
+    print(f"{len(missed)} missed", *missed, sep="\n")
+    assert len(missed) <= 20
+
+
+async def test_a_real_player_moves_between_two_real_clubs(
+    market, admin, importer, first_import, clock, imported, row_versions
+):
+    files, plan = first_import
     added = [plan.competitions.added, plan.clubs.added, plan.players.added, plan.transfers.added]
     assert list(map(len, added)) == [67, 796, 47_701, 40_208]
     assert [(found.column, found.cells) for found in files.emptied] == [("height_in_cm", 13)]

@@ -17,7 +17,7 @@ from app.domain.negotiation import fit, progress, sending, steps
 from app.domain.parties import Role
 from app.domain.refusals import Refusal
 from app.jobs.alerts import listings as listing_alerts
-from app.policies import people, search
+from app.policies import names, people, search
 from app.policies.holders import contract, person
 from app.policies.views import PARTY, Guarded
 from app.services import commands
@@ -26,15 +26,16 @@ from app.services.reads import (
     deals,
     events,
     facts,
+    figures,
     finance,
     headlines,
     listings,
     milestones,
     needs,
+    orders,
     paging,
     professionals,
     regulations,
-    searching,
 )
 from tests.worlds.choosing import FULL
 from tests.worlds.comparison import withheld_from
@@ -126,20 +127,34 @@ def a_filter_on_the_bare_column(wrap, patcher):
 
 @planted("anonymous", "professionals", "contract_for_nobody", "nodes", "CONTRACT_END")
 def a_sort_on_the_bare_column(wrap, patcher):
-    def pager(make, view, row_class, order, keys, sparse=(), **options):
-        bare = [Guarded(key.sort_key) for key in sparse]
-        return make(view, row_class, order, keys, sparse=bare, **options)
-
-    wrap(searching, "Pager", pager)
+    wrap(orders, "sorted_by", lambda sorted_by, view, *how: sorted_by(_unguarded(view), *how))
 
 
 @planted("anonymous", "professionals", "valuation_for_nobody", "cursor", "NAME")
 def a_cursor_that_holds_a_withheld_value(wrap, patcher):
-    def pager(make, view, row_class, order, keys, **options):
+    def stretches(sorted_by, *given):
         value = Guarded(func.coalesce(person.c.value_amount, 0))
-        return make(view, row_class, order, [*keys, value], **options)
+        return [replace(each, keys=[*each.keys, value]) for each in sorted_by(*given)]
 
-    wrap(searching, "Pager", pager)
+    wrap(orders, "sorted_by", stretches)
+
+
+@planted("anonymous", "professionalFacets", "existence_of_a_minor", "positions")
+def facets_that_count_withheld_rows(wrap, patcher):
+    def count(count_facets, session, view_of, *wanted):
+        return count_facets(session, partial(_with_every_row, view_of), *wanted)
+
+    wrap(professionals, "count_facets", count)
+
+
+@planted("rival_owner", "marketFigures", "listing_for_nobody", "asking")
+def a_percentile_of_withheld_prices(wrap, patcher):
+    wrap(figures, "listings", _with_every_row)
+
+
+@planted("rival_owner", "marketFigures", "a_fee_of_a_withheld_move", "fees")
+def a_percentile_of_withheld_fees(wrap, patcher):
+    wrap(figures, "past_transfers", _with_every_row)
 
 
 @planted("anonymous", "professionals", "existence_of_a_minor", "totalCount", "NEWEST")
@@ -156,8 +171,8 @@ def a_count_of_withheld_rows(wrap, patcher):
 @planted("anonymous", "professionals", "medical_for_nobody", "nodes", "text")
 def a_text_search_of_medical_notes(wrap, patcher):
     note = func.to_tsvector(literal_column("'simple'"), func.coalesce(person.c.medical_note, ""))
-    in_note = search._keys_match("text")(note)
-    wrap(search, "matching_text", lambda matching, view: or_(matching(view), in_note))
+    in_note = names._keys_match("text")(note)
+    wrap(names, "matching", lambda matching, *given: or_(matching(*given), in_note))
 
 
 @planted("rival_owner", "dealOpen", "contract_for_nobody", "dealOpen", "LOAN")
@@ -225,7 +240,7 @@ def an_event_cursor_that_counts_for_everyone(wrap, patcher):
 
 @planted("rival_scout", "listings", "own_medical", "headline")
 def a_headline_that_tells_of_an_injury(wrap, patcher):
-    async def names(read, session, *ids):
+    async def with_injuries(read, session, *ids):
         found = await read(session, *ids)
         injured = (
             person.select().with_only_columns(person.c.id).where(person.c.fitness == "INJURED")
@@ -233,7 +248,7 @@ def a_headline_that_tells_of_an_injury(wrap, patcher):
         rows = await session.fetch(Statement(injured, as_tuple))
         return found | {id: f"{found[id]} (injured)" for (id,) in rows if id in found}
 
-    wrap(headlines, "_names", names)
+    wrap(headlines, "_names", with_injuries)
 
 
 @planted("anonymous", "mailbox", "an_offer_that_waits", "body")

@@ -17,6 +17,7 @@ from app.db.embedded.locks import is_held, locked
 from app.db.embedded.unprivileged import owner_of, reachable
 from app.errors import DatabaseUnavailable
 
+_MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 SETTINGS = {
     "listen_addresses": "",
     "port": PORT,
@@ -24,6 +25,8 @@ SETTINGS = {
     "unix_socket_directories": ".",
     "unix_socket_permissions": "0700",
     "fsync": "on",
+    # A quarter of the memory, up to 1 GB, in pages of 8 kB. Only those in use take any.
+    "shared_buffers": min(_MEMORY // 4, 2**30) // 8192,
     # Failed statements and their details would put the terms of deals in the log.
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",

@@ -13,7 +13,8 @@ from app.domain.words import DealType
 from app.schema.fields import Info, batch_field, batched, computed, output, plain
 from app.schema.types.clubs import Club
 from app.schema.types.common import Money, Payload
-from app.services.reads import clubs, deals, listings, professionals, shortlists, sight
+from app.schema.types.transfers import PastTransfer
+from app.services.reads import clubs, deals, listings, professionals, shortlists, sight, transfers
 
 if TYPE_CHECKING:
     from app.schema.types.deals import Deal
@@ -106,6 +107,9 @@ class Professional(_Facts):
     has_seat: bool | None = plain("Whether he can sign in. For him, his club and the admins.")
     training: list[Spell] = batched(
         "Part of his profile, oldest first.", professionals.training_of, "id"
+    )
+    past_transfers: list[PastTransfer] = batched(
+        "His published moves, latest first, if you see his contract.", transfers.of_people, "id"
     )
     grants: list[Grant] = batched(
         "Deals that show more of him: your club's own, or all if you keep his data.",

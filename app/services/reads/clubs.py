@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
 from sqlalchemy import ClauseElement
@@ -50,10 +51,20 @@ async def each_of(session: Session, groups: Sequence[Collection[UUID]]) -> list[
     return [[row for row in by_name if row.id in group] for group in groups]
 
 
-async def search(session: Session, text: str | None, request: PageRequest) -> Page[ClubRow]:
-    return await searching.run(
-        session, unmerged_clubs, ClubRow, Search(text), request, MarketSort.NAME
+_BY_MEMBERSHIP = {each: partial(unmerged_clubs, is_member=each) for each in (None, True, False)}
+
+
+async def search(
+    session: Session, wanted: Search, request: PageRequest, is_member: bool | None = None
+) -> Page[ClubRow]:
+    given = wanted.criteria
+    of_clubs = Criteria(
+        club_countries=given.club_countries,
+        competition_ids=given.competition_ids,
+        preferred=given.preferred,
     )
+    view_of, wanted = _BY_MEMBERSHIP[is_member], Search(wanted.text, of_clubs)
+    return await searching.run(session, view_of, ClubRow, wanted, request, MarketSort.NAME)
 
 
 @dataclass(slots=True)

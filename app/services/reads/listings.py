@@ -10,6 +10,7 @@ from app.policies.listings import listings
 from app.policies.views import Viewer
 from app.services.reads import searching
 from app.services.reads.batches import Ids, many_each, one_each, rows_among
+from app.services.reads.facets import Facets, count_facets
 from app.services.reads.paging import Page, PageRequest
 from app.services.reads.searching import Search
 from app.services.sessions import Session
@@ -36,3 +37,7 @@ async def of_people(session: Session, ids: Ids) -> list[list[Listing]]:
 
 async def search(session: Session, wanted: Search, request: PageRequest) -> Page[Listing]:
     return await searching.run(session, listings, Listing, wanted, request)
+
+
+async def facets(session: Session, wanted: Search, up_to: int | None) -> Facets:
+    return await count_facets(session, listings, wanted, up_to)

@@ -9,9 +9,10 @@ from app.db.statements import Condition, statement
 from app.domain.criteria import Criteria
 from app.domain.needs import Need, NeedState
 from app.domain.refusals import not_found
-from app.policies import need_search, search
+from app.policies import names, need_search
+from app.policies.names import TextQuery
 from app.policies.needs import is_open, needs
-from app.policies.search import TestShape, TextQuery
+from app.policies.search import TestShape
 from app.policies.views import PARTY, Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
@@ -38,7 +39,7 @@ def _board(viewer: Viewer, by_text: bool, shapes: tuple[TestShape, ...]) -> Page
     view = needs(viewer)
     filters = [is_open(view), *need_search.wanting(view, shapes)]
     if by_text:
-        filters.append(search.matching_text(view))
+        filters.append(names.matching(view))
     keys = [view["published_at"], view["id"]]
     return Pager(view, Need, "BOARD", keys, descending=True, filters=filters)
 

@@ -1,4 +1,4 @@
-"""Keyset pages: rows with a visible sort value first, then the empty and withheld ones by id."""
+"""Keyset pages."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
@@ -10,14 +10,11 @@ from sqlalchemy import (
     ColumnElement,
     Select,
     Uuid,
-    and_,
-    bindparam,
     column,
     func,
     null,
     select,
     true,
-    tuple_,
 )
 
 from app.db.statements import IDS, Condition, Row, Statement, among, as_tuple, row_builder
@@ -25,6 +22,7 @@ from app.domain.limits import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from app.domain.refusals import invalid
 from app.policies.views import Guarded, View
 from app.services.reads import cursors
+from app.services.reads.stretches import Stretch
 from app.services.sessions import Session
 
 
@@ -90,28 +88,36 @@ class Pager(Generic[Row]):
         view: View,
         row_class: Callable[..., Row],
         order: str,
-        keys: Sequence[Guarded],
+        keys: Sequence[Guarded] | Sequence[Stretch],
         *,
         descending: bool = False,
-        sparse: Sequence[Guarded] = (),
         filters: Sequence[Condition] = (),
         parent: str | None = None,
+        counted: Condition | None = None,
+        replanned: bool = False,
     ) -> None:
-        """`keys` end in a unique one. `sparse` keys come before them and may be empty."""
+        """`keys` end in a unique one. Stretches follow each other, and `counted` is their union."""
         self._view, self._row_class, self._filters = view, row_class, filters
-        self._order = f"{order}{'-' if descending else '+'}"
-        self._keys, self._sparse, self._descending = keys, sparse, descending
+        self._order, self._descending = f"{order}{'-' if descending else '+'}", descending
+        plain = [key for key in keys if isinstance(key, Guarded)]
+        self._stretches = [each for each in keys if isinstance(each, Stretch)] or [Stretch(plain)]
         self._parent = view[parent] if parent else None
-        self._kinds = tuple(key.sort_key.type.python_type for key in (*sparse, *keys))
+        self._counted = [*filters, *([] if counted is None else [counted])]
+        self._replanned = replanned
+        first = self._stretches[0]
+        kinds = (key.sort_key.type.python_type for key in first.keys)
+        self._kinds = (*map(type, first.mark), *kinds)
 
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
         size, start = request.size, self._start(request)
         rows: list[tuple[Any, ...]] = []
-        in_empties = start is not None and None in start
-        if not in_empties:
-            rows = await self._fetch(session, False, start, size, values)
-        if self._sparse and len(rows) <= size:
-            rows += await self._fetch(session, True, start if in_empties else None, size, values)
+        for stretch in self._stretches:
+            if start and not stretch.holds(start):
+                continue
+            rows += await self._fetch(session, stretch, start, size, values)
+            start = None
+            if len(rows) > size:
+                break
         return self._page(rows, request, self._counter(session, values), None)
 
     async def page_each(
@@ -120,14 +126,19 @@ class Pager(Generic[Row]):
         """The same page of each parent's list, in one statement."""
         values = {"ids": set(parent_ids)}
         rows: dict[UUID, list[tuple[Any, ...]]] = {id: [] for id in parent_ids}
-        for row in await self._fetch(session, False, self._start(request), request.size, values):
+        (stretch,) = self._stretches
+        for row in await self._fetch(session, stretch, self._start(request), request.size, values):
             rows[row[2]].append(row)
         count = self._counter(session, values)
         return [self._page(rows[id], request, count, id) for id in parent_ids]
 
     def _start(self, request: PageRequest) -> tuple[Any, ...] | None:
-        after = request.after
-        return None if after is None else cursors.decode(after, self._order, self._kinds)
+        if request.after is None:
+            return None
+        start = cursors.decode(request.after, self._order, self._kinds)
+        if not any(stretch.holds(start) for stretch in self._stretches):
+            raise cursors.bad_cursor()
+        return start
 
     def _page(
         self, rows: list[tuple[Any, ...]], request: PageRequest, count: Any, parent_id: UUID | None
@@ -152,9 +163,8 @@ class Pager(Generic[Row]):
     @cached_property
     def _counting(self) -> Statement[Any]:
         if self._parent is None:
-            return Statement(
-                self._view.select(null(), func.count()).where(*self._filters), as_tuple
-            )
+            counting = self._view.select(null(), func.count()).where(*self._counted)
+            return Statement(counting, as_tuple, replanned=self._replanned)
         parent = self._parent.value
         counts = self._view.select(parent, func.count()).where(among(parent), *self._filters)
         return Statement(counts.group_by(parent), as_tuple)
@@ -162,38 +172,30 @@ class Pager(Generic[Row]):
     async def _fetch(
         self,
         session: Session,
-        empties: bool,
+        stretch: Stretch,
         start: tuple[Any, ...] | None,
         size: int,
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
-        compiled = _compiled(self, empties, start is not None, size)
+        compiled = _compiled(self, stretch, start is not None, size)
         after = {f"after_{at}": key for at, key in enumerate(start or ())}
         return await session.fetch(compiled, **values, **after)
 
-    def compile(self, empties: bool, resumed: bool, size: int) -> Statement[tuple[Any, ...]]:
-        every_key = [key.sort_key for key in (*self._sparse, *self._keys)]
-        skipped = len(self._sparse) if empties else 0
-        keys = every_key[skipped:]
-        known = and_(true(), *(key.is_known for key in self._sparse))
+    def compile(self, stretch: Stretch, resumed: bool, size: int) -> Statement[tuple[Any, ...]]:
         rows = self._view.rows(self._row_class).where(*self._filters)
-        rows = rows.where(known.is_not(True) if empties else known)
-        if resumed:
-            bounds = [bindparam(f"after_{at}", type_=key.type) for at, key in enumerate(every_key)]
-            here, there = tuple_(*keys), tuple_(*bounds[skipped:])
-            rows = rows.where(here < there if self._descending else here > there)
+        rows, keys = stretch.order(rows, self._descending, resumed)
         width = len(rows.selected_columns)
         labelled = [key.label(f"key_{at}") for at, key in enumerate(keys)]
         # A constant limit lets a generic plan see that walking an index will do.
         rows = rows.add_columns(*labelled).limit(size + 1)
-        rows = rows.order_by(*(key.desc() if self._descending else key for key in keys))
-        row_class, padding, end = self._row_class, (None,) * skipped, width + len(keys)
-        build = row_builder(row_class)
+        build, mark, end = row_builder(self._row_class), stretch.mark, width + len(keys)
 
         def make(*columns: Any) -> tuple[Any, ...]:
-            return build(*columns[:width]), padding + columns[width:end], *columns[end:]
+            return build(*columns[:width]), mark + columns[width:end], *columns[end:]
 
-        return Statement(self._for_each_parent(rows, len(keys)), make)
+        # A sieve leaves the planner no choice that depends on the values.
+        replanned = self._replanned and not stretch.sieve
+        return Statement(self._for_each_parent(rows, len(keys)), make, replanned=replanned)
 
     def _for_each_parent(self, rows: Select[*tuple[Any, ...]], key_count: int) -> Any:
         if self._parent is None:

@@ -22,8 +22,9 @@ from app.policies import people
 from app.policies.views import Viewer
 from app.services.reads import searching
 from app.services.reads.batches import Ids, many_each, one_each, rows_among
+from app.services.reads.facets import Facets, count_facets
 from app.services.reads.paging import Page, Pager, PageRequest
-from app.services.reads.searching import Search
+from app.services.reads.searching import Search, ViewOf
 from app.services.sessions import Session
 
 
@@ -127,9 +128,16 @@ async def training_of(session: Session, ids: Ids) -> list[tuple[Spell, ...]]:
     return [found.get(id, ()) for id in ids]
 
 
+def _searched(wanted: Search) -> ViewOf:
+    return people.people_with_asking if wanted.needs_asking else people.people
+
+
 async def search(session: Session, wanted: Search, request: PageRequest) -> Page[ProfessionalRow]:
-    view = people.people_with_asking if wanted.needs_asking else people.people
-    return await searching.run(session, view, ProfessionalRow, wanted, request)
+    return await searching.run(session, _searched(wanted), ProfessionalRow, wanted, request)
+
+
+async def facets(session: Session, wanted: Search, up_to: int | None) -> Facets:
+    return await count_facets(session, _searched(wanted), wanted, up_to)
 
 
 @cache

@@ -1,20 +1,23 @@
-"""A search by text and criteria, over any view of people."""
+"""A search by text and criteria, over any view of people or clubs."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from app.db.statements import Row
+from app.db.statements import Condition, Row
 from app.domain.criteria import Criteria
-from app.policies import search
-from app.policies.search import SORT_FIELDS, MarketSort, TestShape, TextQuery
+from app.policies import names, search
+from app.policies.names import TextQuery
+from app.policies.search import MarketSort, TestShape
 from app.policies.views import View, Viewer
+from app.services.reads import orders
 from app.services.reads.exchange import rates_for
 from app.services.reads.paging import Page, Pager, PageRequest
+from app.services.reads.stretches import Sieve
 from app.services.sessions import Session
 
-_ALWAYS_KNOWN = (MarketSort.NEWEST, MarketSort.NAME)
+ViewOf = Callable[[Viewer], View]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,57 +32,84 @@ class Search:
         return self.sort is MarketSort.ASKING or self.criteria.max_asking is not None
 
 
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """What a search's statements depend on. It holds none of the caller's values."""
+
+    view_of: ViewOf
+    viewer: Viewer
+    tests: tuple[TestShape, ...]
+    word_count: int | None
+    is_short: bool
+
+    @property
+    def view(self) -> View:
+        return self.view_of(self.viewer)
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.tests) or self.word_count is not None
+
+    @property
+    def sieve(self) -> Sieve | None:
+        is_narrow = self.word_count is not None and not self.is_short
+        return orders.by_name(self.view) if is_narrow else None
+
+    @property
+    def filters(self) -> list[Condition]:
+        """Those beside the sieve."""
+        by_text = [names.matching(self.view)] if self.is_short else []
+        return [*search.passing(self.view, self.tests), *by_text]
+
+
+async def prepare(
+    session: Session, view_of: ViewOf, wanted: Search
+) -> tuple[Shape, dict[str, Any]]:
+    text = TextQuery.parse(wanted.text)
+    criteria = wanted.criteria.checked()
+    tests = [test for test in criteria.tests(await rates_for(session, criteria)) if test.required]
+    shape = Shape(
+        view_of,
+        session.viewer,
+        tuple((test.criterion, test.operator) for test in tests),
+        len(text.words) if text else None,
+        bool(text and text.is_short),
+    )
+    return shape, search.operands(tests) | (text.values() if text else {})
+
+
 @lru_cache(256)
-def _pager(
-    view_of: Callable[[Viewer], View],
-    viewer: Viewer,
-    row_class: Any,
-    word_count: int | None,
-    tests: tuple[TestShape, ...],
-    sort: MarketSort | None,
-    descending: bool,
-) -> Pager[Any]:
-    view = view_of(viewer)
-    filters = search.passing(view, tests)
-    if word_count is not None:
-        filters.append(search.matching_text(view))
+def _pager(shape: Shape, row_class: Any, sort: MarketSort | None, descending: bool) -> Pager[Any]:
+    view, order = shape.view, sort or "BEST"
     if sort is None:
-        keys = [search.remoteness(view, word_count or 0), view["id"]]
-        return Pager(view, row_class, "BEST", keys, filters=filters)
-    sorted_by = [view[name] for name in SORT_FIELDS[sort]]
-    keys, sparse = (sorted_by, []) if sort in _ALWAYS_KNOWN else ([], sorted_by)
+        stretches = orders.best_first(view, shape.word_count or 0, shape.is_short)
+        filters = search.passing(view, shape.tests)
+    else:
+        stretches, filters = orders.sorted_by(view, sort, shape.sieve), shape.filters
     return Pager(
         view,
         row_class,
-        sort,
-        [*keys, view["id"]],
-        sparse=sparse,
+        order,
+        stretches,
         # The youngest were born last.
         descending=descending != (sort is MarketSort.AGE),
         filters=filters,
+        counted=None if shape.word_count is None else names.matching(view),
+        replanned=shape.is_filtered,
     )
 
 
 async def run(
     session: Session,
-    view_of: Callable[[Viewer], View],
+    view_of: ViewOf,
     row_class: Callable[..., Row],
     wanted: Search,
     request: PageRequest,
     usual_sort: MarketSort = MarketSort.NEWEST,
 ) -> Page[Row]:
-    text = TextQuery.parse(wanted.text)
-    criteria = wanted.criteria.checked()
-    tests = [test for test in criteria.tests(await rates_for(session, criteria)) if test.required]
-    sort = wanted.sort or (None if text else usual_sort)
-    pager = _pager(
-        view_of,
-        session.viewer,
-        row_class,
-        len(text.words) if text else None,
-        tuple((test.criterion, test.operator) for test in tests),
-        sort,
-        sort is MarketSort.NEWEST if wanted.descending is None else wanted.descending,
-    )
-    values = search.operands(tests) | (text.values() if text else {})
+    shape, values = await prepare(session, view_of, wanted)
+    sort = wanted.sort or (usual_sort if shape.word_count is None else None)
+    descending = sort is MarketSort.NEWEST if wanted.descending is None else wanted.descending
+    # The best matches always come first.
+    pager = _pager(shape, row_class, sort, descending and sort is not None)
     return await pager.page(session, request, **values)

@@ -10,8 +10,9 @@ from app.domain.criteria import Criteria
 from app.domain.money import Money
 from app.domain.refusals import Refusal
 from app.policies.market import clubs
+from app.policies.names import TextQuery
 from app.policies.people import people_with_asking
-from app.policies.search import MarketSort, TextQuery
+from app.policies.search import MarketSort
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search, run
 

@@ -5,12 +5,13 @@ from uuid import UUID
 
 from tests.support.market import TODAY
 from tests.worlds.cast import keeper_with
-from tests.worlds.pivots import WORDS
+from tests.worlds.pivots import AMOUNTS, WORDS
 from tests.worlds.secret import only_when_varied, secret
 from tests.worlds.viewers import ADMINS, CLUBS, NOBODY, PLAYERS_SIDE, dealers, reading, staff
 
 _BUYERS = dealers("buyer")
 _SECRETIVE = keeper_with("CONTRACT", "NOBODY")
+_UNVALUED = keeper_with("VALUATION", "NOBODY")
 
 
 @secret(dealers("seller"), "seller", "deals", "sellers_deductions", side="seller", leg="CLUB")
@@ -43,6 +44,29 @@ async def a_move_some_weeks_ago(cast):
         TODAY - timedelta(weeks=3),
         UUID(cast[f"keeper_{_SECRETIVE}"].id),
     )
+
+
+async def _paid_move(cast, keeper, fee, value):
+    await cast.sql.execute(
+        """INSERT INTO past_transfer (id, professional_id, moved_on, season, from_club_id,
+               fee_amount, value_amount, currency, source_id)
+           VALUES (md5($5)::uuid, $1, '2024-07-01', '2024/25', $2, $3, $4, 'EUR', $5)""",
+        UUID(cast[f"kept_{keeper}"].id),
+        UUID(cast.seller.id),
+        fee,
+        value,
+        f"paid {keeper} {value is None}",
+    )
+
+
+@secret(NOBODY, f"keeper_{_SECRETIVE}", "marketFigures")
+async def a_fee_of_a_withheld_move(cast, varied):
+    await _paid_move(cast, _SECRETIVE, AMOUNTS[varied], None)
+
+
+@secret(NOBODY, f"keeper_{_UNVALUED}", "professionals")
+async def his_value_at_a_past_move(cast, varied):
+    await _paid_move(cast, _UNVALUED, AMOUNTS[0], AMOUNTS[varied])
 
 
 @secret(staff(*CLUBS) | ADMINS, "seller", "deals")

@@ -1,0 +1,56 @@
+"""The rows behind the market's figures, each as the viewer could read it alone."""
+
+from functools import cache
+
+from sqlalchemy import Date, and_, cast
+
+from app.db import tables
+from app.db.statements import NOW
+from app.domain.deals import DealStage, Route
+from app.domain.strategy import DataType
+from app.policies.audiences import sees, sees_profile
+from app.policies.deals import deals
+from app.policies.holders import person, with_holders
+from app.policies.people import people
+from app.policies.views import Age, Guarded, View, Viewer, shown
+
+_seller = tables.club.alias("seller")
+
+
+@cache
+def past_transfers(viewer: Viewer) -> View:
+    """The published ones, which are contract data. Age, value and country are as at the move."""
+    moved = tables.past_transfer
+    source = with_holders(moved.join(person)).outerjoin(
+        _seller, _seller.c.id == moved.c.from_club_id
+    )
+    valued = sees(viewer, DataType.VALUATION)
+    fields = {
+        **shown(moved, "id", "professional_id", "moved_on", "season", "fee_amount", "currency"),
+        **shown(moved, "from_club_id", "to_club_id", "from_club_name", "to_club_name"),
+        **shown(moved, "value_amount", when=valued),
+        **shown(person, "position"),
+        "value_currency": Guarded(moved.c.currency),
+        "age": Age(person.c.born_on, moved.c.moved_on),
+        "club_country": Guarded(_seller.c.country),
+    }
+    seen = and_(sees_profile(viewer), sees(viewer, DataType.CONTRACT))
+    return View(source, fields, and_(moved.c.moved_on <= cast(NOW, Date), seen))
+
+
+@cache
+def market_deals(viewer: Viewer) -> View:
+    """The viewer's own that came through a listing and were sent. The country is the seller's."""
+    deal, his = deals(viewer), people(viewer)
+    names = ("professional_id", "owning_club_id", "updated_at", "filed_at")
+    sent = (
+        deal.select(*(deal.value(name).label(name) for name in names))
+        .where(deal.value("route") == Route.MARKET.value)
+        .where(deal.value("stage") != DealStage.DRAFT.value)
+        .subquery("sent")
+    )
+    source = with_holders(sent.join(person, person.c.id == sent.c.professional_id)).outerjoin(
+        _seller, _seller.c.id == sent.c.owning_club_id
+    )
+    fields = shown(sent, "updated_at", "filed_at") | {"club_country": Guarded(_seller.c.country)}
+    return View(source, fields | {name: his[name] for name in ("position", "age")}, his.allowed)

@@ -1,0 +1,104 @@
+"""A search by name as SQL. It is built on a view, so it finds no more than that shows."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement, Integer, Text, bindparam, cast, func
+from sqlalchemy.dialects.postgresql import TSQUERY
+
+from app.db.statements import Condition
+from app.domain.limits import MAX_SEARCH_WORDS
+from app.domain.names import SHORT_START, count_key, run_together, slips_of, start_key, words_of
+from app.domain.refusals import invalid
+from app.policies.views import Guarded, View
+
+
+def _any_of(keys: Iterable[str]) -> str:
+    # Words hold only letters and digits, so no key can break out of its quotes.
+    return " | ".join(f"'{key}'" for key in keys)
+
+
+def _all_of(queries: Iterable[str]) -> str:
+    return " & ".join(f"({query})" for query in queries)
+
+
+def _start(word: str) -> str:
+    return _any_of([start_key(word)]) if len(word) <= SHORT_START else f"{_any_of([word])}:*"
+
+
+@dataclass(frozen=True)
+class TextQuery:
+    """A name matches when each typed word is one of its words, starts one, or slips by a letter."""
+
+    words: list[str]
+
+    @staticmethod
+    def parse(text: str | None) -> "TextQuery | None":
+        if text is None or not text.strip():
+            return None
+        words = list(dict.fromkeys(words_of(text)))
+        if len(words) > MAX_SEARCH_WORDS:
+            raise invalid(f"Search by {MAX_SEARCH_WORDS} words at most.", "text")
+        return TextQuery(words)
+
+    @property
+    def is_short(self) -> bool:
+        """Such beginnings can match too many names to rank them all."""
+        return all(len(word) <= SHORT_START for word in self.words)
+
+    def values(self) -> dict[str, str]:
+        """`whole`, `begun` and `slipped` do not overlap, and together they are `text`."""
+        words, values = self.words, {"as_many_words": _any_of([count_key(self.words)])}
+        is_one_letter = len("".join(words)) == 1
+        whole, begun, near = [], [], []
+        for at, word in enumerate(words):
+            joined = run_together(words[max(at - 1, 0) : at + 2])
+            whole.append(_any_of([word, *joined]))
+            begun.append(" | ".join(filter(None, [_start(word), _any_of(joined)])))
+            slips = "" if is_one_letter else _any_of(slips_of(word))
+            near.append(" | ".join(filter(None, [begun[at], slips])))
+            values |= {f"word_{at}": whole[at], f"start_{at}": begun[at]}
+        if not words:
+            return values | dict.fromkeys(("text", "whole", "begun", "slipped", "not_whole"), "")
+        return values | {
+            "text": _all_of(near),
+            "whole": _all_of(whole),
+            "begun": f"{_all_of(begun)} & !({_all_of(whole)})",
+            "slipped": f"{_all_of(near)} & !({_all_of(begun)})",
+            "not_whole": f"{_all_of(near)} & !({_all_of(whole)})",
+        }
+
+
+def _keys_match(name: str) -> Callable[[ColumnElement[Any]], Condition]:
+    query = cast(bindparam(name, type_=Text), TSQUERY)
+    return lambda keys: keys.bool_op("@@")(query)
+
+
+def matching(view: View, query: str = "text") -> Condition:
+    """`query` names one of a `TextQuery`'s values."""
+    return view["search_keys"].where(_keys_match(query))
+
+
+def _misses(view: View, query: str) -> ColumnElement[int]:
+    return cast(~matching(view, query), Integer)
+
+
+def _length(view: View) -> ColumnElement[int]:
+    return func.length(view.value("sort_name"), type_=Integer)
+
+
+def whole_rank(view: View) -> Guarded:
+    """Lowest for a name with no other words, then for people in a squad, then for short names."""
+    rank = 100_000 * _misses(view, "as_many_words") + _length(view)
+    if "owner_id" in view.fields:
+        rank -= 10_000 * cast(view["owner_id"].is_known, Integer)
+    return Guarded(rank)
+
+
+def near_rank(view: View, word_count: int) -> Guarded:
+    """Lowest for most whole words, then for no other words, fewest slips and short names."""
+    rank = 100_000 * _misses(view, "as_many_words") + _length(view)
+    for at in range(word_count):
+        rank += 1_000_000 * _misses(view, f"word_{at}") + 10_000 * _misses(view, f"start_{at}")
+    return Guarded(rank)

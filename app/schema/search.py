@@ -1,0 +1,67 @@
+"""Queries across the market: one search for everything, facets and figures."""
+
+from strawberry import ID
+
+from app.schema.fields import Info
+from app.schema.operations import key, query
+from app.schema.types.common import Connection
+from app.schema.types.figures import MarketFigures
+from app.schema.types.listings import CriteriaInput, as_criteria
+from app.schema.types.search import Facets, SearchResults
+from app.schema.types.transfers import PastTransfer
+from app.services.reads import figures, listings, professionals, transfers
+from app.services.reads.paging import PageRequest
+from app.services.reads.searching import Search
+
+
+@query(SearchResults)
+async def search(
+    info: Info, text: str | None = None, criteria: CriteriaInput | None = None
+) -> object:
+    """Every kind of record by one text and one set of criteria, the best matches first."""
+    return Search(text, as_criteria(criteria))
+
+
+@query(Facets)
+async def professional_facets(
+    info: Info,
+    text: str | None = None,
+    criteria: CriteriaInput | None = None,
+    up_to: int | None = None,
+) -> object:
+    """Counts among those whom `professionals` finds. It stops at `upTo` people, or else 1,000."""
+    return await professionals.facets(info.context, Search(text, as_criteria(criteria)), up_to)
+
+
+@query(Facets)
+async def listing_facets(
+    info: Info,
+    text: str | None = None,
+    criteria: CriteriaInput | None = None,
+    up_to: int | None = None,
+) -> object:
+    """Counts among what `listings` finds. It stops at `upTo` listings, or else 1,000."""
+    return await listings.facets(info.context, Search(text, as_criteria(criteria)), up_to)
+
+
+@query(MarketFigures)
+async def market_figures(
+    info: Info,
+    position: str | None = None,
+    min_age: int | None = None,
+    max_age: int | None = None,
+    country: str | None = None,
+    currency: str = "EUR",
+) -> object:
+    """Prices and activity for a position, an age band and the selling club's country. What is
+    left out narrows nothing."""
+    return figures.segment(position, min_age, max_age, country, currency)
+
+
+@query(Connection[PastTransfer] | None)
+async def comparable_transfers(
+    info: Info, professional_id: ID, first: int | None = None, after: str | None = None
+) -> object:
+    """Others' paid transfers, latest first: in his position, within two years of his age, and at
+    half to twice his value. What is empty or withheld of him narrows nothing."""
+    return await transfers.comparable(info.context, key(professional_id), PageRequest(first, after))

@@ -1,0 +1,118 @@
+"""The market's figures for one segment. Each is read only if it is asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import ClauseElement, DateTime, bindparam, func
+
+from app.db.statements import Row, Statement, as_tuple, only, statement
+from app.domain.countries import clean_country
+from app.domain.criteria import MAX_AGE, Criteria
+from app.domain.figures import RECENT_DAYS, Spread, spread_of
+from app.domain.inputs import check_between
+from app.domain.money import Money, clean_currency
+from app.policies.figures import market_deals, past_transfers
+from app.policies.listings import listings
+from app.services.reads import exchange
+from app.services.reads.searching import Search, Shape, ViewOf, prepare
+from app.services.sessions import Session
+
+_SINCE = bindparam("since", type_=DateTime(timezone=True))
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    criteria: Criteria
+    currency: str
+
+
+def segment(
+    position: str | None,
+    min_age: int | None,
+    max_age: int | None,
+    country: str | None,
+    currency: str,
+) -> Segment:
+    check_between(min_age, 0, MAX_AGE, "minAge")
+    check_between(max_age, 0, MAX_AGE, "maxAge")
+    criteria = Criteria(
+        positions=(position,) if position else (),
+        min_age=min_age,
+        max_age=max_age,
+        club_countries=(clean_country(country, "country"),) if country else (),
+    )
+    return Segment(criteria, clean_currency(currency))
+
+
+@dataclass(frozen=True, slots=True)
+class Listed:
+    count: int
+    asking: Spread
+
+
+@dataclass(frozen=True, slots=True)
+class RecentDeals:
+    active: int
+    registered: int
+
+
+@statement(as_tuple, replanned=True)
+def _asking(shape: Shape) -> ClauseElement:
+    view = shape.view
+    price = view.value("asking_amount"), view.value("asking_currency")
+    return view.select(*price, func.count()).where(*shape.filters).group_by(*price)
+
+
+@statement(as_tuple, replanned=True)
+def _fees(shape: Shape) -> ClauseElement:
+    view = shape.view
+    fee = view.value("fee_amount"), view.value("currency")
+    return view.select(*fee, func.count()).where(fee[0] > 0, *shape.filters).group_by(*fee)
+
+
+@statement(only, replanned=True)
+def _free_moves(shape: Shape) -> ClauseElement:
+    return shape.view.count().where(shape.view.value("fee_amount") == 0, *shape.filters)
+
+
+@statement(RecentDeals, replanned=True)
+def _deals(shape: Shape) -> ClauseElement:
+    view = shape.view
+    registered = func.count().filter(view.value("filed_at") > _SINCE)
+    active = view.value("updated_at") > _SINCE
+    return view.select(func.count(), registered).where(active, *shape.filters)
+
+
+async def _read(
+    session: Session, view_of: ViewOf, reading: Callable[[Shape], Statement[Row]], of: Segment
+) -> list[Row]:
+    shape, values = await prepare(session, view_of, Search(criteria=of.criteria))
+    since = session.now - timedelta(days=RECENT_DAYS)
+    return await session.fetch(reading(shape), since=since, **values)
+
+
+async def _spread(session: Session, rows: Sequence[tuple[Any, ...]], currency: str) -> Spread:
+    tallies = [(Money(amount, code), times) for amount, code, times in rows if amount is not None]
+    wanted = currency, {money.currency for money, _ in tallies}
+    (converter,) = await exchange.converters(session, [wanted], session.now.date())
+    return spread_of(tallies, converter)
+
+
+async def listed(session: Session, of: Segment) -> Listed:
+    rows = await _read(session, listings, _asking, of)
+    return Listed(sum(times for *_, times in rows), await _spread(session, rows, of.currency))
+
+
+async def fees(session: Session, of: Segment) -> Spread:
+    return await _spread(session, await _read(session, past_transfers, _fees, of), of.currency)
+
+
+async def moves_without_fee(session: Session, of: Segment) -> int:
+    (count,) = await _read(session, past_transfers, _free_moves, of)
+    return int(count)
+
+
+async def recent_deals(session: Session, of: Segment) -> RecentDeals:
+    return (await _read(session, market_deals, _deals, of))[0]

@@ -1,0 +1,1 @@
+"""Times searches, facets and market figures on a large market."""

@@ -1,0 +1,173 @@
+"""The market's figures agree with a plain calculation on the rows that the viewer reads."""
+
+from datetime import date, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from random import Random
+from statistics import quantiles
+from uuid import UUID, uuid4
+
+import pytest
+from dateutil.relativedelta import relativedelta
+
+from tests.support.market import NEVER_EXISTED, TODAY, agree, bid, register
+
+SPREAD = "count unconverted p10 { amount } p50 { amount } p90 { amount } rates { base source }"
+FIGURES = f"""query($position: String, $minAge: Int, $maxAge: Int, $country: String) {{
+  marketFigures(position: $position, minAge: $minAge, maxAge: $maxAge, country: $country) {{
+    listings {{ count asking {{ {SPREAD} }} }} fees {{ {SPREAD} }} movesWithoutFee
+    deals {{ active registered }} }} }}"""
+ROWS = """{ professionals(first: 200) { nodes { position bornOn club { country }
+    listings { asking { amount currency } }
+    pastTransfers { movedOn fee { amount currency } fromClub { country } } } } }"""
+COMPARABLE = """query($id: ID!) {
+    comparableTransfers(professionalId: $id) { nodes { professional { name } } } }"""
+IN_EUR = {"EUR": Decimal(1), "GBP": Decimal("1.17")}
+
+
+async def figures(viewer, **segment):
+    return (await viewer.query(FIGURES, **segment)).market_figures
+
+
+@pytest.fixture
+def move(sql):
+    """Only an import writes past transfers."""
+
+    async def add(person, day, fee, value=None, seller=None):
+        await sql.execute(
+            """INSERT INTO past_transfer (id, professional_id, moved_on, season, from_club_id,
+                   fee_amount, value_amount, currency, source_id)
+               VALUES ($1::uuid, $2, $3, '2024/25', $4, $5, $6, 'EUR', $1::text)""",
+            *(uuid4(), UUID(person.id), day, seller and UUID(seller.id), fee, value),
+        )
+
+    return add
+
+
+def check_spread(spread, sums):
+    known = [each for each in sums if each.currency in IN_EUR]
+    amounts = [Decimal(each.amount) * IN_EUR[each.currency] for each in known]
+    assert (spread["count"], spread.unconverted) == (len(known), len(sums) - len(known))
+    assert [rate.base for rate in spread.rates] == list({m.currency for m in known} - {"EUR"})
+    expected = [None] * 3
+    if amounts:
+        deciles = quantiles(amounts * 2 if len(amounts) == 1 else amounts, n=10, method="inclusive")
+        cents = (deciles[at].quantize(Decimal("0.01"), ROUND_HALF_UP) for at in (0, 4, 8))
+        expected = [{"amount": str(amount)} for amount in cents]
+    assert [spread.p10, spread.p50, spread.p90] == expected
+
+
+def is_in(segment, person, day, club):
+    age = relativedelta(day, date.fromisoformat(person.born_on)).years
+    return (
+        segment.get("position", person.position) == person.position
+        and segment.get("minAge", 0) <= age <= segment.get("maxAge", 99)
+        and segment.get("country") in (None, club and club.country)
+    )
+
+
+async def test_the_figures_are_those_of_the_rows_that_each_viewer_reads(
+    market, admin, seller, buyer, rival, anonymous, move
+):
+    rng, clubs = Random(5), [seller, buyer, rival]
+    rate = {"base": "GBP", "quote": "EUR", "rate": "1.17", "dated": TODAY, "source": "Bank"}
+    await admin.exchange_rate_set(**rate)
+    for kind in ("LISTING", "CONTRACT"):
+        await rival.visibility_set(data_type=kind, audience="NOBODY")
+        await seller.visibility_set(data_type=kind, audience="PUBLIC")
+    for number in range(45):
+        club, born_on = rng.choice(clubs), TODAY - relativedelta(years=rng.randint(21, 26))
+        born_on += timedelta(days=rng.randint(-1, 1))
+        position = rng.choice(["GK", "CF"])
+        person = await market.record(f"P{number}", club, bornOn=born_on, position=position)
+        currency = rng.choice(["EUR", "EUR", "GBP", "JPY"])
+        asking = {"amount": str(rng.randint(1, 30) * 1001), "currency": currency}
+        await club.listing_publish(professional_id=person, asking=asking if number % 6 else None)
+        for _ in range(2):
+            day = TODAY - relativedelta(years=rng.randint(-1, 3))
+            fee = rng.choice([None, 0, rng.randint(1, 9999), rng.randint(1, 9999)])
+            await move(person, day, fee, seller=rng.choice([*clubs, None]))
+
+    segments = [{}, {"position": "GK"}, {"minAge": 22, "maxAge": 23}, {"country": "IT"}]
+    segments.append({"position": "CF", "minAge": 21, "maxAge": 24, "country": "ES"})
+    medians = set()
+    for viewer in (buyer, rival, anonymous, await market.agent()):
+        people = (await viewer.query(ROWS)).professionals.nodes
+        for segment in segments:
+            found = await figures(viewer, **segment)
+            listed = [
+                each for p in people if is_in(segment, p, TODAY, p.club) for each in p.listings
+            ]
+            fees = [
+                each.fee
+                for p in people
+                for each in p.past_transfers
+                if each.fee and is_in(segment, p, date.fromisoformat(each.moved_on), each.from_club)
+            ]
+            paid = [fee for fee in fees if Decimal(fee.amount)]
+            assert found.listings["count"] == len(listed)
+            assert found.moves_without_fee == len(fees) - len(paid)
+            check_spread(found.listings.asking, [each.asking for each in listed if each.asking])
+            check_spread(found.fees, paid)
+            medians |= {str(found.listings.asking.p50), str(found.fees.p50)}
+    assert len(medians) > 15
+
+
+async def test_only_own_recent_deals_through_a_listing_count(
+    market, clock, admin, seller, buyer, rival, player, listing
+):
+    async def deals(viewer, **segment):
+        return tuple((await figures(viewer, **segment)).deals.values())
+
+    await market.window()
+    await bid(rival, await market.record("Unlisted", seller))
+    assert [await deals(viewer) for viewer in (rival, seller, admin)] == [(0, 0)] * 3
+
+    deal = await agree(seller, buyer, player, listing_id=listing)
+    assert await deals(seller) == (1, 0)
+    await register(buyer, player, deal)
+    assert [await deals(viewer) for viewer in (seller, buyer, rival)] == [(1, 1), (1, 1), (0, 0)]
+    assert await deals(buyer, position="CF", minAge=26, maxAge=26, country="ES") == (1, 1)
+    assert await deals(buyer, position="GK") == await deals(buyer, country="GB-ENG") == (0, 0)
+    clock.advance(days=89)
+    assert await deals(buyer) == (1, 1)
+    clock.advance(days=2)
+    assert await deals(buyer) == (0, 0)
+
+
+async def test_comparable_transfers_are_paid_moves_at_his_position_age_and_value(
+    market, seller, buyer, rival, player, move
+):
+    """He is a centre-forward of 26, worth 20 million."""
+    await move(player, date(2026, 7, 1), 1, 20_000_000)
+    for days, (name, age, position, fee, millions) in enumerate(
+        [
+            ("Younger", 24, "CF", 1, 10),
+            ("Older", 28, "CF", 1, 40),
+            ("Too dear", 26, "CF", 1, 41),
+            ("Too young", 23, "CF", 1, 20),
+            ("Too old", 29, "CF", 1, 20),
+            ("Keeper", 26, "GK", 1, 20),
+            ("Free", 26, "CF", 0, 20),
+            ("Unpublished", 26, "CF", None, 20),
+        ]
+    ):
+        other = await market.record(name, rival, bornOn=date(2020 - age, 1, 1), position=position)
+        await move(other, date(2020, 7, 30 - days), fee, millions * 10**6)
+
+    async def comparable(id=player.id):
+        found = (await buyer.query(COMPARABLE, id=id)).comparable_transfers
+        return found and [each.professional.name for each in found.nodes]
+
+    assert await comparable() == ["Younger", "Older"]
+    await seller.visibility_set(data_type="VALUATION", audience="NOBODY")
+    assert await comparable() == ["Younger", "Older", "Too dear"]
+    await rival.visibility_set(data_type="CONTRACT", audience="NOBODY")
+    assert await comparable() == []
+    await seller.visibility_set(data_type="PROFILE", audience="NOBODY")
+    assert await comparable() is await comparable(NEVER_EXISTED) is None
+
+
+@pytest.mark.parametrize("given", ['country: "Spain"', 'currency: "XXZ"', "minAge: -1"])
+async def test_a_bad_segment_is_refused(anonymous, given):
+    answer = await anonymous.post(f"{{ marketFigures({given}) {{ movesWithoutFee }} }}", {})
+    assert [error.extensions.code for error in answer.errors] == ["INVALID"]
