@@ -23,8 +23,15 @@ _SESSION_SETTINGS = {
     "jit": "off",
     # Planning a policy's joins again for every request would cost more than running them.
     "plan_cache_mode": "force_generic_plan",
+    # A merge join reads its second table from the start, however far on the page begins.
+    "enable_mergejoin": "off",
+    # Starting a worker takes longer than most reads, and it reads on past a full page.
+    "max_parallel_workers_per_gather": "0",
     "random_page_cost": "1.1",
 }
+# The costs are those of pages in memory, where a search's are.
+_REPLANNING = """SET LOCAL plan_cache_mode = force_custom_plan;
+    SET LOCAL seq_page_cost = 0.1; SET LOCAL random_page_cost = 0.1"""
 _OUTAGES = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -78,7 +85,7 @@ class Database:
 
     async def _fetch_replanned(self, sql: str, *arguments: Any) -> list[asyncpg.Record]:
         async with self._pool.acquire() as connection, connection.transaction():
-            await connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
+            await connection.execute(_REPLANNING)
             return await connection.fetch(sql, *arguments)
 
     async def transact(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:

@@ -5,25 +5,29 @@ from uuid import UUID
 
 from sqlalchemy import (
     ColumnElement,
+    Date,
     FromClause,
     and_,
+    cast,
     exists,
     false,
     func,
     literal,
     literal_column,
     or_,
+    select,
     true,
 )
 
 from app.db import tables
 from app.db.statements import NOW, Condition, among
+from app.domain.calendar import ADULT_AGE
 from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Actor, Role, Tier
-from app.domain.strategy import LEAST_TIER, Audience, DataType
+from app.domain.strategy import DEFAULT_AUDIENCE, LEAST_TIER, Audience, DataType
 from app.policies.deals import has_reached_person
 from app.policies.holders import contract, in_free_window, is_adult, is_unkept, loan, owner, person
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, Viewer, opaque, tier_reaches
+from app.policies.views import PARTY, Viewer, likely, opaque, tier_reaches
 
 # Parties that no seat has. A preview reads as one of them, through the same policies.
 _STRANGER, _ANY_COUNTERPARTY = UUID(int=2), UUID(int=3)
@@ -44,13 +48,15 @@ def stand_in(actor: Actor, audience: Audience, tier: Tier) -> Actor | None:
     return Actor(party_id, party_id, role, party_id, lower, read_only=True)
 
 
-def is_himself(viewer: Viewer) -> Condition:
+def is_himself(viewer: Viewer, id: ColumnElement[Any] = person.c.id) -> Condition:
     """The person, or his agent while the mandate runs."""
     if viewer is Role.AGENT:
         mandate = tables.mandate
-        his = and_(mandate.c.professional_id == person.c.id, mandate.c.agent_id == PARTY)
-        return exists().where(his, mandate_runs(mandate)).correlate_except(mandate)
-    return person.c.id == PARTY if viewer is Role.PROFESSIONAL else false()
+        running = mandate.c.agent_id == PARTY, mandate_runs(mandate)
+        clients = select(mandate.c.professional_id).where(*running).correlate(None)
+        # As an array they are read once, and an index can find them.
+        return among(id, func.array(clients.scalar_subquery()))
+    return id == PARTY if viewer is Role.PROFESSIONAL else false()
 
 
 def is_insider(viewer: Viewer) -> Condition:
@@ -106,6 +112,12 @@ def in_audience(viewer: Viewer, data_type: DataType, audience: ColumnElement[Any
     return public
 
 
+def as_usual(viewer: Viewer, data_type: DataType, admitted: Condition) -> Condition:
+    """Tells the planner what to expect if most clubs keep the default audience."""
+    is_usual = viewer in CLUB_ROLES and DEFAULT_AUDIENCE[data_type] is Audience.CLUBS
+    return likely(admitted) if is_usual else opaque(admitted)
+
+
 def sees(viewer: Viewer, data_type: DataType) -> Condition:
     disclosed = _has_deal(
         viewer, data_type, discloses(_granting, data_type), may_reach_clubs(data_type)
@@ -113,14 +125,23 @@ def sees(viewer: Viewer, data_type: DataType) -> Condition:
     admitted = or_(
         is_insider(viewer), in_audience(viewer, data_type, audience_of(data_type)), disclosed
     )
-    return and_(tier_reaches(viewer, LEAST_TIER[data_type]), opaque(admitted))
+    return and_(tier_reaches(viewer, LEAST_TIER[data_type]), as_usual(viewer, data_type, admitted))
 
 
 def sees_profile(viewer: Viewer) -> Condition:
     if viewer is Role.ADMIN:
         return true()
     borrows = loan.c.club_id == PARTY if viewer in CLUB_ROLES else false()
-    return opaque(or_(sees(viewer, DataType.PROFILE), borrows))
+    return likely(or_(sees(viewer, DataType.PROFILE), borrows))
+
+
+def age_groups(viewer: Viewer) -> list[Condition]:
+    """Everyone whom he can see, oldest group first, so that a list by age skips hidden minors."""
+    if viewer in CLUB_ROLES or viewer is Role.ADMIN:
+        return [true()]
+    # It is already tomorrow somewhere.
+    adult = cast(cast(NOW, Date) + 1 - func.make_interval(ADULT_AGE), Date)
+    return [person.c.born_on <= adult, and_(person.c.born_on > adult, is_himself(viewer))]
 
 
 def sees_dates(viewer: Viewer, regardless: Condition) -> Condition:

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Date, FromClause, and_, cast, func, litera
 from app.db import tables
 from app.db.statements import NOW, Condition
 from app.domain.calendar import ADULT_AGE, FREE_WINDOW_MONTHS, NO_CLUB_ZONE
-from app.policies.views import opaque
+from app.policies.views import likely
 
 person = tables.professional
 contract, loan = tables.tenure.alias("contract"), tables.tenure.alias("loan")
@@ -15,7 +15,7 @@ owner = tables.club.alias("owner")
 
 
 def holds(tenure: FromClause) -> Condition:
-    return opaque(and_(tenure.c.from_at <= NOW, tenure.c.until_at > NOW))
+    return likely(and_(tenure.c.from_at <= NOW, tenure.c.until_at > NOW))
 
 
 def with_holders(people: FromClause) -> FromClause:

@@ -2,22 +2,23 @@
 
 from functools import cache
 
-from sqlalchemy import Text, and_, case, func, literal, or_
+from sqlalchemy import Text, and_, case, func, literal, or_, select, true
 
 from app.db import tables
-from app.domain.parties import CLUB_ROLES
-from app.domain.strategy import LEAST_TIER, DataType
+from app.db.statements import Condition
+from app.domain.parties import CLUB_ROLES, Role
+from app.domain.strategy import LEAST_TIER, Audience, DataType
 from app.domain.words import DealType
 from app.policies import people
-from app.policies.audiences import in_audience, is_himself, sees, sees_profile
+from app.policies.audiences import as_usual, in_audience, is_himself, sees, sees_profile
 from app.policies.holders import contract, in_free_window, is_unattached, person, with_holders
-from app.policies.views import PARTY, Guarded, Options, View, Viewer, opaque, shown, tier_reaches
+from app.policies.views import PARTY, Guarded, Options, View, Viewer, likely, shown, tier_reaches
 
 _listing = tables.listing
 _by_club = _listing.c.club_id.is_not(None)
 _is_active = and_(
     _listing.c.withdrawn_at.is_(None),
-    opaque(
+    likely(
         or_(
             _listing.c.club_id == contract.c.club_id,
             and_(~_by_club, or_(is_unattached, in_free_window)),
@@ -32,10 +33,20 @@ def _listed_types(viewer: Viewer) -> Guarded:
     only = case((_by_club, named), else_=DealType.FREE.value)
     return Options(
         {
-            kind: and_(fit, func.coalesce(only, kind.value) == kind.value)
+            kind: and_(fit, likely(func.coalesce(only, kind.value) == kind.value))
             for kind, fit in people.fitting_types(viewer).items()
         }
     )
+
+
+def _may_be_public(viewer: Viewer) -> Condition:
+    """Implied by the policy. It rules most listings out before their people are looked up."""
+    if viewer not in (Role.PROFESSIONAL, Role.AGENT):
+        return true()
+    club = tables.club
+    public = select(club.c.id).where(club.c.listing_audience == Audience.PUBLIC.value)
+    his = is_himself(viewer, _listing.c.professional_id)
+    return or_(~_by_club, his, _listing.c.club_id.in_(public))
 
 
 @cache
@@ -43,7 +54,7 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     own_audience = person.c[tables.audience_column(DataType.LISTING)]
     sees_own = or_(is_himself(viewer), in_audience(viewer, DataType.LISTING, own_audience))
     seen = or_(and_(_by_club, sees(viewer, DataType.LISTING)), and_(~_by_club, sees_own))
-    allowed = and_(_is_active, sees_profile(viewer), opaque(seen))
+    allowed = and_(_is_active, sees_profile(viewer), as_usual(viewer, DataType.LISTING, seen))
     fields = shown(_listing, *_listing.c.keys())
     if past_too:
         # A former club keeps its old listing, and nothing of the person with it.
@@ -52,5 +63,6 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     else:
         searched = {"created_at": fields["published_at"], "deal_types": _listed_types(viewer)}
         fields = people.fields(viewer) | fields | searched
+        allowed = and_(allowed, _may_be_public(viewer))
     within_tier = tier_reaches(viewer, LEAST_TIER[DataType.LISTING])
     return View(with_holders(_listing.join(person)), fields, and_(within_tier, allowed))

@@ -48,7 +48,7 @@ class TextQuery:
         return all(len(word) <= SHORT_START for word in self.words)
 
     def values(self) -> dict[str, str]:
-        """`whole`, `begun` and `slipped` do not overlap, and together they are `text`."""
+        """`text` divides into `exact`, `among_others` and `not_whole`: `begun` or `slipped`."""
         words, values = self.words, {"as_many_words": _any_of([count_key(self.words)])}
         is_one_letter = len("".join(words)) == 1
         whole, begun, near = [], [], []
@@ -59,15 +59,16 @@ class TextQuery:
             slips = "" if is_one_letter else _any_of(slips_of(word))
             near.append(" | ".join(filter(None, [begun[at], slips])))
             values |= {f"word_{at}": whole[at], f"start_{at}": begun[at]}
-        if not words:
-            return values | dict.fromkeys(("text", "whole", "begun", "slipped", "not_whole"), "")
-        return values | {
+        parts = {
             "text": _all_of(near),
-            "whole": _all_of(whole),
+            "exact": f"{_all_of(whole)} & {values['as_many_words']}",
+            "among_others": f"{_all_of(whole)} & !{values['as_many_words']}",
             "begun": f"{_all_of(begun)} & !({_all_of(whole)})",
             "slipped": f"{_all_of(near)} & !({_all_of(begun)})",
             "not_whole": f"{_all_of(near)} & !({_all_of(whole)})",
         }
+        # Text with no word in it matches nothing.
+        return values | (parts if words else dict.fromkeys(parts, ""))
 
 
 def _keys_match(name: str) -> Callable[[ColumnElement[Any]], Condition]:
@@ -88,9 +89,13 @@ def _length(view: View) -> ColumnElement[int]:
     return func.length(view.value("sort_name"), type_=Integer)
 
 
-def whole_rank(view: View) -> Guarded:
-    """Lowest for a name with no other words, then for people in a squad, then for short names."""
-    rank = 100_000 * _misses(view, "as_many_words") + _length(view)
+def length(view: View) -> Guarded:
+    return Guarded(_length(view))
+
+
+def exact_rank(view: View) -> Guarded:
+    """Lowest for people in a squad, then for short names."""
+    rank = _length(view)
     if "owner_id" in view.fields:
         rank -= 10_000 * cast(view["owner_id"].is_known, Integer)
     return Guarded(rank)

@@ -13,7 +13,17 @@ from app.domain.words import DealType
 from app.policies import holders
 from app.policies.audiences import is_insider, sees, sees_dates, sees_last_day, sees_profile
 from app.policies.holders import contract, in_free_window, loan, owner, person, today, with_holders
-from app.policies.views import PARTY, AgeToday, Guarded, Options, View, Viewer, shown, tier_reaches
+from app.policies.views import (
+    PARTY,
+    AgeToday,
+    Guarded,
+    Options,
+    View,
+    Viewer,
+    likely,
+    shown,
+    tier_reaches,
+)
 
 
 def fitting_types(viewer: Viewer) -> dict[DealType, Condition]:
@@ -85,7 +95,7 @@ def people_with_asking(viewer: Viewer) -> View:
     listing = tables.listing
     his = and_(listing.c.professional_id == person.c.id, listing.c.withdrawn_at.is_(None))
     source = with_holders(person).outerjoin(
-        listing, and_(his, listing.c.club_id == contract.c.club_id)
+        listing, and_(his, likely(listing.c.club_id == contract.c.club_id))
     )
     listed = sees(viewer, DataType.LISTING)
     asking = shown(listing, "asking_amount", "asking_currency", when=listed)

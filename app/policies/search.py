@@ -21,7 +21,7 @@ from app.db.columns import Texts
 from app.db.statements import Condition, among
 from app.domain.criteria import Criterion, Operator, Test
 from app.domain.words import Word
-from app.policies.views import Age, Options, View
+from app.policies.views import Age, Options, View, likely
 
 # The Python forms are in app.domain.criteria, and a property test holds the two equal.
 _HOLDS: dict[Operator, Callable[[Any, Any], Condition]] = {
@@ -87,9 +87,13 @@ def _sum_passes(view: View, fact: str, compare: Operator, name: str) -> Conditio
     # The bound implies this one, which an index and the planner's statistics can use.
     loosest = bindparam(f"{name}_loosest", type_=Numeric)
     holds = _HOLDS[compare]
-    return and_(
-        currency.where(lambda column: among(column, currencies)),
-        amount.where(lambda column: and_(holds(column, loosest), holds(column, bound))),
+    # Whoever sees the amount sees its currency.
+    return amount.where(
+        lambda column: and_(
+            among(currency.sort_key, currencies),
+            holds(column, loosest),
+            likely(holds(column, bound)),
+        )
     )
 
 

@@ -70,7 +70,7 @@ async def test_the_figures_are_those_of_the_rows_that_each_viewer_reads(
 ):
     rng, clubs = Random(5), [seller, buyer, rival]
     rate = {"base": "GBP", "quote": "EUR", "rate": "1.17", "dated": TODAY, "source": "Bank"}
-    await admin.exchange_rate_set(**rate)
+    await admin.exchange_rates_load(rates=[rate])
     for kind in ("LISTING", "CONTRACT"):
         await rival.visibility_set(data_type=kind, audience="NOBODY")
         await seller.visibility_set(data_type=kind, audience="PUBLIC")

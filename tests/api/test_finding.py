@@ -70,6 +70,23 @@ async def test_short_words_come_whole_then_begun_then_slipped(market, anonymous)
     assert await names(anonymous, text="o") == ["Omar Roth"]
 
 
+async def test_an_agent_pages_by_age_past_every_minor_but_his_client(market, seller):
+    client = await market.person("Client", seller, bornOn="2010-05-01")
+    agent = await market.agent(client)
+    for name, born_on in {
+        "Younger": "2011-01-01",
+        "Adult tomorrow": "2009-01-11",
+        "Adult today": "2009-01-10",
+        "Old": "1990-01-01",
+        "Older": "1980-01-01",
+        "Unknown": None,
+    }.items():
+        await market.record(name, seller, bornOn=born_on)
+    known = ["Client", "Adult today", "Old", "Older"]
+    assert await walk(agent, sort="AGE") == [*known, "Unknown"]
+    assert await walk(agent, sort="AGE", descending=True) == [*known[::-1], "Unknown"]
+
+
 @pytest.fixture
 async def crowd(market, seller, buyer):
     rng = Random(3)

@@ -45,6 +45,7 @@ WAYS = {
     "Mutation": "mutation { %s }",
     "Subscription": "subscription { %s }",
     "Club": "query { clubs { nodes { %s } } }",
+    "SearchResults": "query { search { %s } }",
     "Need": "query { ownNeeds { nodes { %s } } }",
     "Deal": "query { deals { nodes { %s } } }",
     "Request": "query { deals { nodes { clubLeg { %s } } } }",

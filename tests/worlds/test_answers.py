@@ -16,8 +16,8 @@ ROLES = list(dict.fromkeys(viewer.role for viewer in VIEWERS.values()))
 
 
 def witnessing(secret):
-    # An offer lies a level below its deal, and a candidate below his need.
-    depth = 2 if secret.root in ("deals", "ownNeeds") else 1
+    # An offer lies a level below its deal, a candidate below his need, and a move below its man.
+    depth = 2 if secret.root in ("deals", "ownNeeds") or "past_move" in secret.name else 1
     return [operation(schema._schema, secret.root, {}, depth)]
 
 

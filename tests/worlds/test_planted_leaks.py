@@ -139,7 +139,7 @@ def a_cursor_that_holds_a_withheld_value(wrap, patcher):
     wrap(orders, "sorted_by", stretches)
 
 
-@planted("anonymous", "professionalFacets", "existence_of_a_minor", "positions")
+@planted("anonymous", "professionalFacets", "existence_of_a_minor", "counted")
 def facets_that_count_withheld_rows(wrap, patcher):
     def count(count_facets, session, view_of, *wanted):
         return count_facets(session, partial(_with_every_row, view_of), *wanted)

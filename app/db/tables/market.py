@@ -105,6 +105,9 @@ club = Table(
     *_strategy(),
     Column("source_id", BigInteger, unique=True),
     Index(None, "sort_name", "id"),
+    Index(None, "country", postgresql_include=["id"]),
+    Index(None, "competition_id"),
+    Index("clubs_that_list_in_public", "id", postgresql_where="listing_audience = 'PUBLIC'"),
 )
 
 professional = Table(
@@ -133,6 +136,10 @@ professional = Table(
     Index(None, "created_at", "id"),
     Index(None, "sort_name", "id"),
     Index(None, "born_on", "id"),
+    Index(None, "position", "born_on", postgresql_include=["id"]),
+    Index(None, "nationalities", postgresql_using="gin"),
+    Index(None, "height_cm"),
+    Index(None, "profile_type", postgresql_where="profile_type <> 'PLAYER'"),
     Index(None, "value_currency", "value_amount", "id"),
 )
 
@@ -163,12 +170,15 @@ tenure = Table(
     Column("signed_ends_on", Date),
     required("end_asked_by", Choices(Side), server_default="{}"),
     Index(None, "ends_on", "professional_id"),
+    Index(None, "salary_amount", postgresql_where="salary_amount IS NOT NULL"),
     Index("loans", "professional_id", postgresql_where="is_loan"),
     ExcludeConstraint(
         ("professional_id", "="),
         ("is_loan", "="),
         (func.tstzrange(column("from_at"), column("until_at")), "&&"),
         name="one_holder_at_a_time",
+        # Empty ranges overlap nothing. Saying so keeps look-ups off this index, which is slow.
+        where="from_at < until_at",
         deferrable=True,
         initially="DEFERRED",
     ),
@@ -198,7 +208,7 @@ past_transfer = Table(
     link("professional_id", "professional", index=True),
     required("moved_on", Date),
     required("season", Text),
-    link("from_club_id", "club", optional=True),
+    link("from_club_id", "club", optional=True, index=True),
     link("to_club_id", "club", optional=True),
     Column("from_club_name", Text),
     Column("to_club_name", Text),
@@ -206,6 +216,19 @@ past_transfer = Table(
     Column("value_amount", Numeric),
     required("currency", Text),
     required("source_id", Text, unique=True),
+    Index(
+        "paid_transfers",
+        "moved_on",
+        "id",
+        postgresql_include=[
+            "professional_id",
+            "from_club_id",
+            "fee_amount",
+            "value_amount",
+            "currency",
+        ],
+        postgresql_where="fee_amount > 0",
+    ),
 )
 
 listing = Table(
@@ -223,6 +246,13 @@ listing = Table(
     Column("withdrawn_at", Instant),
     Index(None, "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(None, "asking_currency", "asking_amount", "id", postgresql_where="withdrawn_at IS NULL"),
+    Index(
+        "listed_people_by_asking",
+        "asking_currency",
+        "asking_amount",
+        "professional_id",
+        postgresql_where="withdrawn_at IS NULL",
+    ),
     Index(
         "one_active_listing",
         "professional_id",

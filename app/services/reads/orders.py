@@ -1,11 +1,14 @@
 """The orders of a search, each as the stretches in which it is read."""
 
-from sqlalchemy import and_
+from functools import partial
+
+from sqlalchemy import and_, true
 
 from app.policies import names
+from app.policies.audiences import age_groups
 from app.policies.holders import person
 from app.policies.search import SORT_FIELDS, MarketSort
-from app.policies.views import Guarded, View
+from app.policies.views import Guarded, View, Viewer, likely
 from app.services.reads.stretches import Sieve, Stretch
 
 _ALWAYS_KNOWN = (MarketSort.NEWEST, MarketSort.NAME)
@@ -16,16 +19,26 @@ def by_name(view: View, query: str = "text") -> Sieve:
 
 
 def best_first(view: View, word_count: int, is_short: bool) -> list[Stretch]:
-    """Names with each word whole, then the others. Short beginnings come unranked, by id."""
+    """Just those words; those words among others, squads first; then beginnings and slips.
+
+    Short beginnings come unranked, by id.
+    """
     id, near = view["id"], names.near_rank(view, word_count)
-    whole = Stretch([names.whole_rank(view), id], mark=(0,), sieve=by_name(view, "whole"))
+    among_others = partial(Stretch, [names.length(view), id], sieve=by_name(view, "among_others"))
+    whole = [Stretch([names.exact_rank(view), id], mark=(0,), sieve=by_name(view, "exact"))]
+    if club := view.fields.get("owner_id"):
+        whole += [among_others([club.is_known], (1,)), among_others([likely(club.is_empty)], (2,))]
+    else:
+        whole.append(among_others([], (1,)))
     if not is_short:
-        return [whole, Stretch([near, id], mark=(1,), sieve=by_name(view, "not_whole"))]
-    begun = Stretch([id], [names.matching(view, "begun")], mark=(2, 0))
-    return [whole, begun, Stretch([near, id], mark=(3,), sieve=by_name(view, "slipped"))]
+        return [*whole, Stretch([near, id], mark=(3,), sieve=by_name(view, "not_whole"))]
+    begun = Stretch([id], [names.matching(view, "begun")], mark=(4, 0))
+    return [*whole, begun, Stretch([near, id], mark=(5,), sieve=by_name(view, "slipped"))]
 
 
-def sorted_by(view: View, sort: MarketSort, sieve: Sieve | None) -> list[Stretch]:
+def sorted_by(
+    view: View, sort: MarketSort, sieve: Sieve | None, viewer: Viewer, descending: bool
+) -> list[Stretch]:
     """Rows with a visible value first, then the empty and withheld ones by id."""
     values = [view[name] for name in SORT_FIELDS[sort]]
     table, id = values[0].table, view["id"]
@@ -40,7 +53,8 @@ def sorted_by(view: View, sort: MarketSort, sieve: Sieve | None) -> list[Stretch
         return [Stretch([*values, *ties], sieve=sieve)]
     # An amount and its currency are known together.
     known = and_(values[-1].is_known, values[0].sort_key.is_not(None))
+    groups = age_groups(viewer)[:: -1 if descending else 1] if sort is MarketSort.AGE else [true()]
     return [
-        Stretch([*values, *ties], [known], sieve=sieve),
+        *(Stretch([*values, *ties], [known, group], sieve=sieve) for group in groups),
         Stretch(in_empties, [values[0].is_empty], (None,) * len(values), sieve),
     ]

@@ -111,11 +111,9 @@ class Pager(Generic[Row]):
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
         size, start = request.size, self._start(request)
         rows: list[tuple[Any, ...]] = []
-        for stretch in self._stretches:
-            if start and not stretch.holds(start):
-                continue
-            rows += await self._fetch(session, stretch, start, size, values)
-            start = None
+        resumed = [start if start and each.holds(start) else None for each in self._stretches]
+        for at in range(resumed.index(start), len(resumed)):
+            rows += await self._fetch(session, self._stretches[at], resumed[at], size, values)
             if len(rows) > size:
                 break
         return self._page(rows, request, self._counter(session, values), None)

@@ -81,21 +81,23 @@ async def prepare(
 @lru_cache(256)
 def _pager(shape: Shape, row_class: Any, sort: MarketSort | None, descending: bool) -> Pager[Any]:
     view, order = shape.view, sort or "BEST"
+    # The youngest were born last.
+    descending = descending != (sort is MarketSort.AGE)
     if sort is None:
         stretches = orders.best_first(view, shape.word_count or 0, shape.is_short)
         filters = search.passing(view, shape.tests)
     else:
-        stretches, filters = orders.sorted_by(view, sort, shape.sieve), shape.filters
+        stretches = orders.sorted_by(view, sort, shape.sieve, shape.viewer, descending)
+        filters = shape.filters
     return Pager(
         view,
         row_class,
         order,
         stretches,
-        # The youngest were born last.
-        descending=descending != (sort is MarketSort.AGE),
+        descending=descending,
         filters=filters,
         counted=None if shape.word_count is None else names.matching(view),
-        replanned=shape.is_filtered,
+        replanned=shape.is_filtered or sort is not MarketSort.NEWEST,
     )
 
 

@@ -31,7 +31,7 @@ class Stretch:
     # They end in a unique one, and none is empty within the stretch.
     keys: Sequence[Guarded]
     filters: Sequence[Condition] = ()
-    # What each cursor in this stretch holds before those keys, and no other does.
+    # What each cursor in this stretch holds before those keys. Neighbours in one order share it.
     mark: tuple[Any, ...] = ()
     sieve: Sieve | None = None
 
