@@ -4,6 +4,8 @@ import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects import postgresql
 
+from app.domain.names import search_keys
+
 revision = "0004"
 down_revision = "0003"
 
@@ -13,6 +15,7 @@ def upgrade() -> None:
         op.add_column(table, sa.Column("arabic_name", sa.Text(), nullable=True))
         op.add_column(table, sa.Column("arabic_keys", postgresql.TSVECTOR(), nullable=True))
         op.drop_index(f"{table}_by_search_keys", table)
+        _renew_keys(table)
         op.create_index(
             f"{table}_by_search_keys",
             table,
@@ -20,6 +23,14 @@ def upgrade() -> None:
             postgresql_using="gin",
         )
     _add_indexes()
+
+
+def _renew_keys(table: str) -> None:
+    connection = op.get_bind()
+    rows = connection.execute(sa.text(f"SELECT id, name FROM {table}")).all()
+    renewing = f"UPDATE {table} SET search_keys = array_to_tsvector(CAST(:keys AS text[]))"
+    if values := [{"id": id, "keys": search_keys(name)} for id, name in rows]:
+        connection.execute(sa.text(f"{renewing} WHERE id = :id"), values)
 
 
 def _add_indexes() -> None:

@@ -10,7 +10,7 @@ from app.db.columns import Texts
 from app.db.statements import Condition
 from app.domain.agents import Availability, clean_tags
 from app.policies.mandates import agents
-from app.policies.search import TextQuery, matching_text, remoteness
+from app.policies.names import TextQuery, matching, near_rank
 from app.policies.views import Viewer
 from app.services.reads.agents import AgentRow
 from app.services.reads.paging import Page, Pager, PageRequest
@@ -35,8 +35,8 @@ def _pager(
         filters.append(view.value("verified") if verified else ~view.value("verified"))
     if word_count is None:
         return Pager(view, AgentRow, "NAME", [view["sort_name"], view["id"]], filters=filters)
-    keys = [remoteness(view, word_count), view["id"]]
-    return Pager(view, AgentRow, "BEST", keys, filters=[*filters, matching_text(view)])
+    keys = [near_rank(view, word_count), view["id"]]
+    return Pager(view, AgentRow, "BEST", keys, filters=[*filters, matching(view)])
 
 
 async def search(
