@@ -80,6 +80,9 @@ def _extend_agents() -> None:
     op.alter_column("agent", "sort_name", nullable=False)
     op.alter_column("agent", "search_keys", nullable=False)
     op.create_index("agent_by_sort_name_id", "agent", ["sort_name", "id"])
+    op.create_index(
+        "agent_by_availability_sort_name_id", "agent", ["availability", "sort_name", "id"]
+    )
     op.create_index("agent_by_search_keys", "agent", ["search_keys"], postgresql_using="gin")
     op.create_index("agent_by_tags", "agent", ["tags"], postgresql_using="gin")
     op.create_index("agent_by_licence", "agent", [sa.text("upper(licence_number)")])

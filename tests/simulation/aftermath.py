@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from uuid import UUID
 
 from app.domain.lines import AddOn, FixedFee, Instalments, LoanFee, SigningBonus
+from app.domain.milestones import MilestoneState
 from app.domain.negotiation import fulfilling, paying, reviewing
 from app.domain.negotiation.participants import find_deal
 from app.domain.negotiation.paying import PaymentAction
@@ -64,7 +65,8 @@ def _options(deal, payments):
     for milestone in (*deal.club_milestones, *deal.personal_milestones):
         for action, (name, fixed, keenness) in _MILESTONE_MOVES.items():
             named = on_deal | {"milestone_id": milestone.id}
-            yield (action, milestone.id), name, named | fixed, keenness
+            seconds_a_failure = action == "FAIL" and milestone.said_by(MilestoneState.FAILED)
+            yield (action, milestone.id), name, named | fixed, 60 if seconds_a_failure else keenness
     for payment in payments:
         for action, (name, fixed, keenness) in _PAYMENT_MOVES.items():
             yield (action, payment.id), name, {"payment_id": payment.id} | fixed, keenness
@@ -76,13 +78,27 @@ def _options(deal, payments):
         yield subject, "reviewCreate", on_deal | {"subject": subject, "rating": 4}, 1
 
 
+async def _try_to_force(episode, deal):
+    """Both sign, and the club registers, while a condition is pending."""
+    himself, on_deal = deal.professional_id, {"deal_id": deal.id}
+    he, owner = (episode.seats(party)[0] for party in (himself, deal.acquiring_club_id))
+    for actor in (he, owner):
+        await episode.run(Command("dealSign", actor, himself, on_deal))
+    registering = Command("dealRegister", owner, himself, on_deal | {"filed_at": None})
+    assert not await episode.run(registering), "registered with an unmet condition"
+
+
 async def follow_through(episode, dossier):
     rng, books, himself = episode.rng, episode.world.books, dossier.person.id
     deals = [deal for deal in dossier.deals if deal.stage in ("AGREED", "REGISTERED")]
     deals += [deal for deal in dossier.deals if deal.close_reason == "VOIDED"][:1]
     if not deals:
         return await episode.act(dossier)
-    deal_id = rng.choice(deals).id
+    deal = rng.choice(deals)
+    deal_id, milestones = deal.id, (*deal.club_milestones, *deal.personal_milestones)
+    if any(m.is_condition and m.state == "PENDING" for m in milestones) and rng.random() < 0.4:
+        await _try_to_force(episode, deal)
+        dossier = await episode.observe(himself)
     for _ in range(4):
         deal = next(deal for deal in dossier.deals if deal.id == deal_id)
         parties = deal.owning_club_id, deal.acquiring_club_id, *episode.his_side(dossier)

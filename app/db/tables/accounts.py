@@ -100,6 +100,7 @@ agent = Table(
     required("tags", Texts, server_default="{}"),
     required("availability", Choice(Availability), server_default=Availability.AVAILABLE.value),
     Index(None, "sort_name", "id"),
+    Index(None, "availability", "sort_name", "id"),
     Index(None, "search_keys", postgresql_using="gin"),
     Index(None, "tags", postgresql_using="gin"),
     Index("agent_by_licence", text("upper(licence_number)")),
