@@ -1,6 +1,7 @@
 """`mercato import squad`."""
 
 import asyncio
+import gc
 import re
 import sys
 from collections.abc import Iterator
@@ -48,6 +49,8 @@ def mapped(text: str) -> tuple[str, SquadField]:
 def run_import(
     settings: Settings, path: Path, club_id: UUID, options: Options, *, dry_run: bool
 ) -> None:
+    # The rows live until the command ends, so looking for garbage among them only costs time.
+    gc.disable()
     console = Console(stderr=True)
     try:
         file = path.open("rb")
@@ -60,7 +63,11 @@ def run_import(
         _show(*_report(outcome.result, with_rows=dry_run and not outcome.errors))
     _show(*(f"Note: {_for_command_line(each)}" for each in outcome.warnings))
     if outcome.errors:
-        raise OperatorError("\n".join(map(_for_command_line, outcome.errors)))
+        # The report has listed the bad rows, and the last error counts them.
+        errors = (
+            outcome.errors[-1:] if outcome.result and outcome.result.bad_rows else outcome.errors
+        )
+        raise OperatorError("\n".join(map(_for_command_line, errors)))
     _show("This was a dry run: nothing changed." if dry_run else "The squad is imported.")
 
 

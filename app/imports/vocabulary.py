@@ -22,6 +22,7 @@ def languages() -> dict[str, dict[str, Any]]:
     found = {
         path.name.removesuffix(".toml"): tomllib.loads(path.read_text(encoding="utf-8"))
         for path in files(__package__).joinpath("words").iterdir()
+        if path.name.endswith(".toml")
     }
     return {code: found[code] for code in sorted(found, key=lambda code: (code != "en", code))}
 

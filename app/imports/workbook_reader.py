@@ -8,6 +8,7 @@ its own. It imports nothing of Mercato's, to start quickly.
 import resource
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -66,5 +67,6 @@ if __name__ == "__main__":
         (resource.RLIMIT_CORE, 0),
     ):
         _, hard = resource.getrlimit(limit)
-        resource.setrlimit(limit, (most if hard < 0 else min(most, hard), hard))
+        with suppress(ValueError):  # macOS caps no address space.
+            resource.setrlimit(limit, (most if hard < 0 else min(most, hard), hard))
     _write(place)

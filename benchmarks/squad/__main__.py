@@ -1,6 +1,7 @@
 """Imports a file of 100,000 rows into an empty market, in each format and by each way in."""
 
 import argparse
+import gc
 import subprocess
 import sys
 import threading
@@ -31,6 +32,10 @@ _IMPORT = """mutation ($file: Upload!) { squadImport(file: $file) {
     errors { message } report { counts { added updated unchanged } } } }"""
 
 
+def _command_of(pid: int) -> bytes:
+    return (PROC / str(pid) / "cmdline").read_bytes()
+
+
 class Watch:
     """Samples a process with its children, and how long the server keeps a caller waiting."""
 
@@ -43,7 +48,10 @@ class Watch:
         while not self._stop.wait(_SAMPLE_SECONDS):
             with suppress(FileNotFoundError, ProcessLookupError, IndexError):
                 tasks = (PROC / str(self.pid) / "task").glob("*/children")
-                family = [self.pid, *(int(pid) for t in tasks for pid in t.read_text().split())]
+                children = [int(pid) for each in tasks for pid in each.read_text().split()]
+                # Until a child has started its own program, it reports its parent's memory.
+                own = _command_of(self.pid)
+                family = [self.pid, *(pid for pid in children if _command_of(pid) != own)]
                 processes = [Server(0, pid, 0) for pid in family]
                 together = sum(each.resident_bytes() for each in processes)
                 self.peak_mb = max(self.peak_mb, together / 1e6)
@@ -83,6 +91,13 @@ def _over_http(watch: Watch, token: str, path: Path, outcome: str, rows: int) ->
     expect(outcome, answer["data"]["squadImport"]["report"]["counts"][outcome], rows)
 
 
+def _export(watch: Watch, token: str, path: Path) -> None:
+    url = f"http://{HOST}:{watch.server.port}/exports/squad{path.suffix}"
+    headers = {"authorization": f"Bearer {token}"}
+    answer = httpx.get(url, headers=headers, timeout=600, trust_env=False)
+    path.write_bytes(answer.raise_for_status().content)
+
+
 def _by_command(
     watch: Watch, club_id: str, data_dir: Path, path: Path, outcome: str, rows: int
 ) -> None:
@@ -114,6 +129,7 @@ def _new_club(target: Target) -> tuple[str, str]:
 
 
 def _measure(label: str, server: Server, is_http: bool, run: Callable[[Watch], Any]) -> bool:
+    gc.collect()  # Else it would pause the sampling, and pass for the server's delay.
     watch = Watch(server)
     own_before = server.cpu_seconds_with_ended_children() if is_http else 0
     postgres_before, began = server.postgres_cpu_seconds(), time.perf_counter()
@@ -135,6 +151,13 @@ def _case(folder: Path, way: str, steps: dict[str, Path], rows: int) -> bool:
         admin_key = new_admin_key(Settings(database_url=url), "admin@example.test")
         club_id, token = _new_club(Target(server, admin_key))
         for outcome, path in steps.items():
+            if outcome == "unchanged":
+                _measure(
+                    f"export {path.suffix[1:]}",
+                    server,
+                    True,
+                    partial(_export, token=token, path=path),
+                )
             send = (
                 partial(_over_http, token=token)
                 if way == "http"
@@ -151,7 +174,7 @@ def main() -> int:
     parser.add_argument("--ways", nargs="+", choices=("cli", "http"), default=("cli", "http"))
     parser.add_argument("--formats", nargs="+", choices=("csv", "xlsx"), default=("csv", "xlsx"))
     parser.add_argument(
-        "--again", action="store_true", help="then the same file, and one that extends everyone"
+        "--again", action="store_true", help="then extend everyone, export, and import the export"
     )
     given, met = parser.parse_args(), True
     print(f"{'':<22}{'wall s':>7}{'CPU s':>9}{'PostgreSQL s':>14}{'peak MB':>9}  longest wait ms")
@@ -160,12 +183,11 @@ def main() -> int:
         # As root, PostgreSQL runs as another user, who must pass through.
         folder.chmod(0o755)
         for suffix, way in product(given.formats, given.ways):
-            first, later = folder / f"first.{suffix}", folder / f"later.{suffix}"
-            steps = {"added": first} | (
-                {"unchanged": first, "updated": later} if given.again else {}
-            )
-            for path in {*steps.values()} - {*folder.iterdir()}:
-                write_squad(path, given.rows, later_by_years=path == later)
+            outcomes = ("added", "updated", "unchanged") if given.again else ("added",)
+            steps = {outcome: folder / f"{outcome}.{suffix}" for outcome in outcomes}
+            for years, path in enumerate(list(steps.values())[:2]):
+                if not path.exists():
+                    write_squad(path, given.rows, later_by_years=years)
             met &= _case(folder, way, steps, given.rows)
     return not met
 

@@ -82,6 +82,7 @@ def test_a_value_is_read_however_it_is_written(header, cell, value):
         *(("Value", each) for each in ("€1-2m", "#REF!", "€5000.1234")),
         *(("Born", each) for each in ("31/02/2000", "2000", "1420/05/03", "Jun-27")),
         ("Height", "18"),
+        pytest.param("Born", f"1{' ' * 100_000}1", id="a long cell"),
         ("Position", "CB, Libero"),
         ("Nationality", "Spain / Atlantis"),
     ],
@@ -171,6 +172,16 @@ def test_two_columns_for_one_field_or_none_for_the_name_need_the_caller():
     assert values(chosen) == [[money(600), "A"]]
     assert option_asked(read("Nama;Usia\nA;3")) == "columns"
     assert values(read("Nama;Usia\nA;3", columns=(("nama", SquadField.NAME),))) == [["A"]]
+
+
+def test_a_row_of_units_below_the_header_counts():
+    file = read("name,height,value,wage\n,cm,€m,£ per week\nA,185,1.5,1000")
+    assert values(file) == [[185, money(1_500_000), money(52_000, "GBP"), "A"]]
+
+
+def test_a_column_that_is_not_understood_is_mentioned():
+    (warning,) = read("name,Laufzeit\nA,2027-06-30").warnings
+    assert "'Laufzeit'" in warning.message
 
 
 def test_a_row_of_another_width_or_a_footnote_is_no_person():

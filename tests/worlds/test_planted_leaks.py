@@ -16,6 +16,7 @@ from app.domain.events import EventType
 from app.domain.negotiation import fit, progress, sending, steps
 from app.domain.parties import Role
 from app.domain.refusals import Refusal
+from app.exports.holdings import HOLDINGS, SQUAD
 from app.jobs.alerts import listings as listing_alerts
 from app.policies import names, people, search
 from app.policies.holders import contract, person
@@ -331,6 +332,17 @@ def a_ledger_that_forgets_the_tier(wrap, patcher):
 @planted("buyer_sporting_negotiator", "events", "a_later_personal_condition", "events")
 def an_event_that_forgets_the_tier(wrap, patcher):
     patcher.setattr("app.policies.events.tier_reads", lambda viewer, leg: true())
+
+
+@planted("rival_owner", "squadPreview", "existence_for_nobody", "report")
+def a_preview_that_matches_hidden_people(wrap, patcher):
+    wrap(people, "people", _with_every_row)
+
+
+@planted("seller_scout", "club.json", "own_salary", "")
+def an_export_that_ignores_the_tier(wrap, patcher):
+    unguarded = replace(SQUAD, view=lambda viewer: _unguarded(people.squads(viewer)))
+    patcher.setitem(HOLDINGS, "squad", unguarded)
 
 
 @pytest.mark.parametrize("name", PLANTS)

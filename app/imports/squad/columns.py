@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
+from app.domain.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from app.domain.money import Money, checked_money, clean_currency, decimals_of
 from app.domain.payments import PERIODS_IN_A_YEAR
 from app.domain.refusals import Refusal
@@ -26,7 +27,6 @@ _PER_YEAR = {field: PERIODS_IN_A_YEAR[period] for period, field in SALARIES.item
 _DOLLAR_SIGNED = frozenset("USD CAD AUD NZD SGD HKD MXN ARS CLP COP UYU BRL".split())  # noqa: SIM905
 _LEAST_LIKELY_AMOUNT = 100
 _ENOUGH_TO_JUDGE = 3
-_LONGEST_WORD_FOR_UNKNOWN = 20
 
 Reading = dict[str, Any]
 
@@ -67,16 +67,20 @@ class ColumnReader:
     problems: list[Refusal] = field(default_factory=list)
     warnings: list[Refusal] = field(default_factory=list)
 
-    def read(self, columns: Iterable[tuple[Column, list[str]]]) -> dict[SquadField, list[Any]]:
-        """For each field, each row's value, None or `Fault`."""
-        parsed = {column.field: self._parse(column, cells) for column, cells in columns}
+    def read(
+        self, columns: list[Column], cells: dict[int, list[str]]
+    ) -> dict[SquadField, list[Any]]:
+        """For each field, each row's value, None or `Fault`. It uses `cells` up, to save memory."""
+        dates = {c.field: self._parse(c, cells.pop(c.number)) for c in columns if c.field in DATES}
         values: dict[SquadField, list[Any]] = {}
         # Amounts come last, after the columns that give their currencies.
-        for name, each in sorted(parsed.items(), key=lambda item: item[0] in AMOUNTS):
+        for column in sorted(columns, key=lambda column: column.field in AMOUNTS):
+            name = column.field
+            each = dates.get(name) or self._parse(column, cells.pop(column.number))
             if not self._is_readable(each):
                 continue
             if name in DATES:
-                values[name] = _values(each, self._order(each, parsed))
+                values[name] = _values(each, self._order(each, dates.values()))
             elif name in AMOUNTS:
                 currencies = values.get(AMOUNTS[name]) or values.get(SquadField.CURRENCY)
                 values[name] = self._money(each, currencies)
@@ -93,8 +97,10 @@ class ColumnReader:
             is_coded = all(map(_TWO_LETTER_CODES.fullmatch, filter(None, plain.values())))
             blanks -= {"na"} if is_coded else set()
         plain = {cell: text for cell, text in plain.items() if text.lower() not in blanks}
-        readings = [read_each(plain.values(), notation) for notation in kind.notations]
-        unknown = {text for text in plain.values() if _says_unknown(text, readings)}
+        longest = MAX_TEXT_LENGTH if column.field in FREE_TEXT else MAX_NAME_LENGTH
+        texts = {text for text in plain.values() if len(text) <= longest}
+        readings = [read_each(texts, notation) for notation in kind.notations]
+        unknown = set(filter(_says_unknown, texts.difference(*readings)))
         plain = {cell: text for cell, text in plain.items() if text not in unknown}
         return _Cells(column, kind, cells, plain, readings)
 
@@ -121,13 +127,12 @@ class ColumnReader:
     def _ask(self, option: str, column: Column, says: str, how: str) -> None:
         self.problems.append(settled_by(option, f"The {column} {says}. Give `{option}`, {how}."))
 
-    def _order(self, each: _Cells, parsed: Mapping[SquadField, _Cells]) -> int:
+    def _order(self, each: _Cells, others: Iterable[_Cells]) -> int:
         """A file keeps to one order, so another column's dates can settle this one's."""
         orders = list(DateOrder)
         if self.options.date_order:
             fitting = [orders.index(self.options.date_order)]
         elif doubts := each.in_doubt():
-            others = (parsed[name] for name in DATES if name in parsed)
             fitting = list({other.fitting[0] for other in others if len(other.fitting) == 1})
             if len(fitting) != 1:
                 says = f"could be day-first or month-first, as in {quoted(doubts[0])}"
@@ -208,9 +213,7 @@ def _plain(cell: str, field: SquadField) -> str:
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", cell)).translate(_PLAIN).strip()
 
 
-def _says_unknown(text: str, readings: list[Reading]) -> bool:
-    if any(text in reading for reading in readings) or len(text) > _LONGEST_WORD_FOR_UNKNOWN:
-        return False
+def _says_unknown(text: str) -> bool:
     return text.strip("-?. ") == "" or " ".join(plain_words(text)) in listed("unknown")
 
 

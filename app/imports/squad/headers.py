@@ -13,7 +13,7 @@ from app.domain.refusals import Refusal
 from app.domain.squads import SquadField
 from app.imports.squad.amounts import Unit, split_unit
 from app.imports.squad.options import Options, quoted, settled_by
-from app.imports.vocabulary import Glossary, entries, glossary, languages, position_code
+from app.imports.vocabulary import Glossary, entries, glossary, languages, listed, position_code
 
 SALARIES = {
     PayPeriod.YEAR: SquadField.YEARLY_SALARY,
@@ -27,6 +27,7 @@ _BRACKETS = re.compile(r"[(\[].*?[)\]]")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+")
 _ARABIC = re.compile("[\u0621-\u064a]")
 _LENGTHS = frozenset({"cm", "cms", "سم"})
+_DATE_PARTS = frozenset({"dd", "mm", "yy", "yyyy"})
 # After every exact spelling.
 _LOOSELY = 100
 
@@ -123,6 +124,28 @@ def read_header(cells: Sequence[str], options: Options) -> list[Column]:
         named[0].meaning = replace(named[0].meaning, field=field, rank=-1, lacks_period=False)
         named[0].is_mapped = True
     return columns
+
+
+def take_units(columns: Sequence[Column], cells: Sequence[str]) -> bool:
+    """Whether the row below the header holds units, such as `cm` or `€m`, which then count."""
+    pairs = [
+        (each, cell.strip()) for each, cell in zip(columns, cells, strict=False) if cell.strip()
+    ]
+    read = [(column, cell) for column, cell in pairs if column.field is not SquadField.IGNORED]
+    if not read or any(column.field in NAMES or not _is_unit(cell) for column, cell in read):
+        return False
+    for column, cell in read:
+        both = _meaning(f"{column.header} ({cell})")
+        is_retimed = column.meaning.lacks_period and both.field in SALARIES.values()
+        column.meaning = both if is_retimed else replace(column.meaning, unit=both.unit)
+    return True
+
+
+def _is_unit(cell: str) -> bool:
+    unit, words = split_unit(cell[:_LONGEST])
+    known = _LENGTHS | _DATE_PARTS | listed("fillers")
+    are_units = all(word in known or glossary("periods").get(word) for word in words)
+    return are_units and (any(unit) or bool(words))
 
 
 def _listing(columns: Sequence[Column]) -> str:

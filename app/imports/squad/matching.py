@@ -82,7 +82,10 @@ class Matches:
                 continue
             key, born_on = _key(self.file.get(SquadField.NAME, at)), self._born_on(at)
             named = by_name.get(key, [])
-            if same := [each for each in named if born_on in (None, each.born_on)]:
+            same = [each for each in named if each.born_on == born_on]
+            if born_on is None and not (same and SquadField.BORN_ON in self.file.values):
+                same = named
+            if same:
                 self._match(at, same)
             else:
                 rest.append((at, key, named))

@@ -20,6 +20,7 @@ from app.imports.vocabulary import glossary, listed, plain_words
 _NAME, _ID, _IGNORED = SquadField.NAME, SquadField.ID, SquadField.IGNORED
 # With fewer, a row that holds only a name is nothing odd.
 _COLUMNS_OF_A_FULL_TABLE = 4
+_LISTED = 20
 _UNICODE = ("utf-8", "utf-16")
 
 
@@ -65,7 +66,7 @@ def read_squad(
     left_out = _headings(table, file)
     reader = ColumnReader(options, positions, today, file.problems, file.warnings)
     columns = [each for each in layout.columns if each.field is not _IGNORED]
-    file.values = reader.read((each, table.cells.pop(each.number)) for each in columns)
+    file.values = reader.read(columns, table.cells)
     if file.problems:
         return file
     for name in SALARIES.values():
@@ -83,6 +84,10 @@ def _warn_of_choices(file: SquadFile, options: Options) -> None:
             f"The file is read as {layout.encoding}. If names look wrong, give its `encoding`."
         )
         file.warnings.append(settled_by("encoding", message))
+    unread = [each for each in layout.columns if each.field is _IGNORED and not each.is_mapped]
+    if headers := [quoted(each.header) for each in unread[:_LISTED] if each.header]:
+        message = f"Not read: {', '.join(headers)}. `columns` can say what they hold."
+        file.warnings.append(settled_by("columns", message))
     if layout.sheet and len(layout.sheets) > 1 and not options.sheet:
         message = f"Only the sheet {quoted(layout.sheet)} is read. `sheet` names another."
         file.warnings.append(settled_by("sheet", message))
@@ -109,7 +114,7 @@ def _headings(table: Table, file: SquadFile) -> set[int]:
         for at in found:
             cells[at] = ""
     if found:
-        lines = ", ".join(str(table.lines[at]) for at in sorted(found)[:20])
+        lines = ", ".join(str(table.lines[at]) for at in sorted(found)[:_LISTED])
         file.warnings.append(invalid(f"Left out as headings or totals: line {lines}.", "file"))
     return found
 

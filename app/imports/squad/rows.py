@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -59,7 +59,9 @@ class Row:
 
     def changes(self, person: Member | None) -> list[Change]:
         """With no person, everything that the row states."""
-        old = {field: person and getattr(person, _FIELDS[field][0]) for field in self.stated}
+        if person is None:
+            return [Change(field, None, new) for field, new in self.stated.items()]
+        old = {field: getattr(person, _FIELDS[field][0]) for field in self.stated}
         return [
             Change(field, old[field], new)
             for field, new in self.stated.items()
@@ -81,8 +83,11 @@ def checked_row(
     if person and SquadField.ID not in values:
         # The name found him, and the file's spelling of it may be the poorer.
         del values[SquadField.NAME]
-    given = {name: values[field] for field, (name, _) in _PROFILE.items() if field in values}
-    profile = replace(Profile(person.name if person else ""), **given).checked(positions, today)
+    given: dict[str, Any] = {
+        name: values[field] for field, (name, _) in _PROFILE.items() if field in values
+    }
+    unstated: dict[str, Any] = {"name": person.name if person else ""}
+    profile = Profile(**unstated | given).checked(positions, today)
     stated = {
         field: getattr(profile, name) for field, (name, _) in _PROFILE.items() if name in given
     }

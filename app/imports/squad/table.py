@@ -23,7 +23,7 @@ from app.imports.sheets import (
     records,
     width_fault,
 )
-from app.imports.squad.headers import NAMES, Column, likeness, read_header
+from app.imports.squad.headers import NAMES, Column, likeness, read_header, take_units
 from app.imports.squad.options import Options, quoted, settled_by
 
 # What Excel writes for the seven languages. A wider choice misreads short files.
@@ -160,7 +160,7 @@ def _fill(table: Table, header: list[str], rows: Iterable[Record], progress: Pro
     # Most cells repeat another, and are kept once.
     seen: dict[str, str] = {}
     for line, cells in rows:
-        if cells == header:
+        if cells == header or (not table.lines and take_units(table.layout.columns, cells)):
             continue
         at = len(table.lines)
         if at == MAX_SQUAD_ROWS:
