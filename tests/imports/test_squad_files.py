@@ -47,6 +47,7 @@ def option_asked(file):
                 *("٣٠/٠٦/٢٠٢٧", "٣٠ يونيو ٢٠٢٧", "30 حزيران 2027", "06/2027", "2027-06-30 00:00"),
             )
         ),
+        ("Born (mm/dd/yyyy)", "01/02/2000", date(2000, 1, 2)),
         ("D.O.B.", "15/09/95 (31)", date(1995, 9, 15)),
         ("Né(e) le", "1er févr. 2000", date(2000, 2, 1)),
         *(("HEIGHT", cell, 185) for cell in ("1,85 m", "185cm", "1m85", "6'1", "١٨٥", "185.0")),
@@ -175,7 +176,7 @@ def test_two_columns_for_one_field_or_none_for_the_name_need_the_caller():
 
 
 def test_a_row_of_units_below_the_header_counts():
-    file = read("name,height,value,wage\n,cm,€m,£ per week\nA,185,1.5,1000")
+    file = read("name,height,value,wage\n-,cm,€m,£ per week\nA,185,1.5,1000")
     assert values(file) == [[185, money(1_500_000), money(52_000, "GBP"), "A"]]
 
 

@@ -23,6 +23,7 @@ _PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹٫٬’–—−
 _INVISIBLE = re.compile("[\u061c\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _SHEET_ERROR = re.compile(r"#(REF!|DIV/0!|VALUE!|NAME\?|NUM!|NULL!|SPILL!)")
 _TWO_LETTER_CODES = re.compile(r"[A-Z]{2}(-[A-Z]{3})?([;,/] ?[A-Z]{2}(-[A-Z]{3})?)*")
+_ORDER_IN_HEADER = re.compile(r"(dd[-/]mm)|mm[-/]dd[-/]y", re.IGNORECASE)
 _PER_YEAR = {field: PERIODS_IN_A_YEAR[period] for period, field in SALARIES.items()}
 _DOLLAR_SIGNED = frozenset("USD CAD AUD NZD SGD HKD MXN ARS CLP COP UYU BRL".split())  # noqa: SIM905
 _LEAST_LIKELY_AMOUNT = 100
@@ -132,6 +133,8 @@ class ColumnReader:
         orders = list(DateOrder)
         if self.options.date_order:
             fitting = [orders.index(self.options.date_order)]
+        elif each.in_doubt() and (said := _ORDER_IN_HEADER.search(each.column.header)):
+            fitting = [orders.index(DateOrder.DAY_FIRST if said[1] else DateOrder.MONTH_FIRST)]
         elif doubts := each.in_doubt():
             fitting = list({other.fitting[0] for other in others if len(other.fitting) == 1})
             if len(fitting) != 1:

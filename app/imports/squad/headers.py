@@ -128,10 +128,8 @@ def read_header(cells: Sequence[str], options: Options) -> list[Column]:
 
 def take_units(columns: Sequence[Column], cells: Sequence[str]) -> bool:
     """Whether the row below the header holds units, such as `cm` or `€m`, which then count."""
-    pairs = [
-        (each, cell.strip()) for each, cell in zip(columns, cells, strict=False) if cell.strip()
-    ]
-    read = [(column, cell) for column, cell in pairs if column.field is not SquadField.IGNORED]
+    pairs = zip(columns, (cell.strip(" -") for cell in cells), strict=False)
+    read = [(each, cell) for each, cell in pairs if cell and each.field is not SquadField.IGNORED]
     if not read or any(column.field in NAMES or not _is_unit(cell) for column, cell in read):
         return False
     for column, cell in read:
