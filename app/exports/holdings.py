@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields, is_dataclass, replace
 from datetime import date
 from decimal import Decimal
 from functools import partial
+from itertools import chain
 from typing import Any
 from uuid import UUID
 
@@ -12,13 +13,19 @@ import orjson
 
 from app.domain.dossier import Permission
 from app.domain.events import Stream
+from app.domain.ledger import LedgerPayment
 from app.domain.limits import MAX_PAGE_SIZE
 from app.domain.lines import Line
 from app.domain.listings import Listing
 from app.domain.offers import Offer
+from app.domain.reviews import Review
+from app.domain.templates import Template
 from app.exports.reading import Rows
 from app.policies import accounts, contracts, deals, listings, market, people
-from app.services.reads import events, finance
+from app.policies.payments import ledger
+from app.policies.reviews import reviews
+from app.policies.templates import templates
+from app.services.reads import events, finance, milestones
 from app.services.reads.accounts import InvitationRow, SeatRow
 from app.services.reads.clubs import ClubRow
 from app.services.reads.contracts import RequestRow
@@ -73,6 +80,16 @@ async def _offers(session: Session) -> AsyncIterator[Sequence[Offer]]:
 
 SQUAD = Rows(people.squads, Member, ("sort_name",), own="squad_id")
 DEALS = Rows(deals.deals, DealRow, ("updated_at",))
+LEDGER = Rows(
+    partial(ledger, direction=None), LedgerPayment, ("due_on", "deal_id", "leg", "line_index")
+)
+
+
+async def _milestones(session: Session) -> AsyncIterator[Sequence[Any]]:
+    async for batch in DEALS(session):
+        yield list(chain(*await milestones.of_deals(session, [deal.id for deal in batch])))
+
+
 HOLDINGS: dict[str, Batches] = {
     "club": Rows(market.clubs, ClubRow, own="id"),
     "strategy": whole(own_strategy),
@@ -88,6 +105,10 @@ HOLDINGS: dict[str, Batches] = {
     "deals": DEALS,
     "offers": _offers,
     "deductions": whole(finance.own_deductions),
+    "milestones": _milestones,
+    "payments": LEDGER,
+    "reviews": Rows(reviews, Review, ("written_at",)),
+    "templates": Rows(templates, Template, ("name",)),
     "events": every_page(lambda session, page: events.page(session, Stream.DEALS, page)),
     "market_events": every_page(lambda session, page: events.page(session, Stream.MARKET, page)),
 }

@@ -1,23 +1,20 @@
 """A club's squad, deals and payments as rows, each table's header first."""
 
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from dataclasses import replace
-from datetime import date
+from collections.abc import AsyncIterator, Callable, Sequence
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
-from app.domain.deals import DealStage
-from app.domain.finance.budget import BudgetedDeal, counting_obligations_once, payments_of
-from app.domain.money import Money, currency_of
+from app.domain.money import currency_of
 from app.domain.squads import SquadField
 from app.domain.terms import Terms
 from app.domain.valuation import Valuation
-from app.domain.words import Leg, Side
-from app.exports.holdings import DEALS, SQUAD
+from app.domain.words import Leg
+from app.exports.holdings import DEALS, LEDGER, SQUAD
 from app.policies.authority import reads_field, signed_in
 from app.services.reads import clubs, finance, professionals
-from app.services.reads.deals import DealRow
+from app.services.reads.deals import DealRow, by_ids
+from app.services.reads.payments import directions, lines_of
 from app.services.sessions import Session
 
 # `Money` is written as its amount.
@@ -103,25 +100,21 @@ async def deals(session: Session) -> AsyncIterator[Sequence[Row]]:
         ]
 
 
-def _due(deal: BudgetedDeal, today: date) -> Iterator[tuple[date | None, Leg, str, str, Money]]:
-    ours = Side.ACQUIRING_CLUB if deal.outgoing else Side.OWNING_CLUB
-    for leg, is_wages, due_on, money in payments_of(deal, today):
-        yield due_on, leg, "WAGES" if is_wages else "FEE", "OUT" if deal.outgoing else "IN", money
-    for leg, terms in deal.legs.items():
-        for fee in Valuation(replace(terms, starts_on=deal.starts_on), leg).agent_fees:
-            if fee.payer is ours:
-                yield fee.due_on, leg, "AGENT_FEE", "OUT", fee.amount
-
-
 async def payments(session: Session) -> AsyncIterator[Sequence[Row]]:
-    """What agreed and registered deals guarantee, by date."""
-    yield [["due_on", "leg", "kind", "direction", "amount", "currency", *_PARTIES]]
-    stages, today = (DealStage.AGREED, DealStage.REGISTERED), session.now.date()
-    rows, budgeted, _ = await finance.budgeted_deals(session, stages)
-    pairs = zip(await _parties(session, rows), counting_obligations_once(budgeted), strict=True)
-    due = [(each, parties) for parties, deal in pairs for each in _due(deal, today)]
-    due.sort(key=lambda pair: (pair[0][0] or date.max, str(pair[1][0])))
-    yield [[*each, each[-1].currency, *parties] for each, parties in due]
+    """The club's ledger, by date."""
+    yield [["id", "due_on", "direction", "amount", "currency", "state", "leg", "line", *_PARTIES]]
+    async for rows in LEDGER(session):
+        theirs = list(filter(None, await by_ids(session, list({row.deal_id for row in rows}))))
+        parties = {each[0]: each for each in await _parties(session, theirs)}
+        about = zip(await directions(session, rows), await lines_of(session, rows), strict=True)
+        yield [
+            [
+                *(row.id, row.due_on, direction, row.money, row.currency, row.state, row.leg),
+                line.summary(terms, session.language),
+                *parties[row.deal_id],
+            ]
+            for row, (direction, (line, terms)) in zip(rows, about, strict=True)
+        ]
 
 
 TABLES: dict[str, Table] = {"squad": squad, "deals": deals, "payments": payments}

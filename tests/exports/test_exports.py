@@ -9,7 +9,7 @@ from python_calamine import CalamineWorkbook
 
 from app.exports.files import NAMES
 from tests.imports.squads import counts, download, squad, upload
-from tests.support.market import agree, bid, eur, fee, wages
+from tests.support.market import agree, bid, eur, fee, register, wages
 
 ODD_NAMES = (
     *("=1+1", "+SUM(A1)", "-2", "@home", "'=1", "'t Hart", "007", "Total", "#N/A", "1e5", "-"),
@@ -86,20 +86,22 @@ async def test_each_club_reads_its_own_side_of_the_deals_and_payments(
 ):
     await bid(rival, player, fee(7))
     agent_fee = {"agentFee": {"amount": "500", "paidBy": "ACQUIRING_CLUB"}}
-    await agree(seller, buyer, player, fee(9000), wages(1000, agent_fee, endsOn="2027-06-30"))
+    personal = wages(1000, agent_fee, endsOn="2027-06-30")
+    await market.window()
+    await register(buyer, player, await agree(seller, buyer, player, fee(9000), personal))
 
     async def due(club):
         rows = await table(club, "payments")
-        return [(each["due_on"], each["kind"], each["direction"], each["amount"]) for each in rows]
+        return [(row["due_on"], row["direction"], row["amount"], row["state"]) for row in rows]
 
-    assert await due(seller) == [("2027-01-10", "FEE", "IN", "9000.00")]
+    assert await due(seller) == [("2027-01-10", "RECEIVABLE", "9000.00", "DUE")]
     assert await due(buyer) == [
-        ("2027-01-10", "FEE", "OUT", "9000.00"),
-        ("2027-01-10", "AGENT_FEE", "OUT", "500.00"),
-        ("2027-06-30", "WAGES", "OUT", "471.23"),
+        ("2027-01-10", "PAYABLE", "9000.00", "DUE"),
+        ("2027-01-10", "PAYABLE", "500.00", "DUE"),
     ]
     lowered = await market.staff(buyer, "NEGOTIATOR", "SPORTING")
-    assert await due(lowered) == [("2027-01-10", "FEE", "OUT", "9000.00")]
+    assert await due(lowered) == [("2027-01-10", "PAYABLE", "9000.00", "DUE")]
+    assert len((await download(buyer, "club.json")).json()["payments"]) == 2
     deals = {row["acquiring_club"]: row for row in await table(seller, "deals")}
     assert deals["Valdora"]["close_reason"] == "OVERTAKEN"
     agreed = deals["Northbridge"]

@@ -78,20 +78,15 @@ class _Flow(NamedTuple):
     money: Money
 
 
-def payments_of(deal: BudgetedDeal, today: date) -> Iterator[tuple[Leg, bool, date | None, Money]]:
-    """The guaranteed ones, each with whether it is wages. Those run for as long as he is held."""
+def _flows(deal: BudgetedDeal, today: date) -> Iterator[_Flow]:
     for leg, terms in deal.legs.items():
         as_signed = Valuation(terms, leg).starting_by_default_on(deal.starts_on or today)
         held = deal.held
         served = replace(terms, starts_on=held.starts_on, ends_on=held.ends_on) if held else terms
         for is_wages, worth in ((False, as_signed), (True, Valuation(served, leg))):
             for each in worth.payments(of_wages=is_wages):
-                yield leg, is_wages, each.due_on, Money(each.amount, terms.currency)
-
-
-def _flows(deal: BudgetedDeal, today: date) -> Iterator[_Flow]:
-    for _, is_wages, due_on, money in payments_of(deal, today):
-        yield _Flow(deal.stage, is_wages, deal.outgoing, season_of(due_on or today), money)
+                season, money = season_of(each.due_on or today), Money(each.amount, terms.currency)
+                yield _Flow(deal.stage, is_wages, deal.outgoing, season, money)
 
 
 def _wages_on_file(contract: Held) -> Iterator[_Flow]:
@@ -105,7 +100,7 @@ def _wages_on_file(contract: Held) -> Iterator[_Flow]:
         yield _Flow(BudgetStage.REGISTERED, True, True, season, money)
 
 
-def counting_obligations_once(deals: list[BudgetedDeal]) -> list[BudgetedDeal]:
+def _counting_obligations_once(deals: list[BudgetedDeal]) -> list[BudgetedDeal]:
     """A loan's obligation to buy is guaranteed, so the deal that carries it out adds no fee."""
     bound = {
         (deal.professional_id, deal.acquiring_club_id)
@@ -139,7 +134,7 @@ def budget(
     flows = converted(flow for contract in tenures for flow in _wages_on_file(contract))
     # He moves once, so of the open deals for one person only the largest counts.
     rivals: defaultdict[object, list[list[_Flow]]] = defaultdict(list)
-    for deal in counting_obligations_once(deals):
+    for deal in _counting_obligations_once(deals):
         its = converted(_flows(deal, today))
         if deal.stage is BudgetStage.OFFERED and its:
             rivals[deal.professional_id, deal.outgoing, its[0].money.currency].append(its)

@@ -181,12 +181,10 @@ class Budget:
     warnings: list[Refusal]
 
 
-async def budgeted_deals(
-    session: Session, stages: tuple[DealStage, ...]
-) -> tuple[list[DealRow], list[BudgetedDeal], list[Held]]:
-    """The club's deals at those stages, each one's figures, and its payroll."""
-    actor = signed_in(session.actor)
-    rows = await session.fetch(_deals_at(actor.role, stages, of_person=False))
+async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
+    actor, today = signed_in(session.actor), session.now.date()
+    check_reads_budget(actor)
+    rows = await session.fetch(_deals_at(actor.role, tuple(STAGES), of_person=False))
     lent = {row.professional_id for row in rows if row.loan_ends_on}
     tenures = await session.fetch(_payroll(actor.role), ids=lent)
     held = {tenure.deal_id: tenure for tenure in tenures}
@@ -203,13 +201,6 @@ async def budgeted_deals(
         )
         for row, legs in zip(rows, await standing_terms(session, rows), strict=True)
     ]
-    return rows, budgeted, tenures
-
-
-async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
-    check_reads_budget(signed_in(session.actor))
-    _, budgeted, tenures = await budgeted_deals(session, tuple(STAGES))
-    today = session.now.date()
     if currency is None:
         return Budget(budgeting.budget(budgeted, tenures, None, today), [], [])
     currencies = {terms.currency for deal in budgeted for terms in deal.legs.values()}
