@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from operator import attrgetter
 from typing import Any
 from uuid import uuid4
@@ -27,11 +27,13 @@ from app.db import tables
 from app.db.columns import Ids
 from app.db.database import Transaction
 from app.db.exchange import latest_rates
-from app.db.rows import delete_row, insert_row, parameters, update_row
+from app.db.rows import delete_row, insert_row, inserting, parameters, update_row
 from app.db.statements import NOW, among, as_tuple, columns_for, field_names, nested, statement
+from app.domain.calendar import NEVER
 from app.domain.deals import LIVE, Deal
 from app.domain.dossier import Dossier, Knowledge, MarketSettings, Permission
 from app.domain.finance.exchange import ExchangeRate
+from app.domain.journal import Entry
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.negotiation.seating import Place, places
@@ -45,7 +47,6 @@ from app.domain.windows import Window
 _WANTED = bindparam("wanted", type_=Ids)
 _subject = tables.professional.alias("subject")
 SUBJECT_ID = _subject.c.id
-_UNTOUCHED = datetime(1970, 1, 1, tzinfo=UTC)
 
 
 def select_dossiers() -> Select[*tuple[Any, ...]]:
@@ -127,7 +128,7 @@ def assemble(now: datetime, *columns: Any) -> Dossier:
         now=now,
         new_id=uuid4,
         settings=settings,
-        knowledge=Knowledge(*map(bool, knowledge)),
+        knowledge=Knowledge(*knowledge),
         clubs={club.id: club for club in clubs},
         windows=windows,
         person=person,
@@ -154,10 +155,11 @@ def _part(table: Table, items: Callable[[Dossier], Iterable[Any]], *names: str) 
     return _Part(table, items, names, attrgetter(*names))
 
 
-def _offers_open_last(dossier: Dossier) -> list[Offer]:
-    """The old open offer must be written as ended before the index allows a new one."""
+def _offers_in_order(dossier: Dossier) -> list[Offer]:
+    """The old open offer ends before the index allows a new one, which a draft may answer."""
+    turns = {OfferState.SENT: 1, OfferState.DRAFT: 2}
     offers = (offer for deal in dossier.deals for offer in deal.offers)
-    return sorted(offers, key=lambda offer: offer.state is OfferState.SENT)
+    return sorted(offers, key=lambda offer: turns.get(offer.state, 0))
 
 
 # In the order that their foreign keys need.
@@ -169,7 +171,7 @@ _PARTS = (
     _part(tables.deal, attrgetter("deals")),
     _part(tables.tenure, attrgetter("tenures")),
     _part(tables.contract_request, attrgetter("contract_requests")),
-    _part(tables.offer, _offers_open_last),
+    _part(tables.offer, _offers_in_order),
 )
 
 
@@ -194,6 +196,13 @@ class Snapshot:
         changed = [deal for deal in dossier.deals if deal.id in changed_ids]
         rows = [row for deal in changed for row in _place_rows(dossier, deal, offers)]
         await tx.run_many(_placing(), rows)
+        await write_entries(tx, dossier.entries)
+
+
+async def write_entries(tx: Transaction, entries: Iterable[Entry]) -> None:
+    names = tuple(field_names(Entry))
+    rows = [{name: getattr(entry, name) for name in names} for entry in entries]
+    await tx.run_many(inserting(tables.entry, names), rows)
 
 
 async def _write(tx: Transaction, part: _Part, item: Any, before: tuple[Any, ...] | None) -> bool:
@@ -219,7 +228,7 @@ def _place_rows(dossier: Dossier, deal: Deal, written: list[Offer]) -> Iterator[
         # A new agent joins the live deals only.
         if touched or not place.mandate_id or deal.stage in LIVE:
             row = {name: getattr(place, name) for name in _PLACE_COLUMNS}
-            yield row | {"updated_at": dossier.now if touched else _UNTOUCHED}
+            yield row | {"updated_at": dossier.now if touched else NEVER}
 
 
 @statement(as_tuple)

@@ -51,6 +51,7 @@ _EVENT_COLUMNS = {
     "listing_id": Uuid,
     "need_id": Uuid,
     "application_id": Uuid,
+    "entry_id": Uuid,
 }
 
 
@@ -114,6 +115,7 @@ async def write_events(
                     event.listing_id,
                     event.need_id,
                     event.application_id,
+                    event.entry_id,
                 )
             )
     if rows:

@@ -1,16 +1,19 @@
 """The deal: one aggregate that holds its gates, and each leg's latest offer and drafts."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import auto
+from typing import Any
 from uuid import UUID
 
 from app.domain.applications import ApplicationKind
+from app.domain.briefs import Brief
 from app.domain.calendar import FOREVER
 from app.domain.milestones import Milestone
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.strategy import DataType
+from app.domain.talks import NO_TALKS, Instruction, Talks
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg, Side, Word
 
@@ -40,6 +43,7 @@ class CloseReason(Word):
     CONSENT_REFUSED = auto()
     OVERTAKEN = auto()
     STALE = auto()
+    IMPASSE = auto()
     CANCELLED = auto()
     CONDITION_FAILED = auto()
     CONTRACT_CHANGED = auto()
@@ -88,7 +92,7 @@ DEAL_TRANSITIONS = {
     (DealStage.INVITATION_SENT, DealStage.OPEN): "sent once the club has joined",
     (DealStage.INVITATION_SENT, DealStage.CLOSED): "withdrawn or stale",
     (DealStage.OPEN, DealStage.AGREED): "legs accepted, gates granted",
-    (DealStage.OPEN, DealStage.CLOSED): "withdrawn, refused, overtaken or stale",
+    (DealStage.OPEN, DealStage.CLOSED): "withdrawn, refused, impasse, overtaken or stale",
     (DealStage.AGREED, DealStage.REGISTERED): "signed and registered",
     (DealStage.AGREED, DealStage.CLOSED): "he refuses, a condition fails, or all cancel",
     (DealStage.REGISTERED, DealStage.CLOSED): "an admin voids it",
@@ -143,6 +147,15 @@ class Deal:
     note: str | None = None
     note_leg: Leg | None = None
     latest_leg: Leg | None = None
+    club_talks: Talks | None = None
+    personal_talks: Talks | None = None
+    instruction: Instruction | None = None
+    # By side and leg. Replaced and never changed, so that a save sees the difference.
+    briefs: Mapping[str, Brief] | None = None
+    # When its first offer was sent, until another side replies.
+    unanswered_since: datetime | None = None
+    follow_up_prompts: int = 0
+    warned_of_closing: datetime | None = None
     # The next instant at which the clock alone changes it.
     due_at: datetime | None = None
     offers: list[Offer] = field(default_factory=list)
@@ -186,6 +199,25 @@ class Deal:
 
     def drafts(self, side: Side) -> list[Offer]:
         return [o for o in self.offers if o.state is OfferState.DRAFT and o.sent_by is side]
+
+    def talks(self, leg: Leg) -> Talks:
+        return (self.club_talks if leg is Leg.CLUB else self.personal_talks) or NO_TALKS
+
+    def change_talks(self, leg: Leg, **changes: Any) -> None:
+        if leg is Leg.CLUB:
+            self.club_talks = replace(self.talks(leg), **changes)
+        else:
+            self.personal_talks = replace(self.talks(leg), **changes)
+
+    def arbitrator_of(self, leg: Leg) -> UUID | None:
+        """The admin's seat that the leg is before. An accepted leg skips arbitration."""
+        talks = self.talks(leg)
+        procedure = talks.procedure
+        if not procedure or talks.decided or self.stage is not DealStage.OPEN or self.accepted(leg):
+            return None
+        latest, limit = self.latest(leg), procedure.rounds
+        at_limit = latest and latest.number and limit and latest.number >= limit
+        return procedure.arbitrator_id if talks.deadlocked or at_limit else None
 
     def leg_state(self, leg: Leg) -> RequestState | None:
         offer = self.latest(leg)

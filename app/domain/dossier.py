@@ -1,14 +1,16 @@
 """Everything that the rules know about one person at one instant, and what they change."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from typing import Any
 from uuid import UUID
 
 from app.domain.calendar import NO_CLUB_ZONE, day_of
 from app.domain.deals import Deal
 from app.domain.events import Event, EventType, Letter
 from app.domain.finance.exchange import ExchangeRate
+from app.domain.journal import Entry, EntryKind
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.offers import Offer
@@ -45,6 +47,8 @@ class Knowledge:
     contract_end: bool = False
     loan_end: bool = False
     release_clause: bool = False
+    # For an agent: the clubs in which he also holds a seat.
+    own_clubs: Collection[UUID] = ()
 
 
 @dataclass(slots=True, kw_only=True)
@@ -66,6 +70,10 @@ class Dossier:
     contract_requests: list[ContractRequest] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)
     letters: list[Letter] = field(default_factory=list)
+    entries: list[Entry] = field(default_factory=list)
+    # Offers that a brief has yet to look at, and the counters that briefs have made.
+    unconsidered: list[Offer] = field(default_factory=list)
+    automatic_offers: list[Offer] = field(default_factory=list)
     new_listing_ids: list[UUID] = field(default_factory=list)
     warnings: list[Refusal] = field(default_factory=list)
 
@@ -154,13 +162,20 @@ class Dossier:
         by: Side | None = None,
         offer: Offer | None = None,
         leg: Leg | None = None,
+        entry: Entry | None = None,
     ) -> None:
         """Addresses an event to those of the sides that the deal has reached."""
         recipients = tuple(
             party for side in sides if side in deal.reached for party in self.parties_on(deal, side)
         )
         offer_id, leg = (offer.id, offer.leg) if offer else (None, leg)
-        self.events.append(Event(what, recipients, deal.id, offer_id, leg, by))
+        entry_id = entry.id if entry else None
+        self.events.append(Event(what, recipients, deal.id, offer_id, leg, by, entry_id=entry_id))
+
+    def record(self, deal: Deal, kind: EntryKind, **details: Any) -> Entry:
+        entry = Entry(id=self.new_id(), deal_id=deal.id, kind=kind, at=self.now, **details)
+        self.entries.append(entry)
+        return entry
 
     def tell_admins(self, deal: Deal, what: EventType, leg: Leg | None = None) -> None:
         self.events.append(Event(what, (ADMINS,), deal.id, leg=leg))

@@ -61,6 +61,24 @@ class EventType(Word):
     CONTRACT_RECORD_REQUESTED = auto()
     CONTRACT_RECORD_DECLINED = auto()
     CONTRACT_RECORDED = auto()
+    MESSAGE_SENT = auto()
+    MESSAGES_READ = auto()
+    DOCUMENT_ADDED = auto()
+    QUESTION_ASKED = auto()
+    QUESTION_ANSWERED = auto()
+    QUESTION_DECLINED = auto()
+    FOLLOW_UP_DUE = auto()
+    FOLLOWED_UP = auto()
+    ESCALATED = auto()
+    OFFER_EXPIRING = auto()
+    WINDOW_CLOSING = auto()
+    ADVICE_GIVEN = auto()
+    INSTRUCTION_GIVEN = auto()
+    PROCEDURE_PROPOSED = auto()
+    PROCEDURE_AGREED = auto()
+    IMPASSE_DECLARED = auto()
+    ARBITRATION_OPENED = auto()
+    VERDICT_GIVEN = auto()
     APPLICATION_MADE = auto()
     APPLICATION_WITHDRAWN = auto()
     APPLICATION_DECLINED = auto()
@@ -74,7 +92,13 @@ class EventType(Word):
 TOLD_BY_TIER = tuple(
     each
     for each in EventType
-    if each.startswith(("CONDITION_", "MILESTONE_", "ADD_ON_", "PAYMENT_", "REVIEW_"))
+    if each.startswith(
+        (
+            *("CONDITION_", "MILESTONE_", "ADD_ON_", "PAYMENT_", "REVIEW_"),
+            *("MESSAGE", "DOCUMENT_", "QUESTION_", "FOLLOWED_UP", "ESCALATED"),
+            *("PROCEDURE_", "IMPASSE_", "VERDICT_"),
+        )
+    )
 )
 
 
@@ -105,6 +129,7 @@ class Event:
     listing_id: UUID | None = None
     need_id: UUID | None = None
     application_id: UUID | None = None
+    entry_id: UUID | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any, ClassVar, Self
 
 from app.domain.inputs import check_order
 from app.domain.language import Language, Phrase, say
-from app.domain.money import Money, clean_amount, money_or_none
+from app.domain.money import Money, clean_amount, money_or_none, share
 from app.domain.payments import Move, Payment, Worth
 from app.domain.words import DealType, Leg
 
@@ -35,6 +36,10 @@ class Line:
 
     def worth(self, move: Move) -> Worth | None:
         """None for a line that is recorded and not valued."""
+        return None
+
+    def scaled(self, factor: Fraction, move: Move) -> Self | None:
+        """For a fee or pay, which a brief may bargain over: the line at that many times its sum."""
         return None
 
     def phrase(self, move: Move) -> Phrase:
@@ -91,6 +96,9 @@ class SinglePayment(Line):
 
     def worth(self, move: Move) -> Worth:
         return Worth.paid([Payment(self.amount, self.due_on or move.starts_on)])
+
+    def scaled(self, factor: Fraction, move: Move) -> Self:
+        return replace(self, amount=share(self.amount, factor, move.currency))
 
     def phrase(self, move: Move) -> Phrase:
         payment = due(Payment(self.amount, self.due_on), move)

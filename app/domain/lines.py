@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from enum import auto
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Self
 from uuid import UUID
 
@@ -16,7 +16,7 @@ from app.domain.limits import MAX_PAYMENTS
 from app.domain.line_base import LINE_KINDS as LINE_KINDS
 from app.domain.line_base import Line as Line
 from app.domain.line_base import Period, SinglePayment, due, priced
-from app.domain.money import clean_amount, split, total
+from app.domain.money import clean_amount, share, split, total
 from app.domain.payments import Move, Payment, PayPeriod, Weight, Worth, wages
 from app.domain.refusals import invalid, within
 from app.domain.words import SIDE_NAMES, DealType, Leg, Side, Word
@@ -109,6 +109,18 @@ class Instalments(Line):
             ]
 
         return Worth(Weight.GUARANTEED, total([whole], move.currency), schedule)
+
+    def scaled(self, factor: Fraction, move: Move) -> Self:
+        if self.total is not None:
+            return replace(self, total=share(self.total, factor, move.currency))
+        payments = self.payments or ()
+        # By their running totals, so that rounding does not add up.
+        paid = [
+            share(each, factor, move.currency) for each in accumulate(p.amount for p in payments)
+        ]
+        sums = [after - before for before, after in pairwise([Decimal(), *paid])]
+        scaled = (Payment(amount, p.due_on) for amount, p in zip(sums, payments, strict=True))
+        return replace(self, payments=tuple(scaled))
 
     def phrase(self, move: Move) -> Phrase:
         count, whole = self.count or len(self.payments or ()), priced(self.worth(move).amount, move)
@@ -376,6 +388,9 @@ class Salary(Period, Line):
 
     def worth(self, move: Move) -> Worth | None:
         return wages(self.amount, self.per, self._part_of(move))
+
+    def scaled(self, factor: Fraction, move: Move) -> Self:
+        return replace(self, amount=share(self.amount, factor, move.currency))
 
     def phrase(self, move: Move) -> Phrase:
         return (

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 from uuid import UUID
 
+from app.domain.briefs import Brief
 from app.domain.criteria import Criteria, Criterion, Operator, Result, Test, Verdict, evaluate
 from app.domain.finance.exchange import ExchangeRate
 from app.domain.money import Money, money_or_none
@@ -120,6 +121,7 @@ class Listing:
     note: str | None = None
     published_at: datetime
     withdrawn_at: datetime | None = None
+    brief: Brief | None = None
 
     @property
     def asking(self) -> Money | None:

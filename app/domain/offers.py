@@ -6,6 +6,7 @@ from enum import auto
 from uuid import UUID
 
 from app.domain.criteria import Result
+from app.domain.talks import Concession
 from app.domain.terms import Terms
 from app.domain.words import Leg, Side, Word
 
@@ -92,6 +93,9 @@ class Offer(OfferStatus):
     answered_at: datetime | None = None
     reason: str | None = None
     policy_results: tuple[Result, ...] = ()
+    concessions: tuple[Concession, ...] | None = None
+    automatic: bool = False
+    reminded: bool = False
 
     @property
     def receiver(self) -> Side:

@@ -38,6 +38,7 @@ class ErrorCode(Word):
     CONTRACT_NOT_SIGNED = auto()
     CONDITION_NOT_MET = auto()
     CLUB_NOT_MEMBER = auto()
+    IN_ARBITRATION = auto()
     NEED_NOT_OPEN = auto()
     CRITERION_MISSED = auto()
     RULE_WARNING = auto()

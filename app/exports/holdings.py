@@ -11,17 +11,30 @@ from uuid import UUID
 
 import orjson
 
+from app.domain.applications import Application
 from app.domain.dossier import Permission
 from app.domain.events import Stream
+from app.domain.journal import Entry
 from app.domain.ledger import LedgerPayment
 from app.domain.limits import MAX_PAGE_SIZE
 from app.domain.lines import Line
 from app.domain.listings import Listing
+from app.domain.needs import Need
 from app.domain.offers import Offer
 from app.domain.reviews import Review
 from app.domain.templates import Template
 from app.exports.reading import Rows
-from app.policies import accounts, contracts, deals, listings, market, people
+from app.policies import (
+    accounts,
+    contracts,
+    deals,
+    journal,
+    listings,
+    market,
+    needs,
+    people,
+    shortlists,
+)
 from app.policies.payments import ledger
 from app.policies.reviews import reviews
 from app.policies.templates import templates
@@ -32,6 +45,7 @@ from app.services.reads.contracts import RequestRow
 from app.services.reads.deals import DealRow
 from app.services.reads.market import own_strategy
 from app.services.reads.paging import Page, PageRequest
+from app.services.reads.shortlists import Entry as Watched
 from app.services.reads.squads import Member
 from app.services.sessions import Session
 
@@ -102,7 +116,11 @@ HOLDINGS: dict[str, Batches] = {
     "listings": Rows(
         partial(listings.listings, past_too=True), Listing, ("published_at",), "club_id"
     ),
+    "needs": Rows(needs.needs, Need, ("created_at",), "club_id"),
+    "applications": Rows(needs.applications, Application, ("applied_at",)),
+    "shortlist": Rows(shortlists.shortlist, Watched, ("added_at",)),
     "deals": DEALS,
+    "journal": Rows(journal.entries, Entry, ("deal_id", "at", "kind", "position")),
     "offers": _offers,
     "deductions": whole(finance.own_deductions),
     "milestones": _milestones,

@@ -3,17 +3,25 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import BindParameter, Uuid, and_, bindparam, false, or_, true
+from sqlalchemy import (
+    ColumnElement,
+    and_,
+    false,
+    func,
+    or_,
+    select,
+    true,
+)
 
 from app.db import tables
+from app.db.columns import Ids
 from app.db.statements import NOW, Condition
 from app.domain.claims import ClaimState
 from app.domain.parties import Role
-from app.policies.views import PARTY, Guarded, View, Viewer, shown
+from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, shown
 
 _credential, _seat, _user = tables.credential, tables.seat, tables.user
 _invitation, _claim = tables.invitation, tables.claim
-_SEAT: BindParameter[Any] = bindparam("seat", type_=Uuid)
 
 is_held = _seat.c.removed_at.is_(None)
 _is_key = _credential.c.name.is_not(None)
@@ -37,7 +45,7 @@ OWN_KEYS = View(
     _credential,
     shown(_credential, "id", "name", "read_only", "created_at", "expires_at", "revoked_at")
     | {"is_live": Guarded(_is_live)},
-    and_(_credential.c.seat_id == _SEAT, _is_key),
+    and_(_credential.c.seat_id == SEAT, _is_key),
 )
 
 _seat_fields = {
@@ -51,9 +59,9 @@ OWN_SEATS = View(
     _seat.join(_user).join(_own_seat, _own_seat.c.user_id == _seat.c.user_id),
     _seat_fields,
     and_(
-        _own_seat.c.id == _SEAT,
+        _own_seat.c.id == SEAT,
         is_held,
-        or_(_seat.c.id == _SEAT, _seat.c.password_hash == _own_seat.c.password_hash),
+        or_(_seat.c.id == SEAT, _seat.c.password_hash == _own_seat.c.password_hash),
     ),
 )
 
@@ -109,3 +117,10 @@ def audit_trail(viewer: Viewer) -> View:
         shown(audit, *audit.c.keys()) | shown(_seat, "role", "party_id") | shown(_user, "email"),
         _for_admins(viewer),
     )
+
+
+def other_parties() -> ColumnElement[Any]:
+    """Those in which the viewer's user holds a seat."""
+    same_user = _seat.join(_own_seat, _own_seat.c.user_id == _seat.c.user_id)
+    found = select(_seat.c.party_id).select_from(same_user).where(_own_seat.c.id == SEAT, is_held)
+    return func.array(found.correlate(None).scalar_subquery(), type_=Ids)

@@ -1,20 +1,25 @@
 """Who sees a deal and its legs. A party's place in the deal decides both."""
 
 from functools import cache
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
     FromClause,
+    Text,
     and_,
     case,
     exists,
     false,
+    func,
     literal,
+    literal_column,
     or_,
     select,
     true,
     type_coerce,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
 from app.db import tables
 from app.db.statements import NOW, Condition, among
@@ -23,7 +28,7 @@ from app.domain.negotiation.progress import DealBox
 from app.domain.parties import Role, Tier
 from app.domain.words import DealType, Leg, Side
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, Guarded, View, Viewer, shown, tier_reaches
+from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, shown, tier_reaches
 
 _deal, _offer, _place, _mandate = tables.deal, tables.offer, tables.place, tables.mandate
 
@@ -56,11 +61,29 @@ def tier_reads(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
 
 
 def reads_leg(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
-    return and_(_sight(leg) == Sight.FULL.value, tier_reads(viewer, leg))
+    in_full = _sight(leg) == Sight.FULL.value
+    if viewer is not Role.ADMIN:
+        return and_(in_full, tier_reads(viewer, leg))
+    seats = _place.c.club_arbitrator_id, _place.c.personal_arbitrator_id
+    arbitrator_id = case((leg == Leg.CLUB.value, seats[0]), else_=seats[1])
+    return or_(in_full, arbitrator_id.is_not_distinct_from(SEAT))
 
 
+_CLUB_LEG, _PERSONAL_LEG = (literal_column(f"'{leg}'", _offer.c.leg.type) for leg in Leg)
 _reads_club_leg = _place.c.club_sight == Sight.FULL.value
 _reads_personal_leg = _place.c.personal_sight == Sight.FULL.value
+
+
+def without_seed(brief: ColumnElement[Any]) -> ColumnElement[Any]:
+    return brief.op("-", return_type=tables.listing.c.brief.type)(literal("seed", Text))
+
+
+def _own_brief(viewer: Viewer, leg: ColumnElement[Leg]) -> Guarded:
+    key = func.concat(_place.c.side, " ", leg)
+    return Guarded(
+        without_seed(_deal.c.briefs.op("->", return_type=JSONB)(key).self_group()),
+        tier_reads(viewer, leg),
+    )
 
 
 def _agent_id() -> ColumnElement[object]:
@@ -77,7 +100,8 @@ def _agent_id() -> ColumnElement[object]:
 @cache
 def deals(viewer: Viewer) -> View:
     # The type and the dates are terms, which an admin reads only once a leg is referred to him.
-    move = or_(_reads_club_leg, _reads_personal_leg) if viewer is Role.ADMIN else true()
+    reads_club, reads_personal = reads_leg(viewer, _CLUB_LEG), reads_leg(viewer, _PERSONAL_LEG)
+    move = or_(reads_club, reads_personal) if viewer is Role.ADMIN else true()
     note = case((_deal.c.note_leg.is_(None), move), else_=reads_leg(viewer, _deal.c.note_leg))
     tray = case(
         (_deal.c.lister == Side.OWNING_CLUB.value, _reads_club_leg), else_=_reads_personal_leg
@@ -108,6 +132,10 @@ def deals(viewer: Viewer) -> View:
         **shown(_deal, "disclosed", when=in_disclosure),
         **shown(_deal, "out_of_scope", when=tray),
         **shown(_place, "side", "has_draft", "updated_at"),
+        **shown(_deal, "club_talks", when=reads_club),
+        **shown(_deal, "personal_talks", when=reads_personal),
+        "club_brief": _own_brief(viewer, _CLUB_LEG),
+        "personal_brief": _own_brief(viewer, _PERSONAL_LEG),
         "id": Guarded(_place.c.deal_id),
         "box": Guarded(type_coerce(box, _place.c.box.type)),
         "loan_ends_on": Guarded(

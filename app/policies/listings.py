@@ -6,11 +6,12 @@ from sqlalchemy import Text, and_, case, func, literal, or_, select, true
 
 from app.db import tables
 from app.db.statements import Condition
-from app.domain.parties import CLUB_ROLES, Role
+from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Role
 from app.domain.strategy import LEAST_TIER, Audience, DataType
 from app.domain.words import DealType
 from app.policies import people
 from app.policies.audiences import as_usual, in_audience, is_himself, sees, sees_profile
+from app.policies.deals import without_seed
 from app.policies.holders import contract, in_free_window, is_unattached, person, with_holders
 from app.policies.views import PARTY, Guarded, Options, View, Viewer, likely, shown, tier_reaches
 
@@ -49,13 +50,19 @@ def _may_be_public(viewer: Viewer) -> Condition:
     return or_(~_by_club, his, _listing.c.club_id.in_(public))
 
 
+def _brief(viewer: Viewer) -> Guarded:
+    if viewer in NEGOTIATING_ROLES:
+        return Guarded(without_seed(_listing.c.brief), _listing.c.club_id == PARTY)
+    return Guarded(without_seed(_listing.c.brief), and_(~_by_club, is_himself(viewer)))
+
+
 @cache
 def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     own_audience = person.c[tables.audience_column(DataType.LISTING)]
     sees_own = or_(is_himself(viewer), in_audience(viewer, DataType.LISTING, own_audience))
     seen = or_(and_(_by_club, sees(viewer, DataType.LISTING)), and_(~_by_club, sees_own))
     allowed = and_(_is_active, sees_profile(viewer), as_usual(viewer, DataType.LISTING, seen))
-    fields = shown(_listing, *_listing.c.keys())
+    fields = shown(_listing, *_listing.c.keys()) | {"brief": _brief(viewer)}
     if past_too:
         # A former club keeps its old listing, and nothing of the person with it.
         lister = _listing.c.club_id == PARTY if viewer in CLUB_ROLES else is_himself(viewer)

@@ -31,6 +31,7 @@ from app.domain.parties import Role, Tier, tier_of
 # The kind of viewer, which fixes a statement's shape. None is anonymous.
 Viewer = Role | None
 PARTY: BindParameter[Any] = bindparam("party", type_=Uuid)
+SEAT: BindParameter[Any] = bindparam("seat", type_=Uuid)
 _TIER: BindParameter[Any] = bindparam("tier", type_=Integer)
 
 

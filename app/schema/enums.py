@@ -6,12 +6,15 @@ from app.domain import (
     applications,
     criteria,
     deals,
+    journal,
+    landmarks,
     lines,
     needs,
     parties,
     people,
     squads,
     strategy,
+    talks,
     words,
 )
 from app.domain.agents import Availability
@@ -37,6 +40,7 @@ _SERVED = (
     *(actions.DealAction, actions.OfferAction, listing.ListingAction),
     *(applications.ApplicationKind, applications.ApplicationState, needs.NeedState),
     *(applying.ApplicationAction, applying.NeedAction),
+    *(actions.LegAction, journal.EntryKind, landmarks.LandmarkKind, talks.NextStep, talks.Step),
     *(criteria.Criterion, criteria.Verdict),
     *(deals.CloseReason, deals.DealStage, deals.GateKind, deals.GateState, deals.Route),
     *(BudgetStage, DeductionBase, Gross, Rule, Solidarity),

@@ -13,6 +13,7 @@ from app.schema.fields import Info
 from app.schema.operations import key, mutation, preview, query
 from app.schema.types.deals import Offer, OfferPayload
 from app.schema.types.finance import DeductionInput, as_deductions
+from app.schema.types.journal import ConcessionInput, as_concessions
 from app.schema.types.terms import TermsInput, ValuationPayload
 from app.services import deals, previews
 from app.services.outcomes import Outcome
@@ -83,9 +84,10 @@ async def offer_counter(
     terms: TermsInput,
     expires_at: datetime | None = None,
     draft: bool | None = None,
+    concessions: list[ConcessionInput] | None = None,
 ) -> Outcome:
     """Answers the other side's open offer with your own."""
-    proposal = Proposal(terms.read(), expires_at, bool(draft))
+    proposal = Proposal(terms.read(), expires_at, bool(draft), as_concessions(concessions))
     return await deals.propose_on_offer(info.context, key(offer_id), proposing.counter, proposal)
 
 
@@ -96,9 +98,10 @@ async def offer_revise(
     terms: TermsInput,
     expires_at: datetime | None = None,
     draft: bool | None = None,
+    concessions: list[ConcessionInput] | None = None,
 ) -> Outcome:
     """Replaces your own open offer or draft. To edit a draft and keep it unsent, set `draft`."""
-    proposal = Proposal(terms.read(), expires_at, bool(draft))
+    proposal = Proposal(terms.read(), expires_at, bool(draft), as_concessions(concessions))
     return await deals.propose_on_offer(info.context, key(offer_id), proposing.revise, proposal)
 
 

@@ -6,7 +6,9 @@ from strawberry.tools import create_type
 from app.schema import (
     accounts,
     agents,
+    arbitration,
     audit,
+    briefs,
     contracts,
     deals,
     events,
@@ -25,6 +27,7 @@ from app.schema import (
     search,
     shortlists,
     squads,
+    talks,
     templates,
 )
 from app.schema.execution import Schema
@@ -50,6 +53,9 @@ _SUBJECTS = (
     milestones,
     payments,
     reviews,
+    talks,
+    arbitration,
+    briefs,
     events,
     finance,
     regulations,

@@ -20,7 +20,7 @@ from app.domain.dossier import Dossier, Permission
 from app.domain.events import Announced, Event
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
-from app.domain.negotiation.settling import settle
+from app.domain.negotiation.settling import conclude, settle
 from app.domain.parties import Actor
 from app.domain.refusals import not_found
 from app.policies import contracts, deals, mandates, people
@@ -144,7 +144,7 @@ async def run_within(
         entries = _settle(dossier)
         settled = len(dossier.events)
         outcome = await step(tx, dossier, actor)
-        settle(dossier)
+        conclude(dossier)
         outcome.warnings = dossier.warnings
         entries += _audit(session.action, actor, dossier, outcome, dossier.events[settled:])
         told.update(await _write(tx, before, dossier, entries))
@@ -199,6 +199,10 @@ def _audit(
         *(
             AuditEntry(dossier.now, action, actor.seat_id, id, detail="consequence")
             for id in others
+        ),
+        *(
+            AuditEntry(dossier.now, "briefCounter", None, offer.deal_id, offer.id)
+            for offer in dossier.automatic_offers
         ),
     ]
 

@@ -1,12 +1,13 @@
 """Use cases on a deal and its offers."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from dataclasses import replace
 from uuid import UUID
 
 from app.db.database import Transaction
 from app.domain.deals import Deal, DealStage
 from app.domain.dossier import Dossier
+from app.domain.journal import Entry
 from app.domain.negotiation import clauses, opening, proposing
 from app.domain.negotiation.opening import Approach
 from app.domain.negotiation.participants import Participant, find_deal, find_offer
@@ -38,6 +39,7 @@ def _outcome(me: Participant, offer: Offer | None, step: Callable[[], object]) -
     agreed = was_open and deal.stage is DealStage.AGREED
     to_check = [deal.accepted(leg) for leg in Leg] if agreed else [made]
     return Outcome(
+        id=made.id if isinstance(made, Entry) else None,
         deal_id=deal.id,
         offer_id=offer.id if offer else None,
         offers_to_check=tuple(each.id for each in to_check if isinstance(each, Offer)),
@@ -45,13 +47,16 @@ def _outcome(me: Participant, offer: Offer | None, step: Callable[[], object]) -
 
 
 async def on_deal(
-    session: Session, deal_id: UUID, command: Callable[[Participant], object]
+    session: Session,
+    deal_id: UUID,
+    command: Callable[[Participant], object],
+    also: Collection[UUID | None] = (),
 ) -> Outcome:
     def decide(dossier: Dossier, actor: Actor) -> Outcome:
         me = find_deal(dossier, actor, deal_id)
         return _outcome(me, None, lambda: command(me))
 
-    return await run(session, About.DEAL, deal_id, decide)
+    return await run(session, About.DEAL, deal_id, decide, also=also)
 
 
 async def within_deal(

@@ -5,11 +5,13 @@ from uuid import UUID, uuid4
 
 from app.db import tables
 from app.db.database import Transaction
+from app.db.dossiers import write_entries
 from app.db.rows import delete_row, insert_row, row_exists, update_row, upsert_rows
 from app.domain.countries import clean_country
 from app.domain.finance.exchange import ExchangeRate, checked_rates, pair_of
 from app.domain.finance.net import Deduction, checked_deductions
 from app.domain.inputs import clean_name
+from app.domain.journal import Entry, EntryKind
 from app.domain.parties import Actor, Role
 from app.domain.refusals import not_found
 from app.domain.regulations.book import Regulation
@@ -102,6 +104,17 @@ async def set_deductions(
         row = {"deal_id": deal_id, "leg": leg, "side": side_for_deductions(actor, deal.side, leg)}
         entries = {"entries": checked_deductions(deductions)}
         await upsert_rows(tx, tables.deductions, tuple(row), [row | entries])
+        if deductions:
+            worked_out = Entry(
+                id=uuid4(),
+                deal_id=deal_id,
+                leg=leg,
+                kind=EntryKind.NET_STATEMENT,
+                by_side=deal.side,
+                by_role=actor.role,
+                at=session.now,
+            )
+            await write_entries(tx, [worked_out])
         return Outcome(deal_id=deal_id)
 
     return await change(session, work)

@@ -4,14 +4,15 @@ from dataclasses import asdict
 from typing import Any
 from uuid import UUID, uuid4
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, Text, bindparam, select, update
 
 from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import arabic_name_columns, delete_row, insert_row, name_columns, update_row
-from app.db.statements import as_tuple, statement
+from app.db.statements import NOW, as_tuple, statement
 from app.domain.accounts import clean_email
 from app.domain.countries import TIME_ZONES, clean_country
+from app.domain.deals import DealStage
 from app.domain.inputs import check_between, clean_arabic_name, clean_name
 from app.domain.limits import MAX_OFFER_DAYS
 from app.domain.parties import Actor, ActorType
@@ -55,11 +56,23 @@ async def create_agent(session: Session, name: str, licence_number: str | None) 
     return await change(session, work)
 
 
+@statement(as_tuple)
+def _waking_agreed_deals() -> ClauseElement:
+    """So that they are reminded before the new window closes."""
+    deal, club = tables.deal, tables.club
+    there = (
+        club.c.id == deal.c.acquiring_club_id,
+        club.c.country == bindparam("country", type_=Text),
+    )
+    return update(deal).where(deal.c.stage == DealStage.AGREED.value, *there).values(due_at=NOW)
+
+
 async def create_window(session: Session, window: Window) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_admin(actor)
         checked = window.checked()
         await insert_row(tx, tables.window, asdict(checked))
+        await tx.fetch(_waking_agreed_deals(), session.values(country=checked.country))
         return Outcome(window.id, result=checked, detail=f"{checked.country} {checked.season}")
 
     return await change(session, work)

@@ -20,7 +20,7 @@ from app.jobs.runner import run_jobs
 from app.schema.root import schema
 from app.services.platform import Clock, Platform, open_platform, system_clock
 from app.services.sessions import Caller, Session, open_session
-from app.web.documents import ExportDownload, TermSheetDownload
+from app.web.documents import DocumentDownload, ExportDownload, TermSheetDownload
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.sockets import GraphQLOverWebSocket
@@ -91,6 +91,7 @@ def _assemble(
             Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql)),
             WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate, origins)),
             Route("/deals/{id}/term-sheet.pdf", TermSheetDownload(authenticate).respond),
+            Route("/documents/{id}", DocumentDownload(authenticate).respond),
             Route("/exports/{name}", ExportDownload(authenticate).respond),
             Route("/health/live", _live),
             Route("/health/ready", _ready),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable, Iterator
 from typing import IO
+from urllib.parse import quote
 
 from anyascii import anyascii
 from graphql import GraphQLError
@@ -17,7 +18,7 @@ from app.domain.term_sheet.sheet import TermSheet
 from app.exports.files import MEDIA_TYPES, export
 from app.schema.execution.errors import BadOperation, ErrorReporter, Fault, coded_error
 from app.schema.operations import key
-from app.services.reads import deals, term_sheets
+from app.services.reads import deals, journal, term_sheets
 from app.services.sessions import BadCredential, Caller, Session
 from app.web.headers import network_address, read_caller
 from app.web.messages import encode
@@ -79,6 +80,22 @@ class ExportDownload:
         }
         media_type = MEDIA_TYPES[name.rpartition(".")[2]]
         return StreamingResponse(_chunks(file), 200, _HEADERS | headers, media_type)
+
+
+class DocumentDownload:
+    """Never shown in a browser, whatever the file holds."""
+
+    def __init__(self, authenticate: Callable[[Caller], Awaitable[Session]]) -> None:
+        self._authenticate = authenticate
+
+    async def respond(self, request: Request) -> Response:
+        try:
+            session, _ = await _signed_in(self._authenticate, request, "A document")
+            name, content = await journal.document(session, key(request.path_params["id"]))
+        except Exception as error:
+            return _failure(ErrorReporter().report(error, "a document")[0])
+        headers = {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}"}
+        return Response(content, 200, _HEADERS | headers, "application/octet-stream")
 
 
 def _chunks(file: IO[bytes]) -> Iterator[bytes]:

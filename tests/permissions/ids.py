@@ -11,12 +11,16 @@ from tests.support.client import SERVED
 _BY_ID = "query($id: ID!) {{ {}(id: $id) {{ id }} }}".format
 # How a viewer would come by an id from each table.
 _READS = {
+    # Before the seats, whose ids they share.
+    "arbitrator": "{ arbitrators { id } }",
     **{table: _BY_ID(table) for table in ("club", "professional", "deal", "offer", "listing")},
     **{table: _BY_ID(table) for table in ("need", "application", "agent")},
     **{table: f"{{ {table}s {{ nodes {{ id }} }} }}" for table in ("seat", "invitation", "claim")},
     "milestone": "{ deals { nodes { milestones { id } } } }",
     "payment": "{ deals { nodes { payments { nodes { id } } } } }",
     "template": "{ templates { nodes { id } } }",
+    "entry": """{ deals { nodes { clubLeg { ...Said } personalLeg { ...Said } } } }
+        fragment Said on Request { entries { nodes { id } } }""",
     "credential": "{ viewer { apiKeys { id } } }",
     "mandate": "{ viewer { mandates { id } } }",
     "permission": "{ professionals { nodes { permissions { id } } } }",
@@ -25,6 +29,7 @@ _READS = {
     "regulation": "{ regulations { id } }",
     "registration_window": "{ windows { id } }",
 }
+_PROCEDURES = "{ deals { nodes { clubLeg { proposedProcedure { id } } } } }"
 _TABLE_OF = " UNION ALL ".join(
     f"SELECT '{table}' FROM {MILESTONE_IDS if table == 'milestone' else table} WHERE id = $1"
     for table in _READS
@@ -72,9 +77,10 @@ def swapped(value, path, id):
 
 
 async def table_of(sql, id):
-    return await sql.fetchval(_TABLE_OF, id)
+    # A procedure is a part of its deal's row.
+    return await sql.fetchval(_TABLE_OF, id) or "procedure"
 
 
 async def reads(sql, viewer, id):
     table = await table_of(sql, id)
-    return id in json.dumps(await viewer.query(_READS[table], id=id))
+    return id in json.dumps(await viewer.query(_READS.get(table, _PROCEDURES), id=id))

@@ -4,6 +4,7 @@ import pyotp
 
 from tests.api.accounts.steps import ADDRESS, claim, join, listed, mailed_token, reset_token
 from tests.api.after_agreement.steps import add_on, milestones, payments
+from tests.api.bargaining.steps import agree_procedure, leg_of
 from tests.api.needs.steps import put_forward, save, seek
 from tests.support.market import (
     accept_both_legs,
@@ -232,6 +233,42 @@ async def he_approaches(w):
 async def free_move_offered(w):
     await unattached(w)
     _note(w, await bid(w.buyer, w.player, free()))
+
+
+async def asked_on_club_leg(w):
+    await bid_sent(w)
+    w.entry = (await w.buyer.question_ask(deal_id=w.deal, leg="CLUB", text="Is he fit?")).entry.id
+
+
+async def asked_on_personal_leg(w):
+    await terms_offered(w)
+    w.entry = (await w.buyer.question_ask(deal_id=w.deal, leg="PERSONAL", text="When?")).entry.id
+
+
+async def instructed_to_accept(w):
+    await terms_offered(w)
+    await w.player.instruction_give(deal_id=w.deal, step="ACCEPT", offer_id=w.offer)
+
+
+async def arbitrator_on_offer(w):
+    await bid_sent(w)
+    w.arbitrator = (await w.admin.arbitrator_set(name="The Panel")).arbitrator.id
+
+
+async def procedure_proposed(w):
+    await arbitrator_on_offer(w)
+    await w.buyer.procedure_propose(deal_id=w.deal, leg="CLUB", arbitrator_id=w.arbitrator)
+    w.procedure = (await leg_of(w.buyer, w.deal, "proposedProcedure { id }")).proposed_procedure.id
+
+
+async def in_arbitration(w):
+    await arbitrator_on_offer(w)
+    await agree_procedure(w.buyer, w.seller, w.deal, w.arbitrator, rounds=1)
+
+
+async def verdict_given(w):
+    await in_arbitration(w)
+    await w.admin.verdict_give(deal_id=w.deal, leg="CLUB", terms=fee(), reasons="It is fair.")
 
 
 async def agreed(w, *terms):

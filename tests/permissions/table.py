@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tests.api.accounts.steps import ADDRESS, NEW_PASSWORD
+from tests.api.bargaining.steps import brief
 from tests.api.needs.steps import DEADLINE
 from tests.permissions import scenes as at
 from tests.permissions.viewers import (
@@ -101,6 +102,8 @@ def for_league(w):
     return {"criteria": in_league(w)}
 
 
+question = on("questionId", "entry")
+TEXT = {"text": "Well?"}
 WHY = {"reason": "A good reason."}
 WINDOW = {
     "country": "ES",
@@ -284,6 +287,48 @@ SECTIONS = {
         rule("shortlistAdd", "", at.start, him(note="Quick."), ANY_CLUB.staff),
         rule("shortlistRemove", "From the acquiring club's", at.shortlisted, him(),
              ACQUIRING.staff),
+    ],
+    "Around the offers": [
+        rule("messageSend", "On the club leg", at.bid_sent, deal(leg="CLUB", **TEXT),
+             EITHER.dealers),
+        rule("messageSend", "On the personal leg", at.terms_offered, deal(leg="PERSONAL", **TEXT),
+             ACQUIRING.full | HIS_SIDE),
+        rule("documentAdd", "On the club leg", at.bid_sent,
+             deal(leg="CLUB", name="a.pdf", file=File(b"%PDF")), EITHER.dealers),
+        rule("messagesMarkRead", "On the club leg", at.asked_on_club_leg, on("entryId", "entry")(),
+             EITHER.dealers),
+        rule("questionAsk", "On the club leg", at.bid_sent, deal(leg="CLUB", **TEXT),
+             EITHER.dealers),
+        rule("questionAnswer", "The acquiring club's, on the club leg", at.asked_on_club_leg,
+             question(**TEXT), OWNING.dealers, NOT_YOUR_TURN=ACQUIRING.dealers),
+        rule("questionDecline", "The acquiring club's, on the personal leg",
+             at.asked_on_personal_leg, question(), HIS_SIDE, NOT_YOUR_TURN=ACQUIRING.full),
+        rule("followUpSend", "A bid", at.bid_sent, deal(leg="CLUB", **TEXT), ACQUIRING.dealers,
+             INVALID=OWNING.dealers),
+        rule("recommendationGive", "", at.terms_offered, offer(step="ACCEPT", reasons="Fair."),
+             AGENT | POWERLESS),
+        rule("instructionGive", "", at.terms_offered,
+             deal(step="ACCEPT", offerId=lambda w: w.offer), PERSON),
+        rule("offerAccept", "Personal terms, once he has instructed that", at.instructed_to_accept,
+             offer(), HIS_SIDE, NOT_YOUR_TURN=ACQUIRING.full),
+        rule("briefSet", "On the club leg", at.bid_sent, deal(leg="CLUB", brief=brief(5, 5)),
+             EITHER.dealers),
+        rule("briefSet", "On the personal leg", at.terms_offered,
+             deal(leg="PERSONAL", brief=brief(5, 5)), ACQUIRING.full | ACTS_FOR_HIM, **INSTRUCTED),
+        rule("listingBriefSet", "His club's listing", at.club_lists, listing(brief=brief(5, 5)),
+             OWNING.dealers, **INSTRUCTED),
+        rule("arbitratorSet", "", at.start, given(name="The Panel"), ADMIN),
+        rule("procedurePropose", "On the club leg", at.arbitrator_on_offer,
+             deal(leg="CLUB", arbitratorId=lambda w: w.arbitrator), EITHER.dealers),
+        rule("procedureAgree", "The acquiring club's proposal", at.procedure_proposed,
+             deal(leg="CLUB", procedureId=lambda w: w.procedure), OWNING.dealers,
+             NOT_YOUR_TURN=ACQUIRING.dealers),
+        rule("impasseDeclare", "On the personal leg", at.terms_offered,
+             deal(leg="PERSONAL", nextStep="NOTHING", **WHY), ACQUIRING.full | ACTS_FOR_HIM,
+             **INSTRUCTED),
+        rule("verdictGive", "By the leg's own arbitrator", at.in_arbitration,
+             deal(leg="CLUB", terms=part_exchange, reasons="Fair."), ADMIN),
+        rule("verdictSend", "On the club leg", at.verdict_given, deal(leg="CLUB"), EITHER.dealers),
     ],
     "Opening a deal": [
         rule("dealOpen", "A bid in one's own name", at.start, him(terms=fee()),

@@ -125,6 +125,7 @@ async def _hidden_things(market, sql):
         "professional": person,
         "deal": offer.deal,
         "offer": offer,
+        "entry": (await suitor.question_ask(deal_id=offer.deal, leg="CLUB", text="Why?")).entry,
         "listing": (await owner.listing_publish(professional_id=person)).listing,
         "permission": (await owner.permission_grant(professional_id=person)).permission,
         "need": await save(owner),
@@ -136,6 +137,14 @@ async def _hidden_things(market, sql):
     }
     ids = {table: thing.id for table, thing in things.items()}
     # These are never hidden, so an id of another kind that is takes their place.
-    public = ("club", "agent", "registration_window", "competition", "regulation")
+    public = (
+        "club",
+        "agent",
+        "registration_window",
+        "competition",
+        "regulation",
+        "arbitrator",
+        "procedure",
+    )
     ids |= dict.fromkeys(public, person.id)
     return ids | {"seat": await (await market.staff(owner, "SCOUT")).seat_id()}

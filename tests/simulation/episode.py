@@ -16,6 +16,7 @@ from app.domain.tenures import Contract
 from app.domain.words import DealType, Leg, Side
 from tests.simulation import moves
 from tests.simulation.aftermath import follow_through
+from tests.simulation.bargaining import bargain
 from tests.simulation.cast import PARTS, Command
 from tests.simulation.invariants import Witness
 from tests.simulation.recruiting import recruit
@@ -63,6 +64,7 @@ class Episode:
         kinds = {self.act: 74, self.open: 8, self.arrange: 10, self.govern: 3, self.jump: 4}
         kinds[partial(recruit, self)] = 4
         kinds[partial(follow_through, self)] = 8
+        kinds[partial(bargain, self)] = 16
         kinds[self.sweep if self.world.can_try_out else self.act_blindly] = 1
         for self.step in range(STEPS):
             (kind,) = rng.choices(list(kinds), list(kinds.values()))

@@ -4,6 +4,7 @@ import pickle
 from dataclasses import replace
 from datetime import timedelta
 from decimal import Decimal
+from functools import partial
 from uuid import UUID
 
 from app.db.dossiers import Snapshot
@@ -13,8 +14,11 @@ from app.domain.money import Money
 from app.domain.needs import Need, NeedState
 from app.domain.negotiation import (
     actions,
+    advice,
     answering,
     applying,
+    arbitration,
+    briefing,
     clauses,
     contracts,
     disclosing,
@@ -28,10 +32,11 @@ from app.domain.negotiation import (
     recording,
     registration,
     representation,
+    talking,
 )
 from app.domain.negotiation.participants import find_deal, find_offer
 from app.domain.negotiation.proposing import Proposal
-from app.domain.negotiation.settling import settle
+from app.domain.negotiation.settling import conclude, settle
 from app.domain.parties import ADMINS, CLUB_ROLES, Actor, Club, Role
 from app.domain.people import Person
 from app.domain.refusals import Refusal
@@ -65,9 +70,26 @@ _ON_OFFER = {
     "offerAccept": answering.accept,
     "offerReject": answering.reject,
     "offerWithdraw": answering.withdraw,
+    "recommendationGive": partial(advice.recommend, deductions=()),
 }
 _ON_DEAL = {
     "offerSend": lambda me, leg, **proposal: proposing.send(me, leg, Proposal(**proposal)),
+    "messageSend": talking.send_message,
+    "documentAdd": lambda me, leg, name, file: talking.add_document(me, leg, name, len(file)),
+    "messagesMarkRead": lambda me, entry: talking.mark_read(me, entry),
+    "questionAsk": talking.ask,
+    "questionAnswer": lambda me, entry, text: talking.answer(me, entry, text),
+    "questionDecline": lambda me, entry, reason: talking.decline(me, entry, reason),
+    "followUpSend": talking.follow_up,
+    "instructionGive": partial(advice.instruct, note=None),
+    "procedurePropose": arbitration.propose,
+    "procedureAgree": arbitration.agree,
+    "impasseDeclare": arbitration.declare_impasse,
+    "verdictGive": lambda me, leg, terms, reasons: arbitration.give_verdict(
+        me, leg, Proposal(terms), reasons
+    ),
+    "verdictSend": arbitration.send_verdict,
+    "briefSet": briefing.set_on_leg,
     "consentGive": gates.give,
     "consentRefuse": gates.refuse,
     "dealWithdraw": ending.withdraw,
@@ -90,6 +112,7 @@ _ON_PERSON = {
         d, actor, listing.Advert(None, policy)
     ),
     "listingWithdraw": lambda d, actor, id: listing.withdraw(d, actor, id),
+    "listingBriefSet": lambda d, actor, id, brief: briefing.set_on_listing(d, actor, id, brief),
     "permissionGrant": permissions.grant,
     "permissionRevoke": lambda d, actor, id: permissions.revoke(d, actor, id),
     "mandatePropose": lambda d, actor, agent_id, **powers: representation.propose(
@@ -125,7 +148,7 @@ class InMemory:
     async def start(self, parts):
         self.now, self.new_id, self.settings = START, Ids(), MarketSettings()
         self.hiding_contracts, self.told = set(), []
-        self.needs, self.applications = {}, {}
+        self.needs, self.applications, self.entries = {}, {}, {}
         self.books = aftermath.BooksInMemory()
         clubs = [
             Club(self.new_id(), country, country, TIME_ZONES[country], at < MEMBERS, False)
@@ -238,10 +261,13 @@ class InMemory:
 
     async def fingerprint(self, person):
         dossier = self.dossiers[person]
-        return Snapshot(dossier).rows, len(dossier.events), len(dossier.letters), len(self.told)
+        unsent = dossier.events, dossier.letters, dossier.entries, self.told
+        return Snapshot(dossier).rows, [len(each) for each in unsent]
 
     def _collect(self, dossier):
         self.told += dossier.events
+        self.entries |= {entry.id: entry for entry in dossier.entries}
+        dossier.entries, dossier.automatic_offers = [], []
         dossier.events, dossier.letters, dossier.warnings = [], [], []
 
     async def new_events(self):
@@ -268,7 +294,30 @@ class InMemory:
             return []
         return actions.offer_actions(me, offer, Proposal(offer.terms))
 
+    async def entries_of(self, deal_id, leg):
+        return [e.id for e in self.entries.values() if (e.deal_id, e.leg) == (deal_id, leg)]
+
+    def _verdict(self, deal_id, leg):
+        given = (e for e in self.entries.values() if (e.deal_id, e.leg) == (deal_id, leg))
+        return next((Proposal(entry.terms) for entry in given if entry.terms), None)
+
+    async def leg_actions(self, actor, person, deal_id, leg):
+        try:
+            me = find_deal(self._as_seen_by(actor, person), actor, deal_id)
+        except Refusal:
+            return []
+        return actions.leg_actions(me, leg, self._verdict(deal_id, leg))
+
+    def _with_what_it_names(self, command):
+        given = dict(command.arguments)
+        if id := given.pop("question_id", None) or given.pop("entry_id", None):
+            given |= {"entry": self.entries[id], "deal_id": self.entries[id].deal_id}
+        if command.name == "verdictSend":
+            given["verdict"] = self._verdict(given["deal_id"], given["leg"])
+        return replace(command, arguments=given)
+
     async def run(self, command):
+        command = self._with_what_it_names(command)
         dossier = self._as_seen_by(command.actor, command.person)
         # Time passes between commands, by too little to reach any deadline.
         dossier.now = self.now = self.now + timedelta(microseconds=1)
@@ -299,5 +348,5 @@ def _apply(dossier, command, recruit=None):
             recruit(name, dossier, actor, **arguments)
     except Refusal as refusal:
         return Reply(refusal.code)
-    settle(dossier)
+    conclude(dossier)
     return Reply(None, tuple(warning.code for warning in dossier.warnings))

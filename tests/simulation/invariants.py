@@ -9,6 +9,7 @@ from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.offers import OFFER_TRANSITIONS
 from app.domain.parties import ADMINS
 from app.domain.refusals import ErrorCode
+from app.domain.words import Leg
 from tests.simulation.aftermath import check_conditions
 
 _LEG_SIDES = {
@@ -60,13 +61,16 @@ class Witness:
 
     def __init__(self, reached):
         self.reached = reached
-        self.states, self.sent, self.routes = {}, {}, {}
+        self.states, self.sent, self.routes, self.talks = {}, {}, {}, {}
 
     def check(self, dossier):
         for deal in dossier.deals:
             self._check_deal(dossier, deal)
             check_conditions(deal)
+            countered_at_once = {offer.replaces_id for offer in deal.offers if offer.automatic}
             for offer in deal.offers:
+                if offer.id in countered_at_once and self.states.get(offer.id) == "DRAFT":
+                    self.states[offer.id] = "SENT"
                 self._check_offer(offer)
         _check_committed_once(dossier)
 
@@ -89,6 +93,13 @@ class Witness:
     def _check_deal(self, dossier, deal):
         moved = self._follow("deal transitions", DEAL_TRANSITIONS, deal, deal.stage)
         assert self.routes.setdefault(deal.id, deal.route) == deal.route, "the route changed"
+        for leg in Leg:
+            last = deal.latest(leg)
+            now = deal.arbitrator_of(leg), last and last.id, deal.talks(leg).decided
+            before = self.talks.get((deal.id, leg), now)
+            assert not (before[0] and now[0]) or before[1] == now[1], "an offer in arbitration"
+            assert not (before[2] and now[0]), "arbitration after its verdict"
+            self.talks[deal.id, leg] = now
         open_legs = [offer.leg for offer in deal.offers if offer.state == "SENT"]
         assert len(open_legs) == len(set(open_legs)), "two open offers on one leg"
         assert deal.stage == "OPEN" or not open_legs, "an open offer in a deal that is not open"
@@ -106,7 +117,7 @@ class Witness:
             for party in event.recipients if deal else ():
                 side = _side_of(deal, party, agents)
                 assert party == ADMINS or side in deal.reached, f"{event} went to an outsider"
-                if event.offer_id or (event.leg and event.type in TOLD_BY_TIER):
+                if event.offer_id or event.entry_id or (event.leg and event.type in TOLD_BY_TIER):
                     assert side in _LEG_SIDES[event.leg], f"{event} left its leg"
 
 

@@ -10,6 +10,7 @@ from app.domain.negotiation.actions import DealAction, OfferAction
 from app.domain.offers import OfferState
 from app.domain.payments import PayPeriod
 from app.domain.strategy import DataType
+from app.domain.talks import Concession, Step
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg
 from tests.simulation.aftermath import PLAN, garnished
@@ -30,6 +31,7 @@ OFFER_MOVES = {
     OfferAction.MARK_SEEN: ("offerMarkSeen", {}, 3),
     OfferAction.RETURN: ("draftReturn", REASON, 8),
     OfferAction.RESEND: ("offerResend", {}, 0.5),
+    OfferAction.RECOMMEND: ("recommendationGive", {"step": Step.REJECT, "reasons": "Low."}, 3),
 }
 DEAL_MOVES = {
     DealAction.OFFER_ON_CLUB_LEG: ("offerSend", {"leg": Leg.CLUB}, 2),
@@ -51,6 +53,7 @@ DEAL_MOVES = {
     DealAction.END_LOAN: ("loanEnd", {}, 2),
     DealAction.CLOSE_UNREGISTERED: ("dealCloseUnregistered", REASON, 2),
     DealAction.VOID_REGISTRATION: ("registrationVoid", REASON, 1),
+    DealAction.INSTRUCT: ("instructionGive", {"step": Step.END_DEAL, "offer_id": None}, 0.5),
 }
 _WITH_TERMS = ("offerSend", "offerCounter", "offerRevise")
 
@@ -119,6 +122,8 @@ def random_way(rng, actor, dossier, deal, offer, action):
     command = _command(actor, dossier, deal, offer, action)
     if command.name in _WITH_TERMS:
         leg = offer.leg if offer else command.arguments["leg"]
+        if command.name == "offerCounter" and rng.random() < 0.3:
+            command = _with(command, concessions=(Concession("This", "That"),))
         return _with(command, **random_proposal(rng, dossier, leg, deal.terms))
     if command.name == "dealRegister":
         return _with(command, filed_at=rng.choice((None, None, deal.club_signed_at)))

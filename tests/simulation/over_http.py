@@ -9,6 +9,7 @@ from uuid import UUID
 from strawberry.utils.str_converters import to_camel_case
 
 from app.db.dossiers import Snapshot
+from app.domain.briefs import Brief
 from app.domain.countries import TIME_ZONES
 from app.domain.events import Event, EventType
 from app.domain.lines import Line
@@ -17,13 +18,15 @@ from app.domain.negotiation.settling import settle
 from app.domain.words import Leg
 from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Caller, open_session
+from tests.api.bargaining.steps import brief
 from tests.simulation.aftermath import BooksOverHttp
 from tests.simulation.cast import COUNTRIES, MEMBERS, NEED_LASTS, WINDOWS, Cast, Reply
-from tests.support.client import SERVED
+from tests.support.client import SERVED, File
 from tests.support.market import START, eur
 
 _COUNTS = """SELECT (SELECT count(*) FROM audit), (SELECT count(*) FROM event),
-    (SELECT count(*) FROM outbox), (SELECT max(updated_at) FROM deal_party)"""
+    (SELECT count(*) FROM outbox), (SELECT count(*) FROM entry),
+    (SELECT max(updated_at) FROM deal_party)"""
 _HIS_IDS = """SELECT id FROM deal WHERE professional_id = $1 UNION ALL
     SELECT offer.id FROM offer JOIN deal ON deal.id = deal_id WHERE professional_id = $1"""
 _PLACES = """SELECT deal_id, party_id, side, club_sight, personal_sight, box, owes_until, has_draft
@@ -37,6 +40,16 @@ def as_input(value):
         return str(value)
     if isinstance(value, tuple | frozenset):
         return [as_input(item) for item in value]
+    if isinstance(value, bytes):
+        return File(value)
+    if isinstance(value, Brief):
+        return brief(
+            value.ideal,
+            value.walk_away,
+            value.rounds,
+            dealType=value.deal_type,
+            currency=value.currency,
+        )
     if is_dataclass(value):
         given = {to_camel_case(f.name): as_input(getattr(value, f.name)) for f in fields(value)}
         return {value.key: given} if isinstance(value, Line) else given
@@ -61,6 +74,7 @@ class OverHttp:
         clubs = [await market.shadow_club(country, country) for country in COUNTRIES]
         self.cast = cast = Cast([UUID(club.id) for club in clubs], [], [])
         cast.admin = await self._actor(market.admin)
+        await market.admin.arbitrator_set(name="The Panel")
         for id in cast.clubs[:MEMBERS]:
             await self.join(id)
         for country, opens_at, closes_at in WINDOWS:
@@ -176,6 +190,7 @@ class OverHttp:
                 row["deal_id"],
                 row["offer_id"],
                 row["leg"] and Leg(row["leg"]),
+                entry_id=row["entry_id"],
             )
             for row in rows
         ]
@@ -184,6 +199,14 @@ class OverHttp:
         root, id = ("offer", offer_id) if offer_id else ("deal", deal_id)
         found = await self.clients[actor].read(root, str(id), "actions")
         return found.actions if found else []
+
+    async def entries_of(self, deal_id, leg):
+        query = "SELECT id FROM entry WHERE deal_id = $1 AND leg = $2 ORDER BY at, position"
+        return [row["id"] for row in await self.sql.fetch(query, deal_id, leg)]
+
+    async def leg_actions(self, actor, person, deal_id, leg):
+        found = await self.clients[actor].deal(str(deal_id), f"leg: {leg.lower()}Leg {{ actions }}")
+        return found.leg.actions if found and found.leg else []
 
     async def run(self, command):
         arguments = {to_camel_case(name): as_input(v) for name, v in command.arguments.items()}

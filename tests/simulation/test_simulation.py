@@ -2,12 +2,9 @@
 
 import os
 
-from app.services.accounts.credentials import create_admin_key
 from tests.simulation.episode import STEPS, simulate
 from tests.simulation.in_memory import InMemory
 from tests.simulation.invariants import Reached
-from tests.simulation.over_http import OverHttp
-from tests.support.market import Market
 
 ENOUGH_TO_REACH_EVERYTHING = 20_000
 
@@ -26,12 +23,5 @@ async def test_random_stories_keep_every_invariant_in_the_domain():
     await run(InMemory(), ENOUGH_TO_REACH_EVERYTHING)
 
 
-async def test_random_stories_keep_every_invariant_through_the_api(
-    market, empty_database, clock, sql
-):
-    async def new_market():
-        await empty_database()
-        key = await create_admin_key(market.platform, "admin@example.test")
-        return Market(market.http, key, market.platform)
-
-    await run(OverHttp(new_market, clock, sql), 2 * STEPS)
+async def test_random_stories_keep_every_invariant_through_the_api(over_http):
+    await run(over_http, 2 * STEPS)

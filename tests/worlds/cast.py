@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 from app.services.accounts.credentials import create_admin_key
 from tests.api.after_agreement.steps import add_on, transfer
+from tests.api.bargaining.steps import arbitrator
 from tests.api.needs.steps import put_forward, seek
 from tests.api.negotiation.stories import JULY, lend, let_talk, loan_wages, publish
 from tests.support.client import Client
@@ -80,6 +81,8 @@ async def _people(cast, market):
     cast.player = await market.person("Player", cast.seller)
     cast.unreached_player = await market.person("Unreached", cast.seller)
     cast.sought = await market.person("Sought", cast.seller)
+    cast.in_dispute = await market.record("In Dispute", cast.seller)
+    cast.judge = await arbitrator(market)
     cast.signing = await market.person("Signing", cast.seller)
     cast.leaver = await market.person("Leaver", cast.seller, "2027-06-30")
     cast.promised = await market.person("Promised", cast.seller, "2027-06-30")

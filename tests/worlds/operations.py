@@ -1,6 +1,7 @@
 """An operation to run in both worlds, and those that read everything that a viewer can list."""
 
 import json
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from unittest.mock import patch
 
@@ -8,7 +9,7 @@ from graphql import is_required_argument
 
 from app.domain.events import Stream
 from app.domain.limits import MAX_PAGE_SIZE
-from app.schema.execution import limits
+from app.schema.execution import documents, limits, plan
 from app.services.reads.events import cursor_at
 from tests.worlds.documents import cursor_variable, document, root_fields
 
@@ -26,9 +27,15 @@ class Operation:
             return await client.query(self.query, **json.loads(self.variables))
 
 
+@contextmanager
 def without_size_limits():
     """Lets one operation read everything."""
-    return patch.multiple(limits, MAX_OBJECTS=10**12, MAX_ALIASES=10**4)
+    with (
+        patch.multiple(limits, MAX_OBJECTS=10**12, MAX_ALIASES=10**4),
+        patch.object(documents, "MAX_TOKENS", 10**5),
+        patch.object(plan, "MAX_SELECTIONS", 10**6),
+    ):
+        yield
 
 
 def operation(schema, name, given, depth, rows=MAX_PAGE_SIZE, nested_rows=MAX_PAGE_SIZE):

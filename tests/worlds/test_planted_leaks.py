@@ -18,6 +18,8 @@ from app.domain.parties import Role
 from app.domain.refusals import Refusal
 from app.exports.holdings import HOLDINGS, SQUAD
 from app.jobs.alerts import listings as listing_alerts
+from app.policies import deals as deals_policy
+from app.policies import journal as journal_policy
 from app.policies import names, people, search
 from app.policies.holders import contract, person
 from app.policies.views import PARTY, Guarded
@@ -343,6 +345,16 @@ def a_preview_that_matches_hidden_people(wrap, patcher):
 def an_export_that_ignores_the_tier(wrap, patcher):
     unguarded = replace(SQUAD, view=lambda viewer: _unguarded(people.squads(viewer)))
     patcher.setitem(HOLDINGS, "squad", unguarded)
+
+
+@planted("buyer_owner", "deals", "advice_and", "entries")
+def advice_that_follows_its_leg_and_not_its_side(wrap, patcher):
+    patcher.setattr(journal_policy, "PRIVATE_KINDS", {"NET_STATEMENT"})
+
+
+@planted("admin", "deals", "a_leg_before", "clubLeg")
+def an_arbitrated_leg_for_every_admin(wrap, patcher):
+    patcher.setattr(deals_policy, "SEAT", tables.place.c.club_arbitrator_id)
 
 
 @pytest.mark.parametrize("name", PLANTS)

@@ -14,6 +14,7 @@ from app.db.tables.aftermath import payment, review
 from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
 from app.db.tables.finance import deductions, exchange_rate, regulation
+from app.db.tables.journal import arbitrator, document, entry
 from app.db.tables.log import announcement, audit, event, event_counter, outbox
 from app.db.tables.market import (
     audience_column,
@@ -39,6 +40,7 @@ __all__ = [
     "agent",
     "announcement",
     "application",
+    "arbitrator",
     "audience_column",
     "audit",
     "claim",
@@ -48,6 +50,8 @@ __all__ = [
     "credential",
     "deal",
     "deductions",
+    "document",
+    "entry",
     "event",
     "event_counter",
     "exchange_rate",

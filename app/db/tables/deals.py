@@ -6,6 +6,7 @@ from sqlalchemy import (
     Index,
     Integer,
     PrimaryKeyConstraint,
+    SmallInteger,
     Table,
     Text,
     UniqueConstraint,
@@ -17,12 +18,14 @@ from sqlalchemy.dialects.postgresql import ExcludeConstraint
 from app.db.columns import Choice, Choices, Document, TermsDocument
 from app.db.tables.base import Instant, flag, key, link, metadata, required
 from app.domain.applications import ApplicationKind
+from app.domain.briefs import Brief
 from app.domain.criteria import Result
 from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route, Sight
 from app.domain.milestones import Milestone
 from app.domain.negotiation.progress import DealBox
 from app.domain.offers import OfferState
 from app.domain.strategy import DataType
+from app.domain.talks import Concession, Instruction, Talks
 from app.domain.words import DealType, Leg, Side
 
 deal = Table(
@@ -70,6 +73,13 @@ deal = Table(
     Column("note", Text),
     Column("note_leg", Choice(Leg)),
     Column("latest_leg", Choice(Leg)),
+    Column("club_talks", Document(Talks)),
+    Column("personal_talks", Document(Talks)),
+    Column("instruction", Document(Instruction)),
+    Column("briefs", Document(dict[str, Brief])),
+    Column("unanswered_since", Instant),
+    required("follow_up_prompts", SmallInteger, server_default="0"),
+    Column("warned_of_closing", Instant),
     Column("due_at", Instant),
     # The aggregate derives these. They are stored for reads and for the constraint below.
     Column("deal_type", Choice(DealType)),
@@ -112,6 +122,9 @@ offer = Table(
     Column("answered_at", Instant),
     Column("reason", Text),
     required("policy_results", Document(tuple[Result, ...])),
+    Column("concessions", Document(tuple[Concession, ...])),
+    flag("automatic"),
+    flag("reminded"),
     UniqueConstraint("deal_id", "leg", "number"),
     Index("current_offers", "deal_id", "leg", postgresql_where="is_current"),
     Index("one_open_offer", "deal_id", "leg", unique=True, postgresql_where="state = 'SENT'"),
@@ -131,6 +144,8 @@ place = Table(
     flag("has_draft"),
     Column("on_record_at", Instant),
     required("updated_at", Instant),
+    Column("club_arbitrator_id", Uuid),
+    Column("personal_arbitrator_id", Uuid),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
     Index(None, "party_id", "on_record_at", "deal_id", postgresql_where="on_record_at IS NOT NULL"),

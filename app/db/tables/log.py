@@ -57,6 +57,7 @@ event = Table(
     Column("listing_id", Uuid),
     Column("need_id", Uuid),
     Column("application_id", Uuid),
+    Column("entry_id", Uuid),
     PrimaryKeyConstraint("party_id", "stream", "number"),
 )
 

@@ -22,6 +22,7 @@ from sqlalchemy.dialects.postgresql import TSVECTOR, ExcludeConstraint
 
 from app.db.columns import Choice, Choices, Document, Ids, Texts
 from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.domain.briefs import Brief
 from app.domain.listings import ListingPolicy
 from app.domain.parties import ActorType
 from app.domain.people import Fitness, Foot, ProfileType
@@ -244,6 +245,7 @@ listing = Table(
     Column("note", Text),
     required("published_at", Instant),
     Column("withdrawn_at", Instant),
+    Column("brief", Document(Brief)),
     Index(None, "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(None, "asking_currency", "asking_amount", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(

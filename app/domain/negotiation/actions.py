@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from enum import auto
 from functools import partial
+from typing import TypeVar
 
 from app.domain.deals import GateKind
 from app.domain.negotiation import (
+    advice,
     answering,
+    arbitration,
+    briefing,
     clauses,
     contracts,
     disclosing,
@@ -17,10 +21,12 @@ from app.domain.negotiation import (
     proposing,
     registration,
     sending,
+    talking,
 )
 from app.domain.negotiation.participants import Participant
 from app.domain.offers import Offer, OfferState
 from app.domain.refusals import passes
+from app.domain.talks import NextStep, Step
 from app.domain.words import DealType, Leg, Side, Word
 
 
@@ -36,6 +42,7 @@ class OfferAction(Word):
     MARK_SEEN = auto()
     RETURN = auto()
     RESEND = auto()
+    RECOMMEND = auto()
 
 
 class DealAction(Word):
@@ -60,6 +67,31 @@ class DealAction(Word):
     END_LOAN = auto()
     CLOSE_UNREGISTERED = auto()
     VOID_REGISTRATION = auto()
+    INSTRUCT = auto()
+
+
+class LegAction(Word):
+    """Something that the viewer can do on a leg now, besides acting on its offers."""
+
+    SEND_MESSAGE = auto()
+    ADD_DOCUMENT = auto()
+    ASK_QUESTION = auto()
+    ANSWER_QUESTION = auto()
+    FOLLOW_UP = auto()
+    PROPOSE_PROCEDURE = auto()
+    AGREE_PROCEDURE = auto()
+    ASK_FOR_ARBITRATION = auto()
+    CLOSE_AT_IMPASSE = auto()
+    GIVE_VERDICT = auto()
+    SEND_VERDICT = auto()
+    SET_BRIEF = auto()
+
+
+Action = TypeVar("Action")
+
+
+def _listed(me: Participant, allowed: dict[Action, bool]) -> list[Action]:
+    return [action for action, ok in allowed.items() if ok] if passes(me.check_impartial) else []
 
 
 def _for_some_type(check: Callable[..., None], me: Participant, leg: Leg) -> bool:
@@ -95,13 +127,15 @@ def deal_actions(me: Participant) -> list[DealAction]:
         DealAction.END_LOAN: passes(lambda: contracts.check_end_loan(me)),
         DealAction.CLOSE_UNREGISTERED: passes(lambda: oversight.check_close_unregistered(me)),
         DealAction.VOID_REGISTRATION: passes(lambda: oversight.check_void(me)),
+        DealAction.INSTRUCT: passes(lambda: advice.check_instruct(me)),
     }
-    return [action for action, listed in allowed.items() if listed]
+    return _listed(me, allowed)
 
 
 def offer_actions(me: Participant, offer: Offer, again: proposing.Proposal) -> list[OfferAction]:
     """`again` proposes the offer's own terms."""
-    sendable = _for_some_type(sending.check_may_send, me, offer.leg)
+    sender = me.instructed(Step.COUNTER, offer.id)
+    sendable = _for_some_type(sending.check_may_send, sender, offer.leg)
     is_draft = offer.state is OfferState.DRAFT
     editable = _for_some_type(sending.check_may_draft, me, offer.leg) if is_draft else sendable
     allowed = {
@@ -114,5 +148,28 @@ def offer_actions(me: Participant, offer: Offer, again: proposing.Proposal) -> l
         OfferAction.MARK_SEEN: passes(lambda: answering.check_mark_seen(me, offer)),
         OfferAction.RETURN: passes(lambda: proposing.check_return_draft(me, offer)),
         OfferAction.RESEND: passes(lambda: proposing.check_resend(me, offer, again)),
+        OfferAction.RECOMMEND: passes(lambda: advice.check_recommend(me, offer)),
     }
-    return [action for action, listed in allowed.items() if listed]
+    return _listed(me, allowed)
+
+
+def leg_actions(me: Participant, leg: Leg, verdict: proposing.Proposal | None) -> list[LegAction]:
+    def can(check: Callable[..., object], *more: object) -> bool:
+        return passes(partial(check, me, leg, *more))
+
+    questions = me.deal.talks(leg).questions
+    allowed = {
+        LegAction.SEND_MESSAGE: can(talking.check_talk),
+        LegAction.ADD_DOCUMENT: can(talking.check_add_document),
+        LegAction.ASK_QUESTION: can(talking.check_ask),
+        LegAction.ANSWER_QUESTION: any(can(talking.check_answer, id) for id, _ in questions),
+        LegAction.FOLLOW_UP: can(talking.check_follow_up),
+        LegAction.PROPOSE_PROCEDURE: can(arbitration.check_propose),
+        LegAction.AGREE_PROCEDURE: can(arbitration.check_agree),
+        LegAction.ASK_FOR_ARBITRATION: can(arbitration.check_impasse, NextStep.ARBITRATION),
+        LegAction.CLOSE_AT_IMPASSE: can(arbitration.check_impasse, NextStep.NOTHING),
+        LegAction.GIVE_VERDICT: can(arbitration.check_give_verdict),
+        LegAction.SEND_VERDICT: can(arbitration.prepare_verdict, verdict),
+        LegAction.SET_BRIEF: can(briefing.check_set),
+    }
+    return _listed(me, allowed)

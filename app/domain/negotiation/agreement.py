@@ -3,6 +3,7 @@
 from app.domain.deals import CloseReason, Deal, DealStage
 from app.domain.dossier import Dossier
 from app.domain.events import EventType
+from app.domain.journal import EntryKind
 from app.domain.negotiation import steps
 from app.domain.negotiation.fit import check_against_contract, check_against_loan
 from app.domain.negotiation.fulfilling import list_conditions
@@ -34,6 +35,7 @@ def agree_if_complete(dossier: Dossier, deal: Deal) -> None:
     deal.move_to(DealStage.AGREED)
     deal.committed = True
     deal.out_of_scope = False
+    dossier.record(deal, EntryKind.AGREEMENT)
     list_conditions(dossier, deal)
     dossier.tell(deal, EventType.DEAL_AGREED)
     for other in dossier.deals:

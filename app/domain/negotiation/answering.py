@@ -3,6 +3,7 @@
 from app.domain.deals import CloseReason, DealStage
 from app.domain.events import EventType
 from app.domain.inputs import required_text
+from app.domain.journal import EntryKind
 from app.domain.negotiation import steps
 from app.domain.negotiation.agreement import agree_if_complete, check_may_complete
 from app.domain.negotiation.fit import check_dates, check_type
@@ -11,6 +12,7 @@ from app.domain.negotiation.progress import Requirement
 from app.domain.negotiation.proposing import check_author, check_receiver, discard
 from app.domain.offers import Offer, OfferState
 from app.domain.refusals import ErrorCode, Refusal, invalid
+from app.domain.talks import Step
 from app.domain.terms import same_move
 from app.domain.words import DealType, Leg, Side
 
@@ -39,7 +41,7 @@ def _differs_from_other_leg(me: Participant, offer: Offer) -> bool:
 def check_accept(me: Participant, offer: Offer) -> None:
     check_receiver(me, offer)
     me.check_not_frozen()
-    me.check_may_answer()
+    me.instructed(Step.ACCEPT, offer.id).check_may_answer()
     me.check_may_bind()
     check_type(me.dossier, me.deal, offer.leg, offer.terms.deal_type)
     check_dates(me.dossier, me.deal, offer.leg, offer.terms)
@@ -51,17 +53,21 @@ def check_accept(me: Participant, offer: Offer) -> None:
             "the type, the start date and a loan's end date must match.",
         )
     if offer.leg is Leg.CLUB and not differs:
-        check_may_complete(me, Requirement.CLUB_TERMS, Requirement.OWNING_CLUB_CONSENT)
+        consent = [] if offer.automatic else [Requirement.OWNING_CLUB_CONSENT]
+        check_may_complete(me, Requirement.CLUB_TERMS, *consent)
 
 
 def accept(me: Participant, offer: Offer) -> None:
     check_accept(me, offer)
     dossier, deal = me.dossier, me.deal
     steps.end_offer(dossier, deal, offer, OfferState.ACCEPTED, me.side)
+    me.record(EntryKind.ACCEPTANCE, offer.leg, offer_id=offer.id)
     if _differs_from_other_leg(me, offer):
         steps.lapse(dossier, deal, Leg.PERSONAL)
-    if offer.leg is Leg.CLUB:
-        steps.grant_owner_gate(dossier, deal)
+    if offer.leg is Leg.CLUB and not offer.automatic:
+        steps.grant_owner_gate(
+            dossier, deal, me.actor.role if me.side is Side.OWNING_CLUB else None
+        )
     if offer.receiver is Side.ACQUIRING_CLUB:
         steps.give_free_notice(dossier, deal, offer)
     steps.note_answer(dossier, deal, offer.receiver)
@@ -70,13 +76,14 @@ def accept(me: Participant, offer: Offer) -> None:
 
 def check_reject(me: Participant, offer: Offer) -> None:
     check_receiver(me, offer)
-    me.check_may_answer()
+    me.instructed(Step.REJECT, offer.id).check_may_answer()
 
 
 def reject(me: Participant, offer: Offer, reason: str) -> None:
     check_reject(me, offer)
     offer.reason = required_text(reason, "reason")
     steps.end_offer(me.dossier, me.deal, offer, OfferState.REJECTED, me.side)
+    steps.note_reply(me.deal, me.side)
     other = me.deal.accepted(offer.leg.other)
     # Terms for a free move do not rest on the club leg, so the owning club cannot undo them.
     if other and other.terms.deal_type is not DealType.FREE:
@@ -86,7 +93,7 @@ def reject(me: Participant, offer: Offer, reason: str) -> None:
 def check_withdraw(me: Participant, offer: Offer) -> None:
     check_author(me, offer)
     if offer.state is OfferState.SENT:
-        me.check_may_answer()
+        me.instructed(Step.WITHDRAW, offer.id).check_may_answer()
 
 
 def withdraw(me: Participant, offer: Offer) -> None:

@@ -6,6 +6,7 @@ from app.domain.inputs import required_text
 from app.domain.negotiation import steps
 from app.domain.negotiation.participants import Participant
 from app.domain.refusals import forbidden, invalid
+from app.domain.talks import Step
 from app.domain.words import Leg, Side
 
 
@@ -20,7 +21,7 @@ def check_withdraw(me: Participant) -> None:
     if me.side is None or (me.side is Side.PROFESSIONAL and me.deal.opened_by is not me.side):
         raise forbidden("Only a club, or the person who opened it, withdraws from a deal.")
     me.check_unagreed()
-    me.check_may_answer()
+    me.instructed(Step.END_DEAL).check_may_answer()
     if me.side is Side.OWNING_CLUB:
         check_owner_may_stop(me)
     if me.side is Side.ACQUIRING_CLUB and me.deal.clause is Clause.OBLIGATION:

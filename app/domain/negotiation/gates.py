@@ -5,6 +5,7 @@ from uuid import UUID
 from app.domain.deals import LIVE, CloseReason, DealStage, GateKind, GateState
 from app.domain.events import EventType
 from app.domain.inputs import required_text
+from app.domain.journal import EntryKind
 from app.domain.negotiation import steps
 from app.domain.negotiation.agreement import agree_if_complete, check_may_complete
 from app.domain.negotiation.ending import check_owner_may_stop
@@ -12,6 +13,7 @@ from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.progress import Requirement
 from app.domain.parties import Role
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid
+from app.domain.talks import Step
 from app.domain.words import Leg, Side
 
 
@@ -51,9 +53,10 @@ def give(me: Participant, gate: GateKind, offer_id: UUID | None) -> None:
     check_give(me, gate, offer_id)
     dossier, deal = me.dossier, me.deal
     if gate is GateKind.OWNING_CLUB:
-        steps.grant_owner_gate(dossier, deal)
+        steps.grant_owner_gate(dossier, deal, me.actor.role)
     else:
         deal.person_consent, deal.person_decided_at = GateState.GRANTED, dossier.now
+        me.record(EntryKind.CONSENT, None, offer_id=offer_id)
         dossier.tell(deal, EventType.CONSENT_GIVEN, by=me.side)
     steps.note_answer(dossier, deal, Side(gate))
     steps.note_activity(dossier, deal)
@@ -68,7 +71,7 @@ def check_refuse(me: Participant, gate: GateKind) -> None:
         return
     if me.deal.stage not in LIVE:
         raise me.wrong_stage()
-    me.check_may_answer()
+    me.instructed(Step.END_DEAL).check_may_answer()
     if me.deal.person_signed_at:
         raise forbidden("The contract is signed; only a cancellation by all can end the deal.")
 

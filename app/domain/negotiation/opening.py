@@ -36,7 +36,9 @@ def _begin(dossier: Dossier, actor: Actor, approach: Approach, deal_type: DealTy
     if approach.invitation_email:
         deal.invitation_email = clean_email(approach.invitation_email, "invitationEmail")
     check_first_of_its_kind(dossier, deal)
-    return Participant(dossier, deal, actor, side)
+    me = Participant(dossier, deal, actor, side)
+    me.check_impartial()
+    return me
 
 
 def check_may_bid(dossier: Dossier, actor: Actor, listing_id: UUID) -> None:

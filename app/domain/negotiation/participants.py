@@ -1,13 +1,16 @@
 """Which side an actor is on, and what his seat lets him do there."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 from uuid import UUID
 
 from app.domain.deals import UNAGREED, Deal, DealStage, Sight
 from app.domain.dossier import Dossier
+from app.domain.journal import Entry, EntryKind
 from app.domain.offers import Offer
 from app.domain.parties import Actor, Role, tier_reads
 from app.domain.refusals import ErrorCode, Refusal, forbidden, not_found
+from app.domain.talks import Instruction, Step
 from app.domain.words import Leg, Side
 
 
@@ -19,6 +22,8 @@ class Participant:
     deal: Deal
     actor: Actor
     side: Side | None
+    # Whether the client has instructed the step that is being taken.
+    is_instructed: bool = False
 
     def side_on(self, leg: Leg) -> Side:
         if self.side is None or self.side not in leg.sides:
@@ -28,15 +33,38 @@ class Participant:
         return self.side
 
     def reads_leg(self, leg: Leg) -> bool:
-        return tier_reads(self.actor.tier, leg) and self.deal.sight_of(self.side, leg) is Sight.FULL
+        in_full = self.deal.sight_of(self.side, leg) is Sight.FULL or self.arbitrates(leg)
+        return in_full and tier_reads(self.actor.tier, leg)
 
     def reads(self, offer: Offer) -> bool:
         if offer.number is None:
             return offer.sent_by is self.side and tier_reads(self.actor.tier, offer.leg)
         return self.reads_leg(offer.leg)
 
+    def arbitrates(self, leg: Leg) -> bool:
+        return self.deal.arbitrator_of(leg) == self.actor.seat_id
+
+    def record(self, kind: EntryKind, leg: Leg | None, **details: Any) -> Entry:
+        by = {"by_side": self.side, "by_role": self.actor.role}
+        return self.dossier.record(self.deal, kind, leg=leg, **by, **details)
+
+    def instructed(self, step: Step, offer_id: UUID | None = None) -> "Participant":
+        """Himself, free to take that step if the client has told this agent to."""
+        given = self.deal.instruction
+        mandate = given and self.dossier.mandate
+        told = mandate and given == Instruction(step, offer_id, mandate.id)
+        return replace(self, is_instructed=True) if told else self
+
     def check_may_answer(self) -> None:
-        check_mandate(self.dossier, self.actor)
+        if not self.is_instructed:
+            check_mandate(self.dossier, self.actor)
+
+    def check_impartial(self) -> None:
+        own = self.dossier.knowledge.own_clubs
+        if self.deal.owning_club_id in own or self.deal.acquiring_club_id in own:
+            raise forbidden(
+                "You hold a seat in one of this deal's clubs, so you cannot act for him."
+            )
 
     def check_may_bind(self) -> None:
         check_approval(self.dossier, self.actor)
@@ -74,7 +102,7 @@ def check_mandate(dossier: Dossier, actor: Actor) -> None:
     if actor.role is Role.AGENT and not (mandate and mandate.may_answer):
         raise Refusal(
             ErrorCode.CLIENT_INSTRUCTION_REQUIRED,
-            "Your mandate does not let you act alone; your client must do this.",
+            "Your mandate does not let you act alone; your client must instruct you, or do this.",
         )
 
 
@@ -95,6 +123,7 @@ def participant_in(dossier: Dossier, deal: Deal, actor: Actor) -> Participant | 
 def find_deal(dossier: Dossier, actor: Actor, deal_id: UUID) -> Participant:
     for deal in dossier.deals:
         if deal.id == deal_id and (me := participant_in(dossier, deal, actor)):
+            me.check_impartial()
             return me
     raise not_found("deal", "dealId")
 
@@ -104,5 +133,6 @@ def find_offer(dossier: Dossier, actor: Actor, offer_id: UUID) -> tuple[Particip
         for offer in deal.offers:
             me = participant_in(dossier, deal, actor) if offer.id == offer_id else None
             if me and me.reads(offer):
+                me.check_impartial()
                 return me, offer
     raise not_found("offer", "offerId")

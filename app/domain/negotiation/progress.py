@@ -120,8 +120,14 @@ def _owes_a_step(deal: Deal, side: Side) -> bool:
         return deal.invited_club_id is None
     if any(draft.awaiting_approval for draft in deal.drafts(side)):
         return True
+    asked = (asker for leg in Leg if side in leg.sides for _, asker in deal.talks(leg).questions)
+    if any(asker is not side for asker in asked):
+        return True
     if side is Side.PROFESSIONAL:
         return deal.person_consent is GateState.PENDING and bool(deal.accepted(Leg.PERSONAL))
+    # An automatic offer's acceptance leaves the owning club's consent still to give.
+    if deal.owner_gate is GateState.PENDING and deal.accepted(Leg.CLUB):
+        return side is Side.OWNING_CLUB
     # With one leg accepted, the acquiring club must get the other one going.
     return side is Side.ACQUIRING_CLUB and any(
         deal.needs_owner and deal.accepted(leg.other) and not deal.latest(leg) for leg in Leg

@@ -5,13 +5,15 @@ from datetime import datetime
 from uuid import UUID
 
 from app.domain.events import EventType
-from app.domain.inputs import required_text
+from app.domain.inputs import check_length, required_text
+from app.domain.limits import MAX_CONCESSIONS
 from app.domain.lines import PlayerExchange
 from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.sending import check_may_draft, check_open, check_sendable, dispatch
 from app.domain.offers import Offer, OfferState
 from app.domain.parties import Role
-from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid
+from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, within
+from app.domain.talks import Concession
 from app.domain.terms import Terms
 from app.domain.words import Leg
 
@@ -21,6 +23,7 @@ class Proposal:
     terms: Terms
     expires_at: datetime | None = None
     draft: bool = False
+    concessions: tuple[Concession, ...] = ()
     # The club of each person named in the lines, as far as the actor can see him.
     clubs_of: dict[UUID, UUID | None] = field(default_factory=dict)
 
@@ -36,14 +39,30 @@ def prepare(me: Participant, leg: Leg, proposal: Proposal, replaces_id: UUID | N
         terms=proposal.terms.checked(leg),
         expires_at=proposal.expires_at,
         replaces_id=replaces_id,
+        concessions=_checked_concessions(proposal.concessions, replaces_id),
     )
-    _check_exchanges(me, proposal)
+    check_exchanges(me, proposal)
     if not proposal.draft:
         check_sendable(me, offer)
     return offer
 
 
-def _check_exchanges(me: Participant, proposal: Proposal) -> None:
+def _checked_concessions(
+    concessions: tuple[Concession, ...], replaces_id: UUID | None
+) -> tuple[Concession, ...] | None:
+    check_length(concessions, MAX_CONCESSIONS, "concessions")
+    if concessions and replaces_id is None:
+        raise invalid("Only an offer that replaces another makes concessions.", "concessions")
+    for index, concession in enumerate(concessions):
+        with within("concessions", str(index)):
+            if not concession.gives.strip():
+                raise invalid("A concession must name what it gives.", "gives")
+            if not concession.asks.strip():
+                raise invalid("A concession must name what it asks in return.", "asks")
+    return concessions or None
+
+
+def check_exchanges(me: Participant, proposal: Proposal) -> None:
     # The owning club may keep a player whom it was offered, even if it cannot look him up.
     latest = me.deal.latest(Leg.CLUB)
     offered = latest.terms.lines_of(PlayerExchange) if latest else []
@@ -115,16 +134,16 @@ def resend(me: Participant, offer: Offer, proposal: Proposal) -> Offer:
     return submit(me, check_resend(me, offer, proposal), proposal.draft)
 
 
-def _check_is_draft(offer: Offer) -> None:
+def check_is_draft(offer: Offer) -> None:
     if offer.state is not OfferState.DRAFT:
         message = "That draft has been sent, edited or discarded."
         raise Refusal(ErrorCode.OFFER_NOT_OPEN, message, ("offerId",))
 
 
 def check_send_draft(me: Participant, offer: Offer, again: Proposal) -> None:
-    _check_is_draft(offer)
+    check_is_draft(offer)
     check_sendable(me, offer)
-    _check_exchanges(me, again)
+    check_exchanges(me, again)
     if offer.awaiting_approval:
         me.check_may_bind()
 
@@ -136,7 +155,7 @@ def send_draft(me: Participant, offer: Offer, again: Proposal) -> Offer:
 
 
 def check_return_draft(me: Participant, offer: Offer) -> None:
-    _check_is_draft(offer)
+    check_is_draft(offer)
     if me.actor.role is not Role.OWNER:
         raise forbidden("Only an owner returns a draft.")
     if not offer.awaiting_approval:

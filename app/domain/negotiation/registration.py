@@ -70,6 +70,12 @@ def earliest_registration_on(dossier: Dossier, deal: Deal) -> date | None:
     return first_open_day(_usable_windows(dossier, deal), dossier.now)
 
 
+def next_closing(dossier: Dossier, deal: Deal) -> datetime | None:
+    """Of the windows in which an agreed deal could still be registered."""
+    windows = _usable_windows(dossier, deal) if _needs_window(dossier, deal) else []
+    return min((each.closes_at for each in windows if each.closes_at > dossier.now), default=None)
+
+
 def window_refusal(dossier: Dossier, deal: Deal, first: datetime, last: datetime) -> Refusal | None:
     """Why papers filed at no instant from `first` to `last` would count, if so."""
     usable = _usable_windows(dossier, deal)

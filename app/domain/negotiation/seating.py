@@ -23,6 +23,9 @@ class Place:
     box: DealBox
     owes_until: datetime | None
     has_draft: bool
+    # For the admins: the one seat that reads the leg, as its arbitrator.
+    club_arbitrator_id: UUID | None
+    personal_arbitrator_id: UUID | None
     # Set once the deal counts towards the party's reputation.
     on_record_at: datetime | None
 
@@ -51,6 +54,8 @@ def places(dossier: Dossier, deal: Deal) -> list[Place]:
             owes_until=owes_work_until(deal, side),
             has_draft=side is not None and deal.stage in LIVE and bool(deal.drafts(side)),
             on_record_at=_on_record_at(deal, side),
+            club_arbitrator_id=None if side else deal.arbitrator_of(Leg.CLUB),
+            personal_arbitrator_id=None if side else deal.arbitrator_of(Leg.PERSONAL),
         )
 
     found = [place(deal.club_on(side) or deal.professional_id, side) for side in deal.reached]

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from app.domain.applications import ApplicationKind
 from app.domain.deals import DealStage, GateState, Route
 from app.domain.events import EventType
+from app.domain.journal import EntryKind
 from app.domain.limits import MAX_OFFER_DAYS
 from app.domain.listings import Bidder
 from app.domain.negotiation import steps
@@ -14,6 +15,7 @@ from app.domain.negotiation.participants import Participant, needs_approval
 from app.domain.offers import Offer, OfferState
 from app.domain.parties import Club
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid
+from app.domain.talks import Step
 from app.domain.words import DealType, Leg, Side
 
 
@@ -35,6 +37,9 @@ def check_may_send(me: Participant, leg: Leg, deal_type: DealType) -> None:
     check_may_draft(me, leg, deal_type)
     me.check_not_frozen()
     me.check_may_answer()
+    if me.deal.arbitrator_of(leg):
+        message = "That leg is before its arbitrator, and takes no offer until his verdict."
+        raise Refusal(ErrorCode.IN_ARBITRATION, message)
     if leg is Leg.PERSONAL and deal_type.needs_owner and not _may_talk_terms(me):
         raise Refusal(
             ErrorCode.OWNER_CONSENT_REQUIRED,
@@ -104,6 +109,7 @@ def check_sendable(me: Participant, offer: Offer) -> None:
         check_open(latest)
     else:
         raise Refusal(ErrorCode.OFFER_NOT_OPEN, "The offer that this answers is no longer open.")
+    me = me.instructed(Step.SEND, offer.id).instructed(Step.COUNTER, offer.replaces_id)
     check_may_send(me, offer.leg, offer.terms.deal_type)
     check_dates(me.dossier, me.deal, offer.leg, offer.terms)
     _check_expiry(offer.expires_at, me.dossier.now)
@@ -152,6 +158,8 @@ def _deliver(me: Participant, offer: Offer) -> None:
     dossier, deal, leg = me.dossier, me.deal, offer.leg
     if deal.stage is not DealStage.OPEN:
         deal.move_to(DealStage.OPEN)
+    if deal.latest_leg is None:
+        deal.unanswered_since = dossier.now
     steps.lapse(dossier, deal, leg)
     before = deal.leg_state(leg)
     countered = _replace_latest(me, offer)
@@ -161,6 +169,10 @@ def _deliver(me: Participant, offer: Offer) -> None:
     what = EventType.OFFER_COUNTERED if countered else EventType.OFFER_SENT
     steps.announce(dossier, deal, offer, what, me.side, before)
     steps.note_answer(dossier, deal, offer.sent_by)
+    for at, each in enumerate(offer.concessions or ()):
+        said = {"text": each.gives, "asks": each.asks, "position": at}
+        me.record(EntryKind.CONCESSION, leg, offer_id=offer.id, **said)
+    dossier.unconsidered.append(offer)
     if offer.sent_by is Side.ACQUIRING_CLUB:
         _judge_bid(me, offer)
         steps.give_free_notice(dossier, deal, offer)

@@ -6,7 +6,10 @@ from app.domain.deals import LIVE, UNAGREED, CloseReason, Deal, DealStage
 from app.domain.dossier import Dossier
 from app.domain.events import EventType
 from app.domain.negotiation import steps
+from app.domain.negotiation.arbitration import call_arbitrators
+from app.domain.negotiation.briefing import counter_for_briefs
 from app.domain.negotiation.fit import check_against_contract
+from app.domain.negotiation.reminders import remind, reminders_due
 from app.domain.offers import OfferState
 from app.domain.refusals import passes
 from app.domain.words import DealType, Side
@@ -30,8 +33,16 @@ def settle(dossier: Dossier) -> None:
         if deal.stage in LIVE and not _still_fits(dossier, deal):
             steps.close(dossier, deal, CloseReason.CONTRACT_CHANGED)
         _welcome_invited_club(dossier, deal)
+        remind(dossier, deal)
         _close_if_stale(dossier, deal)
+        call_arbitrators(dossier, deal)
         deal.due_at = _next_change(dossier, deal)
+
+
+def conclude(dossier: Dossier) -> None:
+    """What follows a command."""
+    counter_for_briefs(dossier)
+    settle(dossier)
 
 
 def _expire_offers(dossier: Dossier, deal: Deal) -> None:
@@ -86,6 +97,7 @@ def _next_change(dossier: Dossier, deal: Deal) -> datetime | None:
         return deal.takes_effect_at if deal.committed else None
     instants = [offer.expires_at for offer in deal.open_offers()]
     instants += [edge for tenure in dossier.tenures for edge in (tenure.from_at, tenure.until_at)]
+    instants += reminders_due(dossier, deal)
     if _can_go_stale(deal):
         instants.append(deal.active_at + (STALE_AFTER if deal.reminded else REMIND_AFTER))
     return min((instant for instant in instants if instant and instant > dossier.now), default=None)

@@ -3,8 +3,10 @@
 from app.domain.deals import CloseReason, Deal, DealStage, GateState, Sight
 from app.domain.dossier import Dossier
 from app.domain.events import Event, EventType
+from app.domain.journal import Entry, EntryKind
 from app.domain.negotiation.letters import free_move_notice
 from app.domain.offers import Offer, OfferState, RequestState
+from app.domain.parties import Role
 from app.domain.words import DealType, Leg, Side
 
 _ENDINGS = {
@@ -35,13 +37,21 @@ def announce(
         dossier.tell(deal, EventType.LEG_STATE_CHANGED, onlookers, leg=offer.leg)
 
 
-def tell_leg(dossier: Dossier, deal: Deal, what: EventType, leg: Leg, by: Side | None) -> None:
+def tell_leg(
+    dossier: Dossier,
+    deal: Deal,
+    what: EventType,
+    leg: Leg,
+    by: Side | None,
+    entry: Entry | None = None,
+) -> None:
     """Telling an agent who came after the registration would seat him in a finished deal."""
     parties = [party for side in leg.sides for party in dossier.parties_on(deal, side)]
     mandate = dossier.mandate
     if deal.filed_at and mandate and mandate.agent_id != deal.agent_of_record_id:
         parties = [party for party in parties if party != mandate.agent_id]
-    dossier.events.append(Event(what, tuple(parties), deal.id, leg=leg, by=by))
+    entry_id = entry.id if entry else None
+    dossier.events.append(Event(what, tuple(parties), deal.id, leg=leg, by=by, entry_id=entry_id))
 
 
 def end_offer(
@@ -73,17 +83,24 @@ def reach_person(dossier: Dossier, deal: Deal) -> None:
         dossier.tell_admins(deal, EventType.PERSON_NEEDS_INVITATION)
 
 
+def note_reply(deal: Deal, side: Side | None) -> None:
+    if side is not deal.opened_by:
+        deal.unanswered_since = None
+
+
 def note_answer(dossier: Dossier, deal: Deal, side: Side) -> None:
     """Once the lister engages, the deal leaves the tray for good."""
+    note_reply(deal, side)
     if side is deal.lister:
         deal.lister_answered = True
         deal.out_of_scope = False
         reach_person(dossier, deal)
 
 
-def grant_owner_gate(dossier: Dossier, deal: Deal) -> None:
+def grant_owner_gate(dossier: Dossier, deal: Deal, role: Role | None = None) -> None:
     if deal.owner_consent is GateState.PENDING:
         deal.owner_consent, deal.owner_decided_at = GateState.GRANTED, dossier.now
+        dossier.record(deal, EntryKind.CONSENT, by_side=Side.OWNING_CLUB, by_role=role)
         dossier.tell(deal, EventType.CONSENT_GIVEN, by=Side.OWNING_CLUB)
         reach_person(dossier, deal)
 

@@ -10,7 +10,8 @@ from app.domain import valuation as valuing
 from app.domain.deals import CloseReason, DealStage, GateState, Route
 from app.domain.events import EventType
 from app.domain.finance.net import Gross
-from app.domain.negotiation.actions import DealAction, OfferAction
+from app.domain.journal import EntryKind
+from app.domain.negotiation.actions import DealAction, LegAction, OfferAction
 from app.domain.negotiation.progress import DealBox, Requirement
 from app.domain.offers import OfferState, RequestState
 from app.domain.reviews import Capacity
@@ -19,6 +20,7 @@ from app.domain.words import DealType, Leg, Side
 from app.schema.fields import Info, batch_field, batched, computed, output, paged, plain
 from app.schema.operations import key
 from app.schema.types.agents import Agent
+from app.schema.types.briefs import Brief
 from app.schema.types.clubs import Club
 from app.schema.types.common import Connection, Payload, UserError
 from app.schema.types.finance import (
@@ -29,6 +31,7 @@ from app.schema.types.finance import (
     YearlyCost,
     as_rates,
 )
+from app.schema.types.journal import Concession, Entry, Landmark, Procedure
 from app.schema.types.listings import CriterionResult, Listing
 from app.schema.types.milestones import Milestone
 from app.schema.types.needs import Application, Need
@@ -45,6 +48,7 @@ from app.services.reads import (
     dossiers,
     finance,
     headlines,
+    journal,
     listings,
     milestones,
     needs,
@@ -53,6 +57,7 @@ from app.services.reads import (
     professionals,
     regulations,
     reviews,
+    talks,
 )
 
 
@@ -100,6 +105,10 @@ class Offer:
         "What the regulations say of it now, as far as you can see.", regulations.of_offers
     )
     policy_results: list[CriterionResult] = plain("How it fared against the listing's policy.")
+    concessions: list[Concession] = computed(
+        "What it gives up, and for what.", lambda row: row.concessions or ()
+    )
+    automatic: bool = plain("Whether a standing brief wrote it.")
     sent_at: datetime | None = plain("When it was sent.")
     expires_at: datetime | None = plain("From this instant it can no longer be answered.")
     seen_at: datetime | None = plain("When the receiving side marked it as seen.")
@@ -118,6 +127,20 @@ class Request:
     draft: Offer | None = plain("Your side's draft. A side keeps one on each leg.")
     deductions: list[Deduction] = batched("Your side's own, in order.", finance.deductions_on)
     offers: Connection[Offer] = paged("Those that were sent, oldest first.", offers.histories)
+    entries: Connection[Entry] = paged(
+        "What was said on it, with your side's own advice, oldest first.", journal.of_legs
+    )
+    concessions: Connection[Entry] = paged(
+        "The ledger, oldest first.", partial(journal.of_legs, kind=EntryKind.CONCESSION)
+    )
+    unread_count: int = batched("What the other side said since your mark.", talks.unread_counts)
+    open_questions: list[Entry] = batched("Either side's, oldest first.", talks.open_questions)
+    procedure: Procedure | None = batched("What both sides agreed.", talks.procedures)
+    proposed_procedure: Procedure | None = batched("What one side proposes.", talks.proposals)
+    in_arbitration: bool = batched("Whether it is before its arbitrator.", talks.in_arbitration)
+    verdict: Entry | None = batched("The arbitrator's.", journal.verdicts)
+    brief: Brief | None = batched("Your side's, or your listing's once it counters.", talks.briefs)
+    actions: list[LegAction] = batched("What you can do now.", dossiers.leg_actions)
 
 
 @output
@@ -194,6 +217,12 @@ class Deal:
         "As a PDF: `GET /deals/{id}/term-sheet.pdf`.",
         read_term_sheets,
     )
+    landmarks: list[Landmark] = batched("In order.", journal.landmarks_of, "id")
+    approvals: list[Entry] = batched(
+        "Once agreed: the consents, and the acceptances on the legs that you read.",
+        journal.approvals,
+        "id",
+    )
     signed_by: list[Side] = plain("Who has recorded that the contract is signed.")
     cancellation_asked_by: list[Side] = plain("Who asks to cancel the agreed deal.")
     earliest_registration_on: date | None = batched(
@@ -237,6 +266,13 @@ class OfferPayload(DealPayload):
 
 
 @output
+class EntryPayload(DealPayload):
+    """The answer to writing in a deal's journal."""
+
+    entry: Entry | None = batched("What was written.", journal.by_ids, "id")
+
+
+@output
 class Event:
     """Something that your party was told."""
 
@@ -250,6 +286,7 @@ class Event:
     leg: Leg | None = plain("The leg that it is about.")
     deal: Deal | None = batched("The deal as it stands now.", deals.by_ids, "deal_id")
     offer: Offer | None = batched("The offer as it stands now.", offers.by_ids, "offer_id")
+    entry: Entry | None = batched("What was written.", journal.by_ids, "entry_id")
     application: Application | None = batched(
         "The application as it stands now.", applications.by_ids, "application_id"
     )

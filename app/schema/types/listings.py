@@ -12,6 +12,7 @@ from app.domain.people import Foot, ProfileType
 from app.domain.words import DealType
 from app.schema.fields import batched, input_type, optional, output, plain
 from app.schema.operations import key
+from app.schema.types.briefs import Brief
 from app.schema.types.clubs import Club
 from app.schema.types.common import Money, MoneyInput, Payload, as_money
 from app.schema.types.professionals import Professional
@@ -114,6 +115,7 @@ class Listing:
     asking: Money | None = plain("The asking price.")
     policy: ListingPolicy = plain("How it sorts bids.")
     note: str | None = plain("The lister's own words.")
+    brief: Brief | None = plain("How the server counters bids. For the lister alone.")
     season: str = plain("The season in which it was published.")
     published_at: datetime = plain("When it was published.")
     withdrawn_at: datetime | None = plain("When it was withdrawn, or closed by a registration.")

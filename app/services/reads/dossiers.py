@@ -16,14 +16,15 @@ from app.domain.negotiation.participants import Participant, participant_in
 from app.domain.negotiation.proposing import Proposal
 from app.domain.negotiation.settling import settle
 from app.domain.offers import Offer
-from app.domain.parties import Tier
+from app.domain.parties import Role, Tier
 from app.domain.refusals import passes
-from app.policies.accounts import VALID_CREDENTIALS
+from app.policies.accounts import VALID_CREDENTIALS, other_parties
 from app.policies.authority import check_may_change
 from app.policies.people import people
 from app.policies.views import Viewer
-from app.services.reads import deals
+from app.services.reads import deals, journal
 from app.services.reads.deals import DealRow
+from app.services.reads.offers import Request
 from app.services.reads.professionals import exchanged_players_clubs
 from app.services.sessions import Session
 
@@ -43,7 +44,13 @@ def dossiers_for(viewer: Viewer, *, confirmed_tier: Tier | None = None) -> Claus
         .where(view.value("id") == SUBJECT_ID)
         .lateral("known")
     )
-    dossiers = select_dossiers().outerjoin(known, true()).add_columns(known)
+    dossiers = (
+        select_dossiers()
+        .outerjoin(known, true())
+        .add_columns(*(each.is_(True) for each in known.c))
+    )
+    if viewer is Role.AGENT:
+        dossiers = dossiers.add_columns(other_parties())
     if confirmed_tier:
         valid = VALID_CREDENTIALS
         same = valid.value("credential_id") == ID, valid.value("tier") == confirmed_tier.value
@@ -134,6 +141,20 @@ async def offer_actions(session: Session, rows: Sequence[Offer]) -> list[list[ac
         return actions.offer_actions(me, offer, Proposal(offer.terms, clubs_of=clubs_of))
 
     return [listed(row) for row in rows]
+
+
+@unless_read_only
+async def leg_actions(session: Session, rows: Sequence[Request]) -> list[list[actions.LegAction]]:
+    deal_rows = await deals.by_ids(session, [row.deal_id for row in rows])
+    participants = await _participants(session, list(filter(None, deal_rows)))
+    verdicts = [entry.terms if entry else None for entry in await journal.verdicts(session, rows)]
+    clubs_of = await exchanged_players_clubs(session, filter(None, verdicts))
+    return [
+        actions.leg_actions(me, row.leg, Proposal(terms, clubs_of=clubs_of) if terms else None)
+        if (me := participants.get(row.deal_id))
+        else []
+        for row, terms in zip(rows, verdicts, strict=True)
+    ]
 
 
 @unless_read_only

@@ -35,6 +35,7 @@ class EventRow:
     listing_id: UUID | None
     need_id: UUID | None
     application_id: UUID | None
+    entry_id: UUID | None
 
     @property
     def cursor(self) -> str:

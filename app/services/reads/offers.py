@@ -1,15 +1,15 @@
 """Reading offers, and the legs that they make up."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from uuid import UUID, uuid5
 
 from sqlalchemy import ClauseElement
 
-from app.db.statements import statement
+from app.db.statements import Row, statement
 from app.domain.differences import Change, changes
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.words import Leg
@@ -84,15 +84,24 @@ def _history_pager(viewer: Viewer, leg: Leg) -> Pager[Offer]:
     return Pager(view, Offer, "OFFERS", [view["number"]], filters=filters, parent="deal_id")
 
 
+async def page_each_leg(
+    session: Session,
+    pager_of: Callable[[Leg], Pager[Row]],
+    legs: Sequence[Request],
+    request: PageRequest,
+) -> list[Page[Row]]:
+    pages: dict[tuple[UUID, Leg], Page[Row]] = {}
+    for leg in {each.leg for each in legs}:
+        ids = [each.deal_id for each in legs if each.leg is leg]
+        found = await pager_of(leg).page_each(session, ids, request)
+        pages |= {(id, leg): page for id, page in zip(ids, found, strict=True)}
+    return [pages[each.deal_id, each.leg] for each in legs]
+
+
 async def histories(
     session: Session, legs: Sequence[Request], request: PageRequest
 ) -> list[Page[Offer]]:
-    pages: dict[tuple[UUID, Leg], Page[Offer]] = {}
-    for leg in {each.leg for each in legs}:
-        ids = [each.deal_id for each in legs if each.leg is leg]
-        found = await _history_pager(session.viewer, leg).page_each(session, ids, request)
-        pages |= {(id, leg): page for id, page in zip(ids, found, strict=True)}
-    return [pages[each.deal_id, each.leg] for each in legs]
+    return await page_each_leg(session, partial(_history_pager, session.viewer), legs, request)
 
 
 async def states(session: Session, rows: Sequence[Offer]) -> list[OfferState]:

@@ -147,7 +147,7 @@ async def test_the_job_tells_both_sides_of_an_expiry_once(market, clock, seller,
     async with listening(seller, buyer) as heard:
         await market.settle()
         await market.settle()
-    assert heard == {seller: ["OFFER_EXPIRED"], buyer: ["OFFER_EXPIRED"]}
+    assert heard == {seller: ["OFFER_EXPIRED"], buyer: ["OFFER_EXPIRED", "FOLLOW_UP_DUE"]}
 
 
 async def test_either_side_may_send_after_a_rejection_withdrawal_or_expiry(

@@ -17,11 +17,11 @@ def quiet(buyer, seller):
 
 def test_an_offer_expires_at_its_instant_and_blocks_nothing(story, buyer, seller):
     deal = buyer.open(fee())
-    assert deal.due_at == START + timedelta(days=7)
+    assert deal.due_at == START + timedelta(days=6)
     story.wait(days=7, seconds=-1)
-    assert last(deal).state == "SENT"
+    assert (last(deal).state, deal.due_at) == ("SENT", START + timedelta(days=7))
     story.wait(seconds=1)
-    assert story.told() == ["OFFER_EXPIRED on CLUB #1: buyer seller"]
+    assert story.told() == ["OFFER_EXPIRED on CLUB #1: buyer seller", "FOLLOW_UP_DUE: buyer"]
     with refused("OFFER_EXPIRED", "offerId"):
         seller.accept(deal)
     assert seller.bid(deal, fee(30)).state == "SENT"
@@ -81,9 +81,9 @@ def test_an_open_offer_a_draft_and_an_agreed_deal_never_go_stale(story, rival, s
     offered = rival.open(fee(), expires_at=START + timedelta(days=90))
     draft = seller.open(fee(), to=rival, draft=True)
     story.wait(days=1)
+    assert draft.due_at == story.dossier.contract.until_at
+    story.wait(days=88)
     assert offered.due_at == START + timedelta(days=90)
-    assert draft.due_at == agreed.due_at == story.dossier.contract.until_at
-    story.wait(days=60)
     assert [deal.stage for deal in (agreed, offered, draft)] == ["AGREED", "OPEN", "DRAFT"]
 
 
