@@ -7,6 +7,7 @@ from sqlalchemy import (
     ColumnElement,
     Date,
     FromClause,
+    Select,
     and_,
     cast,
     exists,
@@ -27,7 +28,7 @@ from app.domain.strategy import DEFAULT_AUDIENCE, LEAST_TIER, Audience, DataType
 from app.policies.deals import has_reached_person
 from app.policies.holders import contract, in_free_window, is_adult, is_unkept, loan, owner, person
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, Viewer, likely, opaque, tier_reaches
+from app.policies.views import PARTY, Viewer, likely, opaque, tier_reaches, unlikely
 
 # Parties that no seat has. A preview reads as one of them, through the same policies.
 _STRANGER, _ANY_COUNTERPARTY = UUID(int=2), UUID(int=3)
@@ -142,6 +143,21 @@ def age_groups(viewer: Viewer) -> list[Condition]:
     # It is already tomorrow somewhere.
     adult = cast(cast(NOW, Date) + 1 - func.make_interval(ADULT_AGE), Date)
     return [person.c.born_on <= adult, and_(person.c.born_on > adult, is_himself(viewer))]
+
+
+def may_see_listing(viewer: Viewer) -> Condition:
+    """Implied by seeing an active one. It rules most out before their people are looked up."""
+    if viewer not in (Role.PROFESSIONAL, Role.AGENT):
+        return true()
+    listing = tables.listing
+
+    def in_public(lister: FromClause) -> Select[Any]:
+        public = lister.c.listing_audience == Audience.PUBLIC.value
+        return select(lister.c.id).where(public).correlate(None)
+
+    by_club = listing.c.club_id.in_(in_public(tables.club))
+    by_himself = listing.c.professional_id.in_(in_public(person))
+    return unlikely(or_(is_himself(viewer, listing.c.professional_id), by_club, by_himself))
 
 
 def sees_dates(viewer: Viewer, regardless: Condition) -> Condition:

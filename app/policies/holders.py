@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Date, FromClause, and_, cast, func, litera
 from app.db import tables
 from app.db.statements import NOW, Condition
 from app.domain.calendar import ADULT_AGE, FREE_WINDOW_MONTHS, NO_CLUB_ZONE
-from app.policies.views import likely
+from app.policies.views import likely, opaque
 
 person = tables.professional
 contract, loan = tables.tenure.alias("contract"), tables.tenure.alias("loan")
@@ -41,6 +41,6 @@ _day_after_contract = contract.c.ends_on + _interval("1 day")
 window_opens_on = cast(_day_after_contract - _interval(f"{FREE_WINDOW_MONTHS} months"), Date)
 has_window = contract.c.followed_by.is_(None)
 in_free_window = and_(has_window, window_opens_on <= today)
-is_unattached = and_(contract.c.id.is_(None), person.c.vouched)
+is_unattached = and_(opaque(contract.c.id.is_(None)), person.c.vouched)
 # The admins keep the records that no member keeps.
 is_unkept = ~func.coalesce(owner.c.is_member, person.c.has_seat)

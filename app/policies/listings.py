@@ -2,15 +2,21 @@
 
 from functools import cache
 
-from sqlalchemy import Text, and_, case, func, literal, or_, select, true
+from sqlalchemy import Text, and_, case, func, literal, or_
 
 from app.db import tables
-from app.db.statements import Condition
-from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Role
-from app.domain.strategy import LEAST_TIER, Audience, DataType
+from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES
+from app.domain.strategy import LEAST_TIER, DataType
 from app.domain.words import DealType
 from app.policies import people
-from app.policies.audiences import as_usual, in_audience, is_himself, sees, sees_profile
+from app.policies.audiences import (
+    as_usual,
+    in_audience,
+    is_himself,
+    may_see_listing,
+    sees,
+    sees_profile,
+)
 from app.policies.deals import without_seed
 from app.policies.holders import contract, in_free_window, is_unattached, person, with_holders
 from app.policies.views import PARTY, Guarded, Options, View, Viewer, likely, shown, tier_reaches
@@ -40,16 +46,6 @@ def _listed_types(viewer: Viewer) -> Guarded:
     )
 
 
-def _may_be_public(viewer: Viewer) -> Condition:
-    """Implied by the policy. It rules most listings out before their people are looked up."""
-    if viewer not in (Role.PROFESSIONAL, Role.AGENT):
-        return true()
-    club = tables.club
-    public = select(club.c.id).where(club.c.listing_audience == Audience.PUBLIC.value)
-    his = is_himself(viewer, _listing.c.professional_id)
-    return or_(~_by_club, his, _listing.c.club_id.in_(public))
-
-
 def _brief(viewer: Viewer) -> Guarded:
     if viewer in NEGOTIATING_ROLES:
         return Guarded(without_seed(_listing.c.brief), _listing.c.club_id == PARTY)
@@ -70,6 +66,6 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     else:
         searched = {"created_at": fields["published_at"], "deal_types": _listed_types(viewer)}
         fields = people.fields(viewer) | fields | searched
-        allowed = and_(allowed, _may_be_public(viewer))
+        allowed = and_(allowed, may_see_listing(viewer))
     within_tier = tier_reaches(viewer, LEAST_TIER[DataType.LISTING])
     return View(with_holders(_listing.join(person)), fields, and_(within_tier, allowed))

@@ -11,7 +11,14 @@ from app.domain.people import ProfileType
 from app.domain.strategy import LEAST_TIER, DataType
 from app.domain.words import DealType
 from app.policies import holders
-from app.policies.audiences import is_insider, sees, sees_dates, sees_last_day, sees_profile
+from app.policies.audiences import (
+    is_insider,
+    may_see_listing,
+    sees,
+    sees_dates,
+    sees_last_day,
+    sees_profile,
+)
 from app.policies.holders import contract, in_free_window, loan, owner, person, today, with_holders
 from app.policies.views import (
     PARTY,
@@ -97,7 +104,7 @@ def people_with_asking(viewer: Viewer) -> View:
     source = with_holders(person).outerjoin(
         listing, and_(his, likely(listing.c.club_id == contract.c.club_id))
     )
-    listed = sees(viewer, DataType.LISTING)
+    listed = and_(sees(viewer, DataType.LISTING), may_see_listing(viewer))
     asking = shown(listing, "asking_amount", "asking_currency", when=listed)
     return View(source, fields(viewer) | asking, sees_profile(viewer))
 

@@ -48,6 +48,11 @@ def likely(condition: Condition) -> Condition:
     return case((condition, 1)).is_not(None)
 
 
+def unlikely(condition: Condition) -> Condition:
+    """It expects one row in 200 to pass a test for equality."""
+    return case((condition, 1), else_=0) == 1
+
+
 def tier_reaches(viewer: Viewer, least: Tier) -> Condition:
     if least is Tier.BASIC:
         return true()

@@ -1,11 +1,12 @@
 """One request at a time, for each kind of viewer in turn."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
 from math import ceil
+from statistics import fmean
 from time import perf_counter
+from typing import NamedTuple
 
 from benchmarks.search.cases import Case
 from benchmarks.search.draws import Draws
@@ -17,53 +18,67 @@ from benchmarks.speed.rounds import markdown
 TARGET_MS = 50
 
 
-def _percentile(seconds: list[float], percent: int) -> float:
-    return 1000 * sorted(seconds)[ceil(len(seconds) * percent / 100) - 1]
+class Sample(NamedTuple):
+    """Of one request, in milliseconds."""
 
-
-@dataclass(frozen=True)
-class Timing:
-    seconds_by_viewer: dict[str, list[float]]
+    elapsed: float
     server_cpu: float
     postgres_cpu: float
 
-    def cells(self) -> list[str]:
-        every = [each for seconds in self.seconds_by_viewer.values() for each in seconds]
-        p95, viewer = max(
-            (_percentile(its, 95), who) for who, its in self.seconds_by_viewer.items()
-        )
-        return [
-            f"{len(every)}",
-            f"{_percentile(every, 50):.0f}",
-            f"{_percentile(every, 95):.0f}",
-            f"{p95:.0f} ({viewer})",
-            *(f"{1000 * cpu / len(every):.1f}" for cpu in (self.server_cpu, self.postgres_cpu)),
-            "yes" if p95 < TARGET_MS else "no",
-        ]
+
+# By kind of viewer.
+Samples = dict[str, list[Sample]]
 
 
 async def measure(
     server: Server, case: Case, keys: Keys, draws: Draws, requests: int, patience: float
-) -> Timing:
+) -> Samples:
     """Each viewer warms up with a quarter as many other requests. Slow cases stop early."""
     reader, writer = await asyncio.open_connection(HOST, server.port)
 
-    async def series(key: str | None, count: int, allowed: float) -> list[float]:
-        seconds: list[float] = []
-        deadline = perf_counter() + allowed
-        while not seconds or (len(seconds) < count and perf_counter() < deadline):
-            seconds.append(await ask(reader, writer, case.call(key, draws)))
-        return seconds
+    async def sample(key: str | None) -> Sample:
+        own, before = server.loop_cpu_seconds(), server.backends_cpu_seconds()
+        elapsed = await ask(reader, writer, case.call(key, draws))
+        after = server.backends_cpu_seconds()
+        postgres = sum(used - before.get(pid, 0) for pid, used in after.items())
+        return Sample(1000 * elapsed, 1000 * (server.loop_cpu_seconds() - own), 1000 * postgres)
+
+    async def series(key: str | None, count: int, allowed: float) -> list[Sample]:
+        deadline, samples = perf_counter() + allowed, [await sample(key)]
+        while len(samples) < count and perf_counter() < deadline:
+            samples.append(await sample(key))
+        return samples
 
     with closing(writer):
         for key in keys.values():
             await series(key, requests // 4, patience / 4)
-        own, postgres = server.cpu_seconds(), server.postgres_cpu_seconds()
-        timed = {viewer: await series(key, requests, patience) for viewer, key in keys.items()}
-    return Timing(timed, server.cpu_seconds() - own, server.postgres_cpu_seconds() - postgres)
+        return {viewer: await series(key, requests, patience) for viewer, key in keys.items()}
 
 
-def as_table(timings: Mapping[str, Timing]) -> str:
-    heads = ["Case", "Requests", "p50 ms", "p95 ms", "Worst viewer's p95", "Server CPU ms"]
+def _percentile(values: Iterable[float], percent: int) -> float:
+    ordered = sorted(values)
+    return ordered[ceil(len(ordered) * percent / 100) - 1]
+
+
+def _worst(by_viewer: Samples, figure: Callable[[Sample], float]) -> tuple[float, str]:
+    return max((_percentile(map(figure, its), 95), who) for who, its in by_viewer.items())
+
+
+def _cells(by_viewer: Samples) -> list[str]:
+    every = [sample for samples in by_viewer.values() for sample in samples]
+    elapsed = _worst(by_viewer, lambda sample: sample.elapsed)
+    cpu = _worst(by_viewer, lambda sample: sample.server_cpu + sample.postgres_cpu)
+    return [
+        f"{len(every)}",
+        f"{_percentile((sample.elapsed for sample in every), 50):.0f}",
+        *(f"{p95:.0f} ({viewer})" for p95, viewer in (elapsed, cpu)),
+        f"{fmean(sample.server_cpu for sample in every):.1f}",
+        f"{fmean(sample.postgres_cpu for sample in every):.1f}",
+        "yes" if elapsed[0] < TARGET_MS else "no",
+    ]
+
+
+def as_table(measured: Mapping[str, Samples]) -> str:
+    heads = ["Case", "Requests", "p50 ms", "Worst p95 ms", "Worst CPU p95 ms", "Server CPU ms"]
     heads += ["PostgreSQL CPU ms", f"Under {TARGET_MS} ms"]
-    return markdown(heads, [[name, *timing.cells()] for name, timing in timings.items()])
+    return markdown(heads, [[name, *_cells(samples)] for name, samples in measured.items()])

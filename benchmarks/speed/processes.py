@@ -40,7 +40,16 @@ class Server:
 
     def loop_cpu_seconds(self) -> float:
         """Of the event loop's thread alone, and finer than a clock tick."""
-        return int((PROC / str(self.pid) / "schedstat").read_text().split()[0]) / 1e9
+        return _fine_seconds(self.pid)
+
+    def backends_cpu_seconds(self) -> dict[str, float]:
+        """Of each of PostgreSQL's processes, and finer than a clock tick."""
+        children = PROC / f"{self.postgres_pid}/task/{self.postgres_pid}/children"
+        used = {}
+        for pid in children.read_text().split():
+            with suppress(FileNotFoundError, ProcessLookupError):
+                used[pid] = _fine_seconds(int(pid))
+        return used
 
     def postgres_cpu_seconds(self) -> float:
         ticks = _stat(self.postgres_pid)[_TICKS_WITH_ENDED_CHILDREN]
@@ -57,6 +66,10 @@ class Server:
     def peak_resident_bytes(self) -> int:
         status = (PROC / str(self.pid) / "status").read_text()
         return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
+def _fine_seconds(pid: int) -> float:
+    return int((PROC / str(pid) / "schedstat").read_text().split()[0]) / 1e9
 
 
 def _stat(pid: int) -> list[bytes]:

@@ -42,9 +42,9 @@ def _add_indexes() -> None:
     )
     op.create_index("club_by_country", "club", ["country"], postgresql_include=["id"])
     op.create_index("club_by_competition_id", "club", ["competition_id"])
-    op.create_index(
-        "clubs_that_list_in_public", "club", ["id"], postgresql_where="listing_audience = 'PUBLIC'"
-    )
+    public = "listing_audience = 'PUBLIC'"
+    op.create_index("clubs_that_list_in_public", "club", ["id"], postgresql_where=public)
+    op.create_index("people_who_list_in_public", "professional", ["id"], postgresql_where=public)
     op.create_index(
         "professional_by_position_born_on",
         "professional",

@@ -140,6 +140,7 @@ professional = Table(
     Index(None, "position", "born_on", postgresql_include=["id"]),
     Index(None, "nationalities", postgresql_using="gin"),
     Index(None, "height_cm"),
+    Index("people_who_list_in_public", "id", postgresql_where="listing_audience = 'PUBLIC'"),
     Index(None, "profile_type", postgresql_where="profile_type <> 'PLAYER'"),
     Index(None, "value_currency", "value_amount", "id"),
 )
