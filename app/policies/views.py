@@ -90,7 +90,7 @@ class Guarded:
     @property
     def is_empty(self) -> Condition:
         """Or withheld."""
-        return self._column.is_(None) if self._visible is None else self.is_known.is_not(True)
+        return self._column.is_(None) if self._visible is None else ~opaque(self.is_known)
 
     @property
     def table(self) -> FromClause:

@@ -113,10 +113,12 @@ FROM deal, LATERAL (VALUES
     (current_setting('benchmark.admins')::uuid, NULL, 'STATE')
 ) AS parties (party_id, side, sight);
 
-INSERT INTO agent (id, name)
-SELECT pg_temp.id_of('agent', n), 'Agent ' || n FROM standing WHERE n * 250 < (SELECT count(*) FROM standing);
+INSERT INTO agent (id, name, sort_name, search_keys)
+SELECT pg_temp.id_of('agent', n), name, sort_name, array_to_tsvector(search_keys)
+FROM person_name WHERE n * 250 < (SELECT count(*) FROM standing);
 
 INSERT INTO mandate (id, professional_id, agent_id, ends_on, confirmed_at, until_at)
-SELECT pg_temp.id_of('mandate', n), id, pg_temp.id_of('agent', n / 10 % (SELECT count(*) FROM agent)),
+SELECT pg_temp.id_of('mandate', n), id,
+    pg_temp.id_of('agent', n / 10 % (SELECT count(*) FROM agent)),
     current_date + 700, now(), current_date + 701
 FROM standing WHERE n % 10 = 1;
