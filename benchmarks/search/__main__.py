@@ -14,7 +14,7 @@ from app.domain.parties import Role
 from app.errors import OperatorError
 from benchmarks.search.cases import CASES
 from benchmarks.search.draws import Draws
-from benchmarks.search.market import check_usable, ensure_market
+from benchmarks.search.market import check_usable, ensure_market, warm
 from benchmarks.search.timing import as_table, measure
 from benchmarks.speed.load import WrongAnswer
 from benchmarks.speed.processes import PROC, mercato_serve
@@ -49,6 +49,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         migrate(url)
         keys = uvloop.run(ensure_market(url, data_dir, arguments.people, arguments.names))
         keys = {viewer: keys[viewer] for viewer in arguments.viewers}
+        uvloop.run(warm(url))
         draws, timings = uvloop.run(Draws.read(url)), {}
         with mercato_serve(data_dir) as server:
             for name, case in CASES.items():

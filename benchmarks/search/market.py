@@ -59,6 +59,19 @@ async def ensure_market(url: str, data_dir: Path, people: int, names: Path | Non
     return {"anonymous": None, **json.loads(record.read_text())}
 
 
+async def warm(url: str) -> None:
+    """Reads every table and index into PostgreSQL's memory, where a running market's are."""
+    sql = await asyncpg.connect(url)
+    try:
+        await sql.execute(
+            """CREATE EXTENSION IF NOT EXISTS pg_prewarm;
+            SELECT pg_prewarm(oid) FROM pg_class
+            WHERE relnamespace = 'public'::regnamespace AND relkind IN ('r', 'i')"""
+        )
+    finally:
+        await sql.close()
+
+
 def _clubs(rng: Random, count: int, models: list[list[str]]) -> Iterator[tuple[Any, ...]]:
     countries = rng.choices(_COUNTRIES, _SIZES, k=count)
     for number in range(count):
