@@ -8,7 +8,8 @@ from uuid import UUID
 
 from app.domain.inputs import check_between
 from app.domain.limits import MAX_BRIEF_ROUNDS
-from app.domain.lines import LINE_KINDS, Line
+from app.domain.line_base import SinglePayment
+from app.domain.lines import LINE_KINDS, AddOn, Instalments, Line, PlayerExchange, Salary
 from app.domain.money import clean_amount, clean_currency, share
 from app.domain.refusals import invalid, within
 from app.domain.terms import Terms
@@ -19,6 +20,8 @@ _DIGITS_OF_A_STEP = 3
 _SMALLEST_WEIGHT = 0.1
 # Shares of the value by which to hold back, where a wage cannot be set to reach it exactly.
 _MARGINS = (0, Fraction(1, 10**6), Fraction(1, 10**4), Fraction(1, 100))
+# Lines that only give to a seller or a person. Any other may hide a cost behind its value.
+_RECEIPTS = (SinglePayment, Instalments, Salary, AddOn, PlayerExchange)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,9 @@ class Brief:
     @property
     def rounds_left(self) -> int:
         return self.rounds - self.used
+
+    def stopped(self) -> "Brief":
+        return replace(self, used=self.rounds)
 
     def checked(self, side: Side, leg: Leg) -> "Brief":
         with within("brief"):
@@ -70,25 +76,29 @@ class Brief:
         )
         return sorted((self.ideal, round_sum, self.walk_away))[1]
 
-    def counter(self, side: Side, leg: Leg, theirs: Terms, ours: Terms | None) -> Terms | None:
-        """None where a person must look at their offer."""
+    def counter(
+        self, side: Side, leg: Leg, theirs: Terms, ours: Terms | None, *, gated: bool
+    ) -> Terms | None:
+        """None where a person must look at their offer. `gated`: the side has yet to consent."""
         if not (self.rounds_left and self._can_judge(theirs)):
             return None
-        offered = _value(theirs, leg)
-        if not any(line.key in self.refused_lines for line in theirs.lines) and (
-            _favours(side, offered, self.walk_away) or _brings_unvalued_terms(theirs, ours, leg)
-        ):
+        offered, allowed = _value(theirs, leg), self._without_refused(theirs)
+        within_bounds = allowed == theirs and _favours(side, offered, self.walk_away)
+        if within_bounds or _brings_unvalued_terms(allowed, ours, leg):
             return None
-        # No gate follows the acquiring club's word, so its counters hold only what it has written.
-        basis = ours if ours or side is Side.ACQUIRING_CLUB else theirs
+        basis = ours or (allowed if _may_borrow(side, allowed, gated) else None)
         if basis is None or not self._can_judge(basis):
             return None
-        kept = tuple(line for line in basis.lines if line.key not in self.refused_lines)
         best, worst = (min, max) if side is Side.ACQUIRING_CLUB else (max, min)
         target = self.step(self.used)
         if ours:
             target = worst(target, _value(ours, leg))
-        return _priced(replace(basis, lines=kept), leg, side, best(target, self.walk_away, offered))
+        value = best(target, self.walk_away, offered)
+        return _priced(self._without_refused(basis), leg, side, value)
+
+    def _without_refused(self, terms: Terms) -> Terms:
+        kept = (line for line in terms.lines if line.key not in self.refused_lines)
+        return replace(terms, lines=tuple(kept))
 
     def _can_judge(self, terms: Terms) -> bool:
         return (terms.deal_type, terms.currency) == (self.deal_type, self.currency)
@@ -107,6 +117,17 @@ def _brings_unvalued_terms(theirs: Terms, ours: Terms | None, leg: Leg) -> bool:
     return any(
         each not in known for each in (*Valuation(theirs, leg).not_valued, *theirs.conditions)
     )
+
+
+def _may_borrow(side: Side, theirs: Terms, gated: bool) -> bool:
+    """Whether it may offer, as its side's own, terms that only the other side has read."""
+    if side is Side.ACQUIRING_CLUB:
+        return False
+    if gated:
+        return all(isinstance(line, _RECEIPTS) for line in theirs.lines)
+    # Their acceptance would bind the side, so nothing but the sum may be theirs to choose.
+    undated = all(isinstance(line, SinglePayment) and not line.due_on for line in theirs.lines)
+    return undated and not theirs.starts_on
 
 
 def _priced(terms: Terms, leg: Leg, side: Side, value: Decimal) -> Terms | None:

@@ -96,7 +96,7 @@ TOLD_BY_TIER = tuple(
         (
             *("CONDITION_", "MILESTONE_", "ADD_ON_", "PAYMENT_", "REVIEW_"),
             *("MESSAGE", "DOCUMENT_", "QUESTION_", "FOLLOWED_UP", "ESCALATED"),
-            *("PROCEDURE_", "IMPASSE_", "VERDICT_"),
+            *("PROCEDURE_", "IMPASSE_", "ARBITRATION_", "VERDICT_"),
         )
     )
 )

@@ -9,7 +9,6 @@ from sqlalchemy import (
     false,
     func,
     or_,
-    select,
     true,
 )
 
@@ -120,7 +119,6 @@ def audit_trail(viewer: Viewer) -> View:
 
 
 def other_parties() -> ColumnElement[Any]:
-    """Those in which the viewer's user holds a seat."""
-    same_user = _seat.join(_own_seat, _own_seat.c.user_id == _seat.c.user_id)
-    found = select(_seat.c.party_id).select_from(same_user).where(_own_seat.c.id == SEAT, is_held)
+    """Those in which the viewer has himself taken up a seat."""
+    found = OWN_SEATS.select(OWN_SEATS.value("party_id"))
     return func.array(found.correlate(None).scalar_subquery(), type_=Ids)

@@ -9,11 +9,10 @@ from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import insert_row, upsert_rows
 from app.domain.briefs import Brief
-from app.domain.dossier import Dossier
 from app.domain.inputs import clean_name
 from app.domain.journal import Entry
 from app.domain.negotiation import advice, arbitration, briefing, talking
-from app.domain.negotiation.participants import Participant, find_deal
+from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.proposing import Proposal
 from app.domain.parties import Actor
 from app.domain.refusals import not_found
@@ -23,8 +22,7 @@ from app.domain.terms import Terms
 from app.domain.words import Leg
 from app.policies.authority import check_admin, signed_in
 from app.services.changes import change
-from app.services.commands import About, run_within
-from app.services.deals import on_deal, on_offer, with_exchanges
+from app.services.deals import on_deal, on_offer, with_exchanges, within_deal
 from app.services.outcomes import Outcome
 from app.services.reads import finance, journal, offers
 from app.services.reads.offers import Request
@@ -48,12 +46,12 @@ async def add_document(
     file.content.seek(0)
     content = await asyncio.to_thread(file.content.read)
 
-    async def work(tx: Transaction, dossier: Dossier, actor: Actor) -> Outcome:
-        entry = talking.add_document(find_deal(dossier, actor, deal_id), leg, name, len(content))
+    async def work(tx: Transaction, me: Participant) -> UUID:
+        entry = talking.add_document(me, leg, name, len(content))
         await insert_row(tx, tables.document, {"entry_id": entry.id, "content": content})
-        return Outcome(entry.id, deal_id)
+        return entry.id
 
-    return await run_within(session, About.DEAL, deal_id, work)
+    return await within_deal(session, deal_id, work)
 
 
 async def recommend(session: Session, offer_id: UUID, step: Step, reasons: str) -> Outcome:

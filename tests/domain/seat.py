@@ -6,7 +6,10 @@ from app.domain.deals import Deal, GateKind
 from app.domain.listings import ListingPolicy
 from app.domain.negotiation import (
     actions,
+    advice,
     answering,
+    arbitration,
+    briefing,
     clauses,
     contracts,
     disclosing,
@@ -19,6 +22,7 @@ from app.domain.negotiation import (
     proposing,
     registration,
     representation,
+    talking,
 )
 from app.domain.negotiation.participants import find_deal, find_offer
 from app.domain.negotiation.proposing import Proposal
@@ -123,6 +127,9 @@ class Seat:
         powers = representation.Powers(day(until), **powers)
         return _on_person(representation.propose)(self, agent, powers)
 
+    def can_on(self, deal, leg):
+        return set(_on_deal(actions.leg_actions)(self, deal, leg, None))
+
     def can(self, deal):
         return set(_on_deal(actions.deal_actions)(self, deal))
 
@@ -152,6 +159,23 @@ class Seat:
     exercise = _on_deal(clauses.exercise)
     show = _on_deal(disclosing.disclose, DataType.MEDICAL, True)
     end_loan = _on_deal(contracts.end_loan)
+
+    write = _on_deal(talking.send_message)
+    share = _on_deal(talking.add_document)
+    mark_read = _on_deal(talking.mark_read)
+    ask = _on_deal(talking.ask)
+    answer = _on_deal(talking.answer)
+    decline = _on_deal(talking.decline)
+    follow_up = _on_deal(talking.follow_up)
+    recommend = _on_offer(advice.recommend)
+    instruct = _on_deal(advice.instruct)
+    propose_procedure = _on_deal(arbitration.propose)
+    agree_procedure = _on_deal(arbitration.agree)
+    declare_impasse = _on_deal(arbitration.declare_impasse)
+    give_verdict = _on_deal(arbitration.give_verdict)
+    send_verdict = _on_deal(arbitration.send_verdict)
+    brief = _on_deal(briefing.set_on_leg)
+    brief_listing = _on_person(briefing.set_on_listing)
 
     update_listing = _on_person(listing.update)
     unlist = _on_person(listing.withdraw)

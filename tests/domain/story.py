@@ -11,7 +11,7 @@ from uuid import UUID
 
 from app.domain.countries import TIME_ZONES
 from app.domain.dossier import Dossier, Knowledge, MarketSettings
-from app.domain.negotiation.settling import settle
+from app.domain.negotiation.settling import conclude, settle
 from app.domain.parties import ADMINS, Actor, Club, Role
 from app.domain.people import Person, ProfileType
 from app.domain.refusals import Refusal
@@ -152,7 +152,7 @@ class Story:
         except Refusal:
             assert repr(dossier) == before
             raise
-        settle(dossier)
+        conclude(dossier)
         return made
 
     # What the last command or wait set off

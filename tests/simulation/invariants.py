@@ -117,6 +117,8 @@ class Witness:
             for party in event.recipients if deal else ():
                 side = _side_of(deal, party, agents)
                 assert party == ADMINS or side in deal.reached, f"{event} went to an outsider"
+                if party == ADMINS and event.type == "ARBITRATION_OPENED":
+                    continue
                 if event.offer_id or event.entry_id or (event.leg and event.type in TOLD_BY_TIER):
                     assert side in _LEG_SIDES[event.leg], f"{event} left its leg"
 

@@ -9,6 +9,7 @@ from app.domain.inputs import check_between, required_text
 from app.domain.journal import Entry, EntryKind
 from app.domain.limits import MAX_ROUNDS
 from app.domain.negotiation import ending, proposing, steps
+from app.domain.negotiation.fit import check_dates, check_type
 from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.proposing import Proposal
 from app.domain.negotiation.talking import check_talk
@@ -96,6 +97,8 @@ def declare_impasse(me: Participant, leg: Leg, reason: str, next_step: NextStep)
 
 def call_arbitrators(dossier: Dossier, deal: Deal) -> None:
     for leg in Leg:
+        if deal.talks(leg).deadlocked and deal.accepted(leg):
+            deal.change_talks(leg, deadlocked=False)
         arbitrator_id = deal.arbitrator_of(leg)
         if arbitrator_id != deal.talks(leg).put_before:
             deal.change_talks(leg, put_before=arbitrator_id)
@@ -112,6 +115,9 @@ def check_give_verdict(me: Participant, leg: Leg) -> None:
 def give_verdict(me: Participant, leg: Leg, verdict: Proposal, reasons: str) -> Entry:
     check_give_verdict(me, leg)
     terms = verdict.terms.checked(leg)
+    # He gives only one, so it must be an offer that a side can send.
+    check_type(me.dossier, me.deal, leg, terms.deal_type)
+    check_dates(me.dossier, me.deal, leg, terms)
     proposing.check_exchanges(me, verdict)
     entry = me.record(EntryKind.VERDICT, leg, terms=terms, text=required_text(reasons, "reasons"))
     me.deal.change_talks(leg, decided=True, proposal=None)

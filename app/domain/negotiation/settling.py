@@ -7,7 +7,7 @@ from app.domain.dossier import Dossier
 from app.domain.events import EventType
 from app.domain.negotiation import steps
 from app.domain.negotiation.arbitration import call_arbitrators
-from app.domain.negotiation.briefing import counter_for_briefs
+from app.domain.negotiation.briefing import counter_for_briefs, retire_briefs
 from app.domain.negotiation.fit import check_against_contract
 from app.domain.negotiation.reminders import remind, reminders_due
 from app.domain.offers import OfferState
@@ -26,6 +26,7 @@ def settle(dossier: Dossier) -> None:
     if requests := dossier.contract_requests:
         held_id = dossier.contract.id if dossier.contract else None
         dossier.contract_requests = [each for each in requests if each.tenure_id == held_id]
+    retire_briefs(dossier)
     for deal in dossier.deals:
         if deal.takes_effect_at and deal.takes_effect_at <= dossier.now:
             deal.committed = False

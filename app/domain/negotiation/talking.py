@@ -55,11 +55,13 @@ def mark_read(me: Participant, last: Entry) -> None:
     """Up to a named entry, so that one which arrives meanwhile stays unread."""
     if last.leg is None:
         raise invalid("That entry is on no leg.", "entryId")
-    side, talks = check_talk(me, last.leg), me.deal.talks(last.leg)
+    side, talks = me.side_on(last.leg), me.deal.talks(last.leg)
     if not talks.has_read(side, last.at):
         marks = dict(talks.read_until) | {side: last.at}
         me.deal.change_talks(last.leg, read_until=tuple(marks.items()))
-        steps.tell_leg(me.dossier, me.deal, EventType.MESSAGES_READ, last.leg, side)
+        # Telling an agent who came after the close would seat him in the deal.
+        if me.deal.stage is not DealStage.CLOSED:
+            steps.tell_leg(me.dossier, me.deal, EventType.MESSAGES_READ, last.leg, side)
 
 
 def check_ask(me: Participant, leg: Leg) -> Side:

@@ -35,5 +35,5 @@ class Brief:
     ideal: Decimal = plain("The guaranteed value that it starts at.")
     walk_away: Decimal = plain("The one that it never passes.")
     rounds: int = plain("How many counters it may send in a deal.")
-    rounds_left: int = plain("How many remain. None once it is stopped.")
+    rounds_left: int = plain("How many remain: 0 once it is stopped.")
     refused_lines: list[str] = plain("Kinds of line that it leaves out of its counters.")

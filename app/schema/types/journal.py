@@ -1,4 +1,4 @@
-"""A deal's journal and landmarks, arbitration, and briefs."""
+"""A deal's journal and landmarks, concessions and arbitration."""
 
 from datetime import datetime
 from typing import TYPE_CHECKING, Annotated

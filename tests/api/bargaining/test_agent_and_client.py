@@ -133,6 +133,18 @@ async def test_a_replaced_agent_loses_sight_at_once_and_the_new_one_joins(market
     assert ending.code == NEEDS_INSTRUCTION
 
 
+async def test_a_club_cannot_shut_an_agent_out_by_taking_a_seat_under_his_address(
+    market, buyer, client
+):
+    agent = await market.agent(client, may_answer=True)
+    email = (await agent.query("{ viewer { email } }")).viewer.email
+    invited = await buyer.invite_create(email=email, role="SCOUT")
+    await market.anonymous.invite_accept(token=invited.token, password="the club's own choice")
+    assert (await agent.offer_accept(offer_id=await bid(buyer, client, free()))).offer.state == (
+        "ACCEPTED"
+    )
+
+
 async def test_an_agent_with_a_seat_in_one_of_the_clubs_does_not_act_in_that_deal(
     market, buyer, rival, client
 ):

@@ -144,3 +144,11 @@ async def test_an_impasse_is_no_way_for_a_club_to_stop_a_free_move(seller, buyer
         deal_id=deal, leg="CLUB", reason="No.", next_step="NOTHING"
     )
     assert refusal.message == "The owning club cannot stop a free move."
+
+
+async def test_a_seat_that_reads_no_pay_is_not_told_of_arbitration_over_it(market, buyer, leaver):
+    judge, lowered = await arbitrator(market), await market.staff(buyer, "NEGOTIATOR", "SPORTING")
+    deal = (await bid(buyer, leaver, free())).deal
+    await agree_procedure(buyer, leaver, deal, judge, "PERSONAL", rounds=1)
+    told = ["ARBITRATION_OPENED" in await each.told() for each in (buyer, judge, lowered)]
+    assert told == [True, True, False]

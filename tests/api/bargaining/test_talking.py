@@ -111,3 +111,9 @@ async def test_an_agreed_deal_is_reminded_once_before_each_window_closes(
     once = [{"WINDOW_CLOSING": 1}] * 3
     assert await _told_over(market, clock, 96, seller, buyer, player) == once
     assert await _told_over(market, clock, 360, seller, buyer, player) == once
+
+
+async def test_a_refused_document_still_shows_the_deal(buyer, player):
+    deal = (await bid(buyer, player)).deal
+    empty = await buyer.attempt("document_add", deal_id=deal, leg="CLUB", name="a", file=File())
+    assert (empty.errors[0].field, empty.deal.id) == (["file"], deal.id)

@@ -1,0 +1,59 @@
+"""Recommendations and instructions."""
+
+import pytest
+
+from app.domain.talks import NextStep, Step
+from app.domain.words import Leg
+from tests.domain.notation import free, last, refused
+
+
+@pytest.fixture
+def deal(story, buyer):
+    story.has_no_club()
+    story.hires_agent()
+    return buyer.open(free())
+
+
+def test_only_the_agent_recommends_an_answer_and_only_his_side_is_told(story, player, agent, deal):
+    with refused("FORBIDDEN"):
+        player.recommend(deal, Step.ACCEPT, "Good.", ())
+    with refused("INVALID", "step"):
+        agent.recommend(deal, Step.WAIT, "Good.", ())
+    advice = agent.recommend(deal, Step.ACCEPT, "Good.", ())
+    assert (advice.step, advice.offer_id, advice.text) == ("ACCEPT", last(deal).id, "Good.")
+    assert story.told() == ["ADVICE_GIVEN on PERSONAL: agent player"]
+
+
+def test_an_instruction_is_the_clients_and_must_fit_its_offer(player, agent, deal):
+    offer_id = last(deal).id
+    with refused("FORBIDDEN", saying="himself"):
+        agent.instruct(deal, Step.ACCEPT, offer_id, None)
+    for step, named, code, field in (
+        (Step.ACCEPT, None, "INVALID", "offerId"),
+        (Step.WAIT, offer_id, "INVALID", "offerId"),
+        (Step.ACCEPT, deal.id, "NOT_FOUND", "offerId"),
+        (Step.SEND, offer_id, "OFFER_NOT_OPEN", "offerId"),
+        (Step.WITHDRAW, offer_id, "FORBIDDEN", None),
+    ):
+        with refused(code, field):
+            player.instruct(deal, step, named, None)
+
+
+@pytest.mark.parametrize("step", [Step.ACCEPT, Step.COUNTER, Step.REJECT])
+def test_it_frees_one_answer_to_one_offer(buyer, player, agent, deal, step):
+    answers = {"ACCEPT", "COUNTER", "REJECT"}
+    player.instruct(deal, step, last(deal).id, None)
+    assert agent.can_answer(deal) & answers == {step}
+    buyer.revise(deal)
+    assert agent.can_answer(deal) & answers == set()
+
+
+def test_it_ends_with_the_mandate(story, player, agent, deal):
+    player.instruct(deal, Step.END_DEAL, None, None)
+    assert "CLOSE_AT_IMPASSE" in agent.can_on(deal, Leg.PERSONAL)
+    player.end_mandate(story.dossier.mandate)
+    with refused("INVALID", saying="no agent"):
+        player.instruct(deal, Step.WAIT, None, None)
+    story.hires_agent()
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        agent.declare_impasse(deal, Leg.PERSONAL, "Too low.", NextStep.NOTHING)

@@ -1,0 +1,90 @@
+"""Procedures, impasses and verdicts."""
+
+import pytest
+
+from app.domain.negotiation.proposing import Proposal
+from app.domain.talks import NextStep
+from app.domain.words import Leg
+from tests.domain.notation import fee, free, last, loan, refused, renewal
+
+CLUB = Leg.CLUB
+
+
+@pytest.fixture
+def deal(buyer):
+    return buyer.open(fee(10))
+
+
+def agree_procedure(story, deal, other, leg=CLUB, rounds=None):
+    story.buyer.propose_procedure(deal, leg, story.admin.actor.seat_id, rounds)
+    other.agree_procedure(deal, leg, deal.talks(leg).proposal.id)
+
+
+def test_the_last_round_calls_the_arbitrator_and_his_verdict_frees_the_leg(
+    story, seller, buyer, admin, deal
+):
+    agree_procedure(story, deal, seller, rounds=2)
+    with refused("FORBIDDEN"):
+        admin.give_verdict(deal, CLUB, Proposal(fee(15)), "Early.")
+    seller.counter(deal, fee(30))
+    assert story.told()[-2:] == [
+        "ARBITRATION_OPENED on CLUB: buyer seller",
+        "ARBITRATION_OPENED on CLUB: admins",
+    ]
+    with refused("IN_ARBITRATION"):
+        buyer.counter(deal, fee(11))
+    verdict = admin.give_verdict(deal, CLUB, Proposal(fee(15)), "Halfway.")
+    assert (verdict.kind, verdict.text, admin.can_on(deal, CLUB)) == ("VERDICT", "Halfway.", set())
+    buyer.send_verdict(deal, CLUB, Proposal(verdict.terms))
+    assert (last(deal).terms, last(deal).state, last(deal).number) == (fee(15), "SENT", 3)
+    assert not {"PROPOSE_PROCEDURE", "ASK_FOR_ARBITRATION"} & buyer.can_on(deal, CLUB)
+
+
+def test_a_procedure_needs_both_sides_an_owner_and_rounds_that_are_left(
+    story, seller, buyer, admin, deal
+):
+    seller.counter(deal, fee(30))
+    for rounds in (0, 1, 101):
+        with refused("INVALID", "rounds"):
+            buyer.propose_procedure(deal, CLUB, admin.actor.seat_id, rounds)
+    buyer.propose_procedure(deal, CLUB, admin.actor.seat_id, 2)
+    proposed = deal.talks(CLUB).proposal.id
+    with refused("NOT_YOUR_TURN"):
+        buyer.agree_procedure(deal, CLUB, proposed)
+    with refused("INVALID", "procedureId"):
+        seller.agree_procedure(deal, CLUB, deal.id)
+    story.change_club(seller, approval_required=True)
+    with refused("APPROVAL_REQUIRED"):
+        seller.negotiator.agree_procedure(deal, CLUB, proposed)
+    assert deal.arbitrator_of(CLUB) is None
+
+
+def test_an_acceptance_ends_the_arbitration_that_an_impasse_asked_for(story, seller, buyer, deal):
+    with refused("INVALID", "nextStep"):
+        seller.declare_impasse(deal, CLUB, "Too low.", NextStep.ARBITRATION)
+    agree_procedure(story, deal, seller)
+    seller.declare_impasse(deal, CLUB, "Too low.", NextStep.ARBITRATION)
+    with refused("IN_ARBITRATION"):
+        buyer.declare_impasse(deal, CLUB, "Too high.", NextStep.ARBITRATION)
+    seller.accept(deal)
+    buyer.bid(deal, fee(9))
+    assert deal.arbitrator_of(CLUB) is None
+
+
+def test_any_other_impasse_closes_the_deal(seller, deal):
+    seller.declare_impasse(deal, CLUB, "Too low.", NextStep.BACK_TO_MARKET)
+    assert (deal.close_reason, deal.note, deal.note_leg) == ("IMPASSE", "Too low.", CLUB)
+
+
+def test_the_one_verdict_cannot_be_spent_on_terms_that_nobody_could_send(
+    story, buyer, player, admin
+):
+    story.has_no_club()
+    deal, leg = buyer.open(free()), Leg.PERSONAL
+    agree_procedure(story, deal, player, leg, rounds=1)
+    with refused("INVALID", "terms.startsOn"):
+        admin.give_verdict(deal, leg, Proposal(free(starts=None)), "Fair.")
+    for terms in (renewal(), loan()):
+        with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType"):
+            admin.give_verdict(deal, leg, Proposal(terms), "Fair.")
+    assert admin.can_on(deal, leg) == {"GIVE_VERDICT"}

@@ -1,0 +1,76 @@
+"""Messages, documents, questions and follow-ups."""
+
+import pytest
+
+from app.domain.words import Leg, Side
+from tests.domain.notation import fee, refused
+
+CLUB = Leg.CLUB
+
+
+@pytest.fixture
+def deal(buyer):
+    return buyer.open(fee())
+
+
+def test_a_leg_is_open_for_talk_from_its_first_offer_until_the_close(story, seller, buyer, deal):
+    with refused("INVALID", "leg"):
+        buyer.write(deal, Leg.PERSONAL, "Hello.")
+    with refused("INVALID", "text"):
+        buyer.write(deal, CLUB, " ")
+    assert seller.write(deal, CLUB, "Hello.").text == "Hello."
+    assert story.told() == ["MESSAGE_SENT on CLUB by OWNING_CLUB: buyer seller"]
+    buyer.withdraw(deal)
+    with refused("DEAL_NOT_OPEN"):
+        seller.write(deal, CLUB, "Wait.")
+
+
+def test_a_read_mark_only_moves_on_and_outlasts_the_close(story, seller, buyer, deal):
+    said = []
+    for text in ("One", "Two", "Three"):
+        story.wait(minutes=1)
+        said.append(seller.write(deal, CLUB, text))
+
+    def read():
+        return [deal.talks(CLUB).has_read(Side.ACQUIRING_CLUB, each.at) for each in said]
+
+    buyer.mark_read(deal, said[1])
+    assert story.told() == ["MESSAGES_READ on CLUB by ACQUIRING_CLUB: buyer seller"]
+    buyer.mark_read(deal, said[0])
+    assert (read(), story.told()) == ([True, True, False], [])
+    seller.withdraw(deal)
+    buyer.mark_read(deal, said[2])
+    assert (read(), story.told()) == ([True] * 3, [])
+
+
+def test_the_other_side_closes_a_question_once(seller, buyer, deal):
+    first, second = (buyer.ask(deal, CLUB, text) for text in ("Is he fit?", "Is he keen?"))
+    with refused("NOT_YOUR_TURN"):
+        buyer.answer(deal, first, "Yes.")
+    assert seller.answer(deal, first, "Yes.").replies_to == first.id
+    with refused("INVALID", "questionId"):
+        seller.decline(deal, first, None)
+    assert seller.decline(deal, second, None).kind == "QUESTION_DECLINED"
+    assert deal.talks(CLUB).questions == ()
+
+
+def test_questions_and_documents_stop_at_their_limits(seller, buyer, deal):
+    for _ in range(20):
+        buyer.ask(deal, CLUB, "Why?")
+    for _ in range(49):
+        buyer.share(deal, CLUB, "scan.pdf", 1)
+    assert ["ASK_QUESTION" in each.can_on(deal, CLUB) for each in (buyer, seller)] == [False, True]
+    buyer.share(deal, CLUB, "scan.pdf", 1)
+    with refused("INVALID", "file"):
+        buyer.share(deal, CLUB, "scan.pdf", 1)
+
+
+def test_only_an_unanswered_offer_of_ones_own_is_chased(story, seller, buyer, deal):
+    with refused("INVALID", "leg"):
+        seller.follow_up(deal, CLUB, "Well?", False)
+    assert buyer.follow_up(deal, CLUB, "Well?", False).kind == "FOLLOW_UP"
+    story.wait(days=8)
+    assert buyer.follow_up(deal, CLUB, "Well?", True).kind == "ESCALATION"
+    seller.reject(buyer.bid(deal, fee()))
+    with refused("INVALID", "leg"):
+        buyer.follow_up(deal, CLUB, "Well?", False)
