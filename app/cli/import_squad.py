@@ -61,13 +61,13 @@ def run_import(
         outcome = asyncio.run(_import(url, file, club_id, options, progress, dry_run))
     if outcome.result:
         _show(*_report(outcome.result, with_rows=dry_run and not outcome.errors))
-    _show(*(f"Note: {_for_command_line(each)}" for each in outcome.warnings))
+    _show(*(f"Note: {_for_command_line(each.message)}" for each in outcome.warnings))
     if outcome.errors:
         # The report has listed the bad rows, and the last error counts them.
         errors = (
             outcome.errors[-1:] if outcome.result and outcome.result.bad_rows else outcome.errors
         )
-        raise OperatorError("\n".join(map(_for_command_line, errors)))
+        raise OperatorError("\n".join(_for_command_line(each.message) for each in errors))
     _show("This was a dry run: nothing changed." if dry_run else "The squad is imported.")
 
 
@@ -84,12 +84,12 @@ async def _import(
             return Outcome(errors=[refusal])
 
 
-def _for_command_line(refusal: Refusal) -> str:
+def _for_command_line(message: str) -> str:
     def flag(name: re.Match[str]) -> str:
         words = re.sub("[A-Z]", lambda hump: f"-{hump[0].lower()}", name[1])
         return "--column HEADER=FIELD" if words == "columns" else f"--{words}"
 
-    return _OPTION.sub(flag, refusal.message)
+    return _OPTION.sub(flag, message)
 
 
 def _show(*lines: str) -> None:
@@ -117,7 +117,7 @@ def _report(report: Report, *, with_rows: bool) -> Iterator[str]:
             )
             said = "; ".join(filter(None, (*changes, row.note)))
             yield f"Line {row.line}, {row.action.spoken} {row.name}: {said}"
-    yield from (f"Bad: {row}" for row in report.bad_rows)
+    yield from (f"Bad: {_for_command_line(str(row))}" for row in report.bad_rows)
     counts = [f"{n:,} {what.replace('_', ' ')}" for what, n in asdict(report.counts).items() if n]
     if counts:
         yield f"Rows: {', '.join(counts)}."

@@ -106,6 +106,9 @@ def import_squad(
     decimal_mark: Annotated[
         str | None, typer.Option(metavar="MARK", help="POINT or COMMA.")
     ] = None,
+    lookalikes: Annotated[
+        str | None, typer.Option(metavar="WHO", help="SAME_PERSON or NEW_PERSON.")
+    ] = None,
     currency: Annotated[str | None, typer.Option(help="Of amounts that name none.")] = None,
     contract_end_month: Annotated[
         int | None, typer.Option(help="For contract ends given as a year alone.")
@@ -118,7 +121,7 @@ def import_squad(
 ) -> None:
     """Add and update a club's people from its own file."""
     from app.cli.import_squad import mapped, member_of, run_import
-    from app.domain.squads import DateOrder, DecimalMark
+    from app.domain.squads import DateOrder, DecimalMark, Lookalike
     from app.imports.squad.options import Options
     from app.settings import load_settings
 
@@ -126,6 +129,7 @@ def import_squad(
         columns=tuple(map(mapped, column or ())),
         date_order=member_of(DateOrder, date_order) if date_order else None,
         decimal_mark=member_of(DecimalMark, decimal_mark) if decimal_mark else None,
+        lookalikes=member_of(Lookalike, lookalikes) if lookalikes else None,
         currency=currency,
         contract_end_month=contract_end_month,
         encoding=encoding,

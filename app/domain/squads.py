@@ -76,6 +76,13 @@ class DecimalMark(Word):
     COMMA = auto()
 
 
+class Lookalike(Word):
+    """Who a row is, if someone on file has its birth date or much of its name, but not both."""
+
+    SAME_PERSON = auto()
+    NEW_PERSON = auto()
+
+
 class SquadAction(Word):
     """What a row does. JOIN attaches someone on file who has no club; if he has a seat, the import
     itself says WAIT instead. WAIT needs his or an admin's confirmation. LEAVE_ALONE: he is

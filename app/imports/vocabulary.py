@@ -12,7 +12,11 @@ from app.domain.names import words_of
 Meaning = TypeVar("Meaning")
 
 _ARABIC_ARTICLE = re.compile("^ال(?=...)")
-_SPECIFIC_FIRST = {"DF": 1, "MF": 1, "FW": 1}
+POSITIONS_IN_LINE = {
+    "DF": ("CB", "LB", "RB"),
+    "MF": ("DM", "CM", "AM", "LM", "RM"),
+    "FW": ("LW", "RW", "SS", "CF"),
+}
 _BETWEEN_POSITIONS = re.compile(r"[,;/|()\n،]|\s[-–]\s")
 
 
@@ -80,4 +84,4 @@ def position_code(text: str) -> str | None:
     codes = list(filter(None, parts))
     if not codes or len(codes) < len(parts):
         return known.get(text)
-    return min(codes, key=lambda code: _SPECIFIC_FIRST.get(code, 0))
+    return min(codes, key=lambda code: code in POSITIONS_IN_LINE)

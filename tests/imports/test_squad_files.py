@@ -61,6 +61,15 @@ def option_asked(file):
         ("Valor", "R$ 900.000", money(900_000, "BRL")),
         ("القيمة السوقية", "١٫٥ مليون ر.س", money(1_500_000, "SAR")),
         ("Weekly wage", "£1,000", money(52_000, "GBP")),
+        *((each, "£1,000", money(12_000, "GBP")) for each in ("Wage (p/m)", "Salary (£/m)")),
+        ("Basic Wage (p/w)", "£1,000", money(52_000, "GBP")),
+        ("Gehalt (brutto, mtl.)", "1.000 €", money(12_000)),
+        *((f"Marktwert ({each})", "800", money(800_000)) for each in ("TEUR", "T€", "in 1000 €")),
+        ("Value (our estimate)", "€1.5m", money(1_500_000)),
+        ("Value (2026/27)", "€500", money(500)),
+        ("Multa rescisória", "R$ 1,2 bi", money(1_200_000_000, "BRL")),
+        ("القيمة", "500 ريال سعودي", money(500, "SAR")),
+        ("Ruolo", "P", "GK"),
         ("Monatsgehalt (EUR)", "1000", money(12_000)),
         *(("Pos.", cell, "CB") for cell in ("cb", "Centre-Back", "قلب دفاع", "Defender - CB")),
         ("Nationality", "Korea, South", ("KR",)),
@@ -149,6 +158,14 @@ def test_the_encoding_is_found_and_a_doubtful_one_is_mentioned(name, encoding):
             money(1250, "KWD"),
         ),
         ("Value", "5000", "currency", {"currency": "gbp"}, money(5000, "GBP")),
+        ("القيمة", "500 جنيه", "currency", {"currency": "EGP"}, money(500, "EGP")),
+        *(
+            (header, cell, "columns", {"columns": (("2", field),)}, money(500))
+            for header, cell, field in (
+                ("Value (€ lakh)", "500", SquadField.MARKET_VALUE),
+                ("Stipendio annuo (netto)", "€500", SquadField.YEARLY_SALARY),
+            )
+        ),
         ("Contract", "2027", "contractEndMonth", {"contract_end_month": 6}, JUNE),
     ],
 )
@@ -156,6 +173,15 @@ def test_what_is_ambiguous_names_the_column_and_the_option(header, cell, option,
     file = column(header, cell)
     assert option_asked(file) == option and repr(header) in file.problems[0].message
     assert values(column(header, cell, **given))[0][0] == value
+
+
+def test_riyals_are_not_taken_for_the_currency_of_another_row():
+    assert option_asked(column("Value", "€500", "500 riyals")) == "currency"
+    assert option_asked(column("Value (riyals)", "€500", "500")) == "currency"
+
+
+def test_a_first_surname_joins_the_name():
+    assert values(read("Nombre;Primer apellido\nIker;Solana")) == [["Iker Solana"]]
 
 
 def test_another_columns_dates_settle_the_order():

@@ -42,11 +42,25 @@ async def test_a_row_changes_only_what_it_states(seller):
     assert set(await squad(seller)) == {"Noah Brandt", "Sami Haddad"}
 
 
-async def test_a_shorter_name_is_the_same_man_and_a_twin_is_not(seller):
+async def test_a_shorter_name_is_the_same_man_and_a_listed_twin_is_not(seller):
     await upload(seller, TWO)
-    answer = await upload(seller, HEADER + "Haddad,1998-11-02,,181\nLuc Brandt,2003-01-07,,177")
+    others = "Haddad,1998-11-02,,181\nLuc Brandt,2003-01-07,,177\nNoé Brandt,2003-01-07,,"
+    answer = await upload(seller, HEADER + others)
     assert [row.action for row in answer.report.rows] == ["UPDATE", "ADD"]
-    assert "Noé Brandt, born on the same day" in answer.warnings[0].message
+
+
+async def test_a_lookalike_is_neither_added_nor_matched_until_the_caller_says(seller):
+    await upload(seller, TWO)
+    text = HEADER + "Luc Brandt,2003-01-07,,177"
+    assert "may be Noé Brandt" in (await upload(seller, text)).errors[0].message
+    assert counts(await preview(seller, text, lookalikes="SAME_PERSON")) == {"updated": 1}
+    assert counts(await upload(seller, text, lookalikes="NEW_PERSON")) == {"added": 1}
+
+
+async def test_a_line_does_not_replace_a_position_that_lies_in_it(seller):
+    await upload(seller, "name,position\nBack,RB\nMoved,RB")
+    await upload(seller, "name,position\nBack,Defender\nMoved,Forward")
+    assert [each.position for each in (await squad(seller)).values()] == ["RB", "FW"]
 
 
 async def test_another_birth_date_is_a_namesake_only_if_both_are_listed(seller):

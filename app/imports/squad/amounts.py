@@ -18,6 +18,8 @@ from app.imports.vocabulary import glossary
 
 # The one sign that many currencies share.
 DOLLAR = "$"
+# For a word that several countries give their money, such as riyal.
+UNNAMED = "?"
 _AMOUNT = re.compile(r"(\D*?)(-?\d(?:[\d.,' ]*\d)?(?:[eE][-+]?\d\d?)?)(?:[.,]-)?(\D*)")
 _NO_PART_OF_A_UNIT = re.compile(r"[^\w\s.$€£¥₹₩₪₫₱₺]")
 _PLAIN_DOLLAR = re.compile(r"(?<![A-Z])\$")
@@ -57,11 +59,11 @@ def split_unit(text: str) -> tuple[Unit, list[str]]:
     currency, scale, rest = DOLLAR if _PLAIN_DOLLAR.search(spelled) else None, None, []
     for word in words_of(spelled):
         code = word.upper() if word.upper() in _codes() else glossary("currencies").get(word)
-        if code and currency in (None, DOLLAR, code):
-            currency = code
-        elif scale is None and (factor := glossary("scales").get(word)):
-            scale = int(factor)
-        else:
+        # One word can be both, as TEUR is.
+        is_currency = code and currency in (None, DOLLAR, UNNAMED, code)
+        factor = None if scale else glossary("scales").get(word)
+        currency, scale = code if is_currency else currency, int(factor) if factor else scale
+        if not (is_currency or factor):
             rest.append(word)
     return Unit(currency, scale), rest
 
@@ -89,6 +91,6 @@ def read_currency(text: str) -> str:
     if passes(lambda: clean_currency(text)):
         return clean_currency(text)
     currency, scale = _unit(text, False)
-    if currency is None or scale:
+    if currency is None or currency == UNNAMED or scale:
         raise ValueError(text)
     return currency

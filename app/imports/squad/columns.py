@@ -13,7 +13,7 @@ from app.domain.payments import PERIODS_IN_A_YEAR
 from app.domain.refusals import Refusal
 from app.domain.squads import DateOrder, DecimalMark, SquadField
 from app.imports.cells import Kind, read_each
-from app.imports.squad.amounts import DOLLAR, Amount
+from app.imports.squad.amounts import DOLLAR, UNNAMED, Amount
 from app.imports.squad.headers import SALARIES, Column
 from app.imports.squad.kinds import AMOUNTS, DATES, FREE_TEXT, YEAR_ALONE, kind_of
 from app.imports.squad.options import Options, quoted, settled_by
@@ -179,15 +179,24 @@ class ColumnReader:
             how = "to map it to IGNORED, or put the unit in its header, such as (€m)"
             self._ask("columns", column, says, how)
             return amounts
+        if column.meaning.unread and not column.is_mapped and _rest_on_header(written, column):
+            says = f"says {quoted(' '.join(column.meaning.unread))}, which is not understood"
+            how = f"to map it to {column.field} if its amounts stand as written, or to IGNORED"
+            self._ask("columns", column, says, how)
+            return amounts
         dollar = stated if stated in _DOLLAR_SIGNED else "USD"
-        signs = {amount.unit.currency for amount in written} - {None}
-        usual = unit.currency or stated or (signs.copy().pop() if len(signs) == 1 else None)
+        signs = {amount.unit.currency for amount in written} - {None, UNNAMED}
+        named = (unit.currency if unit.currency != UNNAMED else None) or stated
+        usual = named or (signs.copy().pop() if len(signs) == 1 and not unit.currency else None)
         values, used = [], set()
         for amount, beside in zip(amounts, currencies or [None] * len(amounts), strict=True):
             value = amount
             if isinstance(amount, Amount):
                 own = amount.unit.currency
-                code = (own if own != DOLLAR else None) or beside or own or usual
+                if own == UNNAMED:
+                    code = beside or named
+                else:
+                    code = (own if own != DOLLAR else None) or beside or own or usual
                 used.add(code)
                 value = _as_money(amount, dollar if code == DOLLAR else code, column)
             values.append(value)
@@ -232,6 +241,11 @@ def _values(each: _Cells, notation: int) -> list[Any]:
         else:
             values[cell] = Fault(f"{quoted(cell)} is not {each.kind.expected}")
     return list(map(values.get, each.cells))
+
+
+def _rest_on_header(amounts: list[Amount], column: Column) -> bool:
+    """Only the header gives a bare number's unit, and says whether pay is gross."""
+    return any(column.field in _PER_YEAR or not any(each.unit) for each in amounts)
 
 
 def _look_scaled(amounts: list[Amount]) -> bool:

@@ -13,7 +13,15 @@ from app.domain.refusals import Refusal
 from app.domain.squads import SquadField
 from app.imports.squad.amounts import Unit, split_unit
 from app.imports.squad.options import Options, quoted, settled_by
-from app.imports.vocabulary import Glossary, entries, glossary, languages, listed, position_code
+from app.imports.vocabulary import (
+    Glossary,
+    entries,
+    glossary,
+    languages,
+    listed,
+    plain_words,
+    position_code,
+)
 
 SALARIES = {
     PayPeriod.YEAR: SquadField.YEARLY_SALARY,
@@ -24,6 +32,9 @@ NAMES = (SquadField.NAME, SquadField.GIVEN_NAME, SquadField.FAMILY_NAME)
 _LONGEST = 100
 _CAMEL_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
 _BRACKETS = re.compile(r"[(\[].*?[)\]]")
+# `p/m` and `€/m` are by the month, and not in millions.
+_PER_PERIOD = re.compile(r"(?:\bp[/.]|/)([wma])\b", re.IGNORECASE)
+_YEAR = re.compile(r"(20)?\d\d")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+")
 _ARABIC = re.compile("[\u0621-\u064a]")
 _LENGTHS = frozenset({"cm", "cms", "سم"})
@@ -40,6 +51,8 @@ class Meaning:
     is_english: bool = False
     # Read as a year's pay, though the header does not say so.
     lacks_period: bool = False
+    # Words in brackets that are not understood, and may be a unit.
+    unread: tuple[str, ...] = ()
 
 
 @dataclass(slots=True)
@@ -73,12 +86,16 @@ def _english() -> frozenset[str]:
 
 @lru_cache(1024)
 def _meaning_of(header: str) -> Meaning:
-    text = _CAMEL_HUMP.sub(" ", header)
+    text = _PER_PERIOD.sub(r" p\1", _CAMEL_HUMP.sub(" ", header))
     unit, words = split_unit(text)
     meaning = Meaning(unit=unit, is_english=not _english().isdisjoint(words))
     periods = list(filter(None, map(glossary("periods").get, words)))
     for rank, each in ((0, text), (_LOOSELY, _BRACKETS.sub(" ", text))):
         bare = [word for word in split_unit(each)[1] if word not in _LENGTHS]
+        if rank:
+            meaning = replace(
+                meaning, unread=tuple(w for w in words if not (w in bare or _is_plain(w)))
+            )
         if period := glossary("salaries").get(" ".join(bare)):
             return replace(meaning, field=SALARIES[PayPeriod(period)], rank=rank)
         timeless = " ".join(word for word in bare if not glossary("periods").get(word))
@@ -91,6 +108,12 @@ def _meaning_of(header: str) -> Meaning:
     return meaning
 
 
+def _is_plain(word: str) -> bool:
+    """Whether it leaves an amount as it is written: a period, a year or a word such as `gross`."""
+    is_listed = not {*plain_words(word)}.isdisjoint(listed("fillers") | listed("gross"))
+    return is_listed or bool(_YEAR.fullmatch(word) or glossary("periods").get(word))
+
+
 def _meaning(header: str) -> Meaning:
     return _meaning_of(header) if 0 < len(header) <= _LONGEST else Meaning()
 
@@ -99,12 +122,17 @@ def _is_named(header: str, name: str) -> bool:
     return header.casefold().split() == name.casefold().split()
 
 
+def _is_position(cell: str) -> bool:
+    """A letter alone may also head a column, as G does for goals."""
+    return len(cell) > 1 and bool(position_code(cell[:_LONGEST]))
+
+
 def likeness(cells: Sequence[str], options: Options) -> float:
     """How much a row looks like the header. With no known word in it, the fullest row wins."""
     filled = [cell.strip() for cell in cells[:MAX_COLUMNS] if cell.strip()]
     known = {_meaning(cell).field for cell in filled} - {SquadField.IGNORED}
     named = sum(any(_is_named(cell, name) for cell in filled) for name, _ in options.columns)
-    is_data = any(_DATE.match(cell) or position_code(cell[:_LONGEST]) for cell in filled)
+    is_data = any(_DATE.match(cell) or _is_position(cell) for cell in filled)
     # A title such as "Players" is no header for a wider table below it.
     breadth = 0.6 * min(len(filled), 3) + len(filled) / MAX_COLUMNS
     return len(known) + 2 * named - 2 * is_data + breadth

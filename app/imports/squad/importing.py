@@ -17,7 +17,8 @@ from app.domain.refusals import ErrorCode, Refusal, invalid
 from app.domain.squads import SquadAction, SquadCounts, Upload
 from app.imports.progress import Progress, unreported
 from app.imports.squad.applying import Applier
-from app.imports.squad.matching import Known, Matches
+from app.imports.squad.lookalikes import Known
+from app.imports.squad.matching import Matches
 from app.imports.squad.options import Options, settled_by
 from app.imports.squad.reading import SquadFile, read_squad
 from app.imports.squad.report import ROWS_LISTED, BadRow, Report, RowResult
@@ -77,7 +78,7 @@ class _Import:
 
     async def _match(self, tx: Transaction) -> Matches:
         self.progress("Matching people", 0, None)
-        matches = Matches(self.file)
+        matches = Matches(self.file, self.options.lookalikes)
         squad = list(map(Known._make, await squads.names_in_squad(tx, self.session)))
         born_on = await asyncio.to_thread(matches.within_squad, squad)
         others = list(map(Known._make, await squads.names_outside(tx, self.session, born_on)))

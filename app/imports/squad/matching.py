@@ -4,24 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
-from typing import NamedTuple
 from uuid import UUID
 
 from app.domain.names import words_of
-from app.domain.squads import SquadField
+from app.domain.squads import Lookalike, SquadField
+from app.imports.squad.lookalikes import Known, Unlisted, lookalikes_outside
 from app.imports.squad.reading import SquadFile
 from app.imports.squad.report import BadRow
 
-# Rows are compared word by word only with this many who share a birth date.
-_MOST_COMPARED = 20
 _GIVE_ID = "give his id, from an export, in a column called id"
-
-
-class Known(NamedTuple):
-    id: UUID
-    name: str
-    arabic_name: str | None
-    born_on: date | None
 
 
 def _key(name: str) -> str:
@@ -41,6 +32,7 @@ class Matches:
     """A good row that is neither matched nor bad is a new person, or merely repeats another."""
 
     file: SquadFile
+    lookalike_is: Lookalike | None
     people: dict[int, UUID] = field(default_factory=dict)
     bad: dict[int, BadRow] = field(default_factory=dict)
     repeats: set[int] = field(default_factory=set)
@@ -48,6 +40,7 @@ class Matches:
     _rows: dict[object, int] = field(default_factory=dict)
     _unmatched: dict[int, str] = field(default_factory=dict)
     _namesakes: dict[int, list[Known]] = field(default_factory=dict)
+    _lookalikes: dict[int, list[Known]] = field(default_factory=dict)
 
     def _born_on(self, at: int) -> date | None:
         born_on: date | None = self.file.get(SquadField.BORN_ON, at)
@@ -89,48 +82,63 @@ class Matches:
                 self._match(at, same)
             else:
                 rest.append((at, key, named))
-        by_birth = defaultdict(list)
-        for person in squad:
-            if person.born_on and person.id not in self._rows:
-                by_birth[person.born_on].append(person)
+        unlisted = Unlisted(self._not_listed(squad) if rest else [])
         for at, key, named in rest:
             if self._is_first(at, (key, self._born_on(at))):
-                self._match_loosely(at, key, named, by_birth)
+                self._match_loosely(at, key, named, unlisted)
         return set(filter(None, map(self._born_on, self._unmatched)))
 
-    def _match_loosely(
-        self, at: int, key: str, named: list[Known], by_birth: dict[date, list[Known]]
-    ) -> None:
+    def _not_listed(self, people: Iterable[Known]) -> list[Known]:
+        return [each for each in people if each.id not in self._rows]
+
+    def _match_loosely(self, at: int, key: str, named: list[Known], unlisted: Unlisted) -> None:
         """One who has no birth date on file, or a longer or shorter form of the name."""
         words, born_on = set(key.split()), self._born_on(at)
-        born_alike = by_birth.get(born_on, []) if born_on else []
-        near = [
-            (each, theirs)
-            for each in (born_alike if len(born_alike) <= _MOST_COMPARED else ())
-            if each.id not in self._rows and (theirs := set(words_of(each.name))) & words
-        ]
-        fitting = [each for each in named if not each.born_on and each.id not in self._rows]
-        fitting = fitting or [each for each, theirs in near if theirs <= words or words <= theirs]
-        if fitting:
+        fitting = self._not_listed(each for each in named if not each.born_on)
+        if fitting := fitting or self._not_listed(unlisted.under_another_form(words, born_on)):
             self._match(at, fitting)
             return
         self._unmatched[at] = key
         if named:
             self._namesakes[at] = named
-        if near:
-            self.notes[at] = f"The squad also has {near[0][0].name}, born on the same day."
+        if lookalikes := unlisted.lookalikes(words, born_on):
+            self._lookalikes[at] = lookalikes
 
     def beyond_squad(self, others: list[Known]) -> None:
         """Outside the squad a name alone proves nothing, so the birth date must agree too."""
-        by_name = _by_name(others)
+        by_name, rest = _by_name(others), defaultdict(list)
         for at, key in self._unmatched.items():
             born_on = self._born_on(at)
-            unlisted = [each for each in self._namesakes.get(at, ()) if each.id not in self._rows]
             if same := [each for each in by_name.get(key, ()) if each.born_on == born_on]:
                 self._match(at, same)
-            elif unlisted:
+            elif unlisted := self._not_listed(self._namesakes.get(at, ())):
                 self._refuse(
                     at,
                     f"the squad has this name, born on {unlisted[0].born_on}. To correct that "
                     f"date, {_GIVE_ID}; to add a namesake, list them both",
                 )
+            else:
+                rest[born_on].append((at, key))
+        if self.lookalike_is is not Lookalike.NEW_PERSON:
+            outside = dict(lookalikes_outside(rest, self._not_listed(others)))
+            doubts = {
+                at: self._not_listed(self._lookalikes.get(at, ())) or outside.get(at)
+                for rows in rest.values()
+                for at, _ in rows
+            }
+            for at, lookalikes in doubts.items():
+                if lookalikes:
+                    self._settle(at, lookalikes)
+
+    def _settle(self, at: int, lookalikes: list[Known]) -> None:
+        first = lookalikes[0]
+        who = first.name + (f", born on {first.born_on}" if first.born_on else "")
+        if self.lookalike_is is Lookalike.SAME_PERSON:
+            self._match(at, lookalikes)
+            self.notes[at] = f"The row is taken for {who}."
+        else:
+            self._refuse(
+                at,
+                f"this may be {who}. Write that name if it is, or give `lookalikes`, SAME_PERSON "
+                "or NEW_PERSON",
+            )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.domain.inputs import check_between
 from app.domain.money import clean_currency
 from app.domain.refusals import Refusal, invalid, within
-from app.domain.squads import DateOrder, DecimalMark, SquadField
+from app.domain.squads import DateOrder, DecimalMark, Lookalike, SquadField
 from app.imports.sheets import LINES_TO_FIND_HEADER
 
 _SHOWN_CHARACTERS = 60
@@ -23,6 +23,7 @@ class Options:
     separator: str | None = None
     sheet: str | None = None
     header_line: int | None = None
+    lookalikes: Lookalike | None = None
     skip_bad_rows: bool = False
 
     def check(self) -> None:

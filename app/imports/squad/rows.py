@@ -12,6 +12,7 @@ from app.domain.refusals import Refusal, invalid
 from app.domain.squads import SquadField
 from app.domain.tenures import Contract
 from app.imports.squad.report import Change
+from app.imports.vocabulary import POSITIONS_IN_LINE
 from app.services.reads.squads import Member
 
 # The names of each field in `Member`, and in a refusal.
@@ -80,6 +81,9 @@ def checked_row(
 ) -> Row:
     if isinstance(values.get(SquadField.POSITION), ProfileType):
         values.setdefault(SquadField.PROFILE_TYPE, values.pop(SquadField.POSITION))
+    if person and person.position in POSITIONS_IN_LINE.get(values.get(SquadField.POSITION, ""), ()):
+        # A right-back is a defender, so the row says nothing new.
+        del values[SquadField.POSITION]
     if person and SquadField.ID not in values:
         # The name found him, and the file's spelling of it may be the poorer.
         del values[SquadField.NAME]

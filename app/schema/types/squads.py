@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from app.domain.squads import DateOrder, DecimalMark, SquadAction, SquadField
+from app.domain.squads import DateOrder, DecimalMark, Lookalike, SquadAction, SquadField
 from app.imports.squad.options import Options
 from app.schema.fields import batched, input_type, optional, output, plain
 from app.schema.types.common import Payload
@@ -33,6 +33,7 @@ class SquadOptionsInput:
     separator: str | None = optional("Of a CSV file: one character.")
     sheet: str | None = optional("Of a workbook: its name.")
     header_line: int | None = optional("From 1 to 20.")
+    lookalikes: Lookalike | None = optional("For rows that may be someone on file.")
     skip_bad_rows: bool | None = optional("Imports the good rows, instead of none.")
 
     def read(self) -> Options:
