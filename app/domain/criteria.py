@@ -98,8 +98,9 @@ def evaluate(tests: Iterable[Test], facts: Facts) -> tuple[Result, ...]:
     """One result for each criterion. A range is met if both of its bounds are."""
     verdicts: dict[tuple[Criterion, bool], Verdict] = {}
     for test in tests:
-        if verdicts.get((test.criterion, test.required)) is not Verdict.MISSED:
-            verdicts[test.criterion, test.required] = test.verdict(facts)
+        key, verdict = (test.criterion, test.required), test.verdict(facts)
+        if verdict is Verdict.MISSED or verdicts.get(key, Verdict.MET) is Verdict.MET:
+            verdicts[key] = verdict
     return tuple(Result(name, verdict, required) for (name, required), verdict in verdicts.items())
 
 

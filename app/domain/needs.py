@@ -85,25 +85,45 @@ def check_may_publish(need: Need, actor: Actor) -> None:
     need.check_state(NeedState.SAVED)
 
 
+def _check_ranges(criteria: Criteria) -> None:
+    """Such a need would refuse everyone, and could not be corrected once it was published."""
+    for name, least, most in (
+        ("maxAge", criteria.min_age, criteria.max_age),
+        ("maxHeightCm", criteria.min_height_cm, criteria.max_height_cm),
+    ):
+        if least is not None and most is not None and most < least:
+            raise invalid(f"{name} is {most}, below the lower bound of {least}.", "criteria", name)
+
+
 def _checked(need: Need, positions: Collection[str]) -> Need:
     criteria = need.criteria.checked()
     if not set(criteria.positions) <= set(positions):
         raise invalid(f"Positions must be among {', '.join(positions)}.", "criteria", "positions")
+    _check_ranges(criteria)
     return replace(need, name=clean_name(need.name), criteria=criteria)
+
+
+def _check_room(kept: int) -> None:
+    if kept >= MAX_NEEDS:
+        raise invalid(f"A club keeps {MAX_NEEDS} needs at most; fill or withdraw one.")
 
 
 def create(
     actor: Actor, id: UUID, given: dict[str, Any], kept: int, positions: list[str], now: datetime
 ) -> Need:
     _check_keeps_needs(actor)
-    if kept >= MAX_NEEDS:
-        raise invalid(f"A club keeps {MAX_NEEDS} needs at most; fill or withdraw one.")
+    _check_room(kept)
     need = Need(id=id, club_id=actor.club_id, season=season_of(now.date()), **given)
     return _checked(need, positions)
 
 
 def update(
-    need: Need, actor: Actor, changes: dict[str, Any], positions: list[str], now: datetime
+    need: Need,
+    actor: Actor,
+    changes: dict[str, Any],
+    kept: int,
+    positions: list[str],
+    now: datetime,
 ) -> Need:
     check_may_change(need, actor)
     changes = dict(changes)
@@ -113,6 +133,8 @@ def update(
         need = _with_budget(need, changes.pop("budget"))
     if "deadline" in changes:
         _check_deadline(changes["deadline"], now)
+        if need.state is NeedState.EXPIRED:
+            _check_room(kept)
     changed = _checked(replace(need, **changes), positions)
     if need.published_at and changed.criteria != need.criteria:
         message = "Candidates are ranked by a published need's criteria, so they cannot change."

@@ -1,6 +1,6 @@
 """Queries and mutations on your club's shortlist."""
 
-from strawberry import ID
+from strawberry import ID, Maybe
 
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
@@ -19,10 +19,12 @@ async def shortlist(info: Info, first: int | None = None, after: str | None = No
 
 
 @mutation(ShortlistPayload)
-async def shortlist_add(info: Info, professional_id: ID, note: str | None = None) -> Outcome:
-    """Watches a person, or replaces the note on him. Your club is told when he is listed or
-    enters his free window."""
-    return await service.add(info.context, key(professional_id), note)
+async def shortlist_add(info: Info, professional_id: ID, note: Maybe[str | None] = None) -> Outcome:
+    """Watches a person, or replaces the note on him; null clears it. Your club is told when he is
+    listed or enters his free window."""
+    return await service.add(
+        info.context, key(professional_id), {"note": note.value} if note else {}
+    )
 
 
 @mutation(EmptyPayload)

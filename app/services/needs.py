@@ -73,8 +73,9 @@ async def _change(
 
 async def update(session: Session, id: UUID, changes: dict[str, Any]) -> Outcome:
     async def decide(tx: Transaction, actor: Actor, need: Need) -> dict[str, Any]:
-        positions = await _positions(session.within(tx))
-        return _columns(rules.update(need, actor, changes, positions, session.now))
+        inside = session.within(tx)
+        kept, positions = sum(await inside.fetch(_kept(actor.role))), await _positions(inside)
+        return _columns(rules.update(need, actor, changes, kept, positions, session.now))
 
     await clubs.check_competitions(session, changes.get("criteria"))
     return await _change(session, id, decide)

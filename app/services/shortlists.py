@@ -26,7 +26,9 @@ def _length(viewer: Viewer) -> ClauseElement:
     return shortlist(viewer).count()
 
 
-async def add(session: Session, professional_id: UUID, note: str | None) -> Outcome:
+async def add(session: Session, professional_id: UUID, given: dict[str, str | None]) -> Outcome:
+    """`given` has the note, if the caller gave one."""
+
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_keeps_shortlist(actor)
         await row_exists(tx, tables.club, actor.party_id, lock=True)
@@ -35,13 +37,13 @@ async def add(session: Session, professional_id: UUID, note: str | None) -> Outc
         if person is None:
             raise not_found("professional", "professionalId")
         if entry := (await shortlists.of_people(inside, [person.id]))[0]:
-            await update_row(tx, _entry, entry.id, {"note": note})
+            await update_row(tx, _entry, entry.id, {"note": entry.note} | given)
             return Outcome(entry.id)
         if sum(await inside.fetch(_length(actor.role))) >= MAX_SHORTLIST:
             raise invalid(f"A shortlist holds {MAX_SHORTLIST:,} people at most.")
         new = {"id": uuid4(), "club_id": actor.party_id, "professional_id": person.id}
         known = person.free_window_opens_on if person.in_free_window else None
-        more = {"note": note, "added_at": session.now, "window_told": known}
+        more = {"note": given.get("note"), "added_at": session.now, "window_told": known}
         await insert_row(tx, _entry, new | more)
         return Outcome(new["id"])
 

@@ -37,6 +37,19 @@ def test_a_rule_is_met_missed_or_unknown(rule, operand, criterion, meets, misses
     assert verdicts == ["MET", "MISSED", "UNKNOWN", "UNKNOWN"]
 
 
+@pytest.mark.parametrize(
+    ("least", "most", "verdict"),
+    [
+        (Money(Decimal(1), "JPY"), eur(20), "UNKNOWN"),
+        (eur(1), Money(Decimal(20), "JPY"), "UNKNOWN"),
+        (Money(Decimal(1), "JPY"), eur(5), "MISSED"),
+    ],
+)
+def test_a_range_with_a_bound_that_has_no_rate_is_never_met(least, most, verdict):
+    tests = Criteria(min_value=least, max_value=most).tests()
+    assert [each.verdict for each in evaluate(tests, {"VALUE": eur(10)})] == [verdict]
+
+
 def test_an_upper_bound_is_met_by_anything_below_it():
     prices = dict.fromkeys(("max_value", "max_asking", "max_yearly_salary"), eur(20))
     criteria = Criteria(max_age=23, contract_ends_by=day("2027-06-30"), **prices)

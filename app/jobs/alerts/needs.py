@@ -28,11 +28,13 @@ def _publisher() -> ClauseElement:
 
 
 @statement(as_tuple)
-def _listers(shapes: tuple[TestShape, ...]) -> ClauseElement:
+def _listers(shapes: tuple[TestShape, ...], is_anonymous: bool) -> ClauseElement:
     view = listings(ANY_CLUB.role)
     person = view.value("professional_id")
     lister = func.coalesce(view.value("club_id"), person)
-    elsewhere = (view.value(club).is_distinct_from(ID) for club in ("owner_id", "loan_club_id"))
+    # A lender who was not told of an anonymous need would know that its borrower had published it.
+    holders = ("owner_id",) if is_anonymous else ("owner_id", "loan_club_id")
+    elsewhere = (view.value(club).is_distinct_from(ID) for club in holders)
     found = view.select(lister, person, view.value("id"))
     found = found.where(*elsewhere, *search.passing(view, shapes))
     return found.ext(distinct_on(lister)).order_by(lister, view.value("published_at").desc())
@@ -64,7 +66,7 @@ async def of_new_need(session: Session) -> list[Event] | None:
     rates = await exchange.rates_for(session, need.criteria)
     tests = alert_tests(need.criteria, rates)
     (club_id,) = await session.fetch(_publisher(), id=need.id)
-    listers = _listers(tuple((test.criterion, test.operator) for test in tests))
+    listers = _listers(tuple((test.criterion, test.operator) for test in tests), need.anonymous)
     found = await session.fetch(listers, id=club_id, **search.operands(tests))
     for_themselves = [person_id for lister_id, person_id, _ in found if lister_id == person_id]
     agents = await _agents_who_see(session, need.id, for_themselves)

@@ -4,7 +4,7 @@ import asyncio
 
 from app.jobs.alerts import send_alerts
 from tests.api.needs.steps import alerts, matches_for, save, seek, squad_matches, verdicts
-from tests.api.negotiation.stories import publish
+from tests.api.negotiation.stories import lend, publish
 from tests.support.market import eur
 
 TALL_LEFT_FOOTER = {"minHeightCm": 185, "foot": "LEFT", "preferred": ["HEIGHT", "FOOT"]}
@@ -128,6 +128,16 @@ async def test_an_anonymous_need_moves_no_cursor_of_its_roster_or_their_agents(
         await each.query("{ viewer { marketCursor } }") for each in (leaver, agent, market.admin)
     ]
     assert cursors == [cursors[-1]] * 3
+
+
+async def test_silence_does_not_tell_a_lender_that_its_borrower_is_the_anonymous_club(
+    market, seller, buyer, player
+):
+    await lend(market, seller, buyer, player)
+    await publish(seller, player)
+    await seek(buyer, "Named")
+    await seek(buyer, "Unnamed", anonymous=True)
+    assert await alerts(market, seller) == [("NEED_MATCHED", "Iker Solana", "Unnamed")]
 
 
 async def test_an_alert_arrives_live_and_once_however_many_servers_send_it(market, seller, buyer):

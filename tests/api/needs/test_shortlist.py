@@ -16,6 +16,7 @@ async def test_a_shortlist_is_kept_with_notes_and_read_by_its_club_alone(
     await scout.shortlist_add(professional_id=player, note="Quick.")
     await buyer.shortlist_add(professional_id=leaver)
     await buyer.shortlist_add(professional_id=player, note="Quick, and two-footed.")
+    await scout.shortlist_add(professional_id=player)
     assert await shortlist(scout) == [
         ("Teo Marin", None),
         ("Iker Solana", "Quick, and two-footed."),
