@@ -50,7 +50,8 @@ _SERVED = (
     *(parties.ActorType, parties.Role, parties.Tier),
     *(people.Fitness, people.Foot, people.ProfileType, people.Standing),
     *(progress.DealBox, progress.Requirement),
-    *(squads.DateOrder, squads.DecimalMark, squads.SquadAction, squads.SquadField),
+    *(squads.DateOrder, squads.DecimalMark, squads.Lookalike),
+    *(squads.SquadAction, squads.SquadField),
     *(strategy.Audience, strategy.DataType),
     *(words.DealType, words.Leg, words.Side),
 )
