@@ -25,10 +25,11 @@ _OF_PUBLISHER = {
     Criterion.CLUB_COUNTRY: ("country", Texts),
     Criterion.COMPETITION: ("competition_id", Ids),
 }
+UNSEARCHED = tuple(each for each in Criterion if each not in {*_CHOICES, *_RANGES, *_OF_PUBLISHER})
 
 
 def operands(tests: Sequence[Test]) -> dict[str, Any]:
-    if any(test.criterion not in {*_CHOICES, *_RANGES, *_OF_PUBLISHER} for test in tests):
+    if any(test.criterion in UNSEARCHED for test in tests):
         raise invalid("Needs are not searched by sums of money or contract dates.", "criteria")
     return {
         f"operand_{at}": [test.operand] if test.operator is Operator.IS else test.operand

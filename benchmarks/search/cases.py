@@ -24,6 +24,10 @@ def _answered(found: Any) -> bool:
     return found is not None
 
 
+def _answered_to_members(found: Any) -> bool:
+    return found is None or len(found["nodes"]) == min(20, found["totalCount"])
+
+
 def _has_rows(found: Any) -> bool:
     return bool(found["nodes"])
 
@@ -91,6 +95,12 @@ CASES = {
         "clubs", lambda draw: {"countries": [draw.of_someone("country")], "isMember": True}
     ),
     "all kinds by word": Case("everything", lambda draw: {"text": draw.word()}),
+    "needs by word": Case("board", lambda draw: {"text": draw.word()}),
+    "needs by position, age, nationality": Case("board", _scouting),
+    "matches for a need": Case(
+        "needMatches", lambda draw: {"id": draw.need_id()}, _answered_to_members
+    ),
+    "matches for a squad": Case("squadMatches", lambda draw: {}),
     "facets, no filter": Case("peopleFacets", lambda draw: {}, lambda found: found["counted"] > 0),
     "facets by word": Case("peopleFacets", lambda draw: {"text": draw.word()}),
     "facets by position, age, nationality": Case("peopleFacets", _scouting),

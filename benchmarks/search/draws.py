@@ -38,18 +38,23 @@ class Draws:
     rng: Random
     people: list[Any]
     common_words: list[str]
+    need_ids: list[str]
 
     @staticmethod
     async def read(url: str) -> "Draws":
         sql = await asyncpg.connect(url)
         try:
             words = [row["word"] for row in await sql.fetch(_COMMONEST)]
-            return Draws(Random(1), await sql.fetch(_SAMPLE), words)
+            needs = [str(row["id"]) for row in await sql.fetch("SELECT id FROM need ORDER BY id")]
+            return Draws(Random(1), await sql.fetch(_SAMPLE), words, needs)
         finally:
             await sql.close()
 
     def of_someone(self, column: str) -> Any:
         return self.rng.choice(self.people)[column]
+
+    def need_id(self) -> str:
+        return self.rng.choice(self.need_ids)
 
     def word(self) -> str:
         return self.rng.choice(words_of(self.of_someone("name")))

@@ -122,3 +122,21 @@ SELECT pg_temp.id_of('mandate', n), id,
     pg_temp.id_of('agent', n / 10 % (SELECT count(*) FROM agent)),
     current_date + 700, now(), current_date + 701
 FROM standing WHERE n % 10 = 1;
+
+-- One open need to a hundred people. Each asks for a position, and most for an age and more.
+INSERT INTO need (id, club_id, name, search_keys, criteria, alerts, anonymous, season, created_at,
+    published_at, deadline)
+SELECT pg_temp.id_of('need', n), pg_temp.id_of('club', n * 3 % (SELECT count(*) FROM club_name) / 3 * 3),
+    name, array_to_tsvector(search_keys),
+    jsonb_strip_nulls(jsonb_build_object(
+        'positions', ARRAY[pg_temp.pick((SELECT array_agg(code) FROM playing_position))],
+        'max_age', CASE WHEN random() < 0.8 THEN (21 + random() * 12)::int END,
+        'min_height_cm', CASE WHEN random() < 0.4 THEN (175 + random() * 15)::int END,
+        'foot', CASE WHEN random() < 0.3 THEN 'LEFT' END,
+        'max_value', CASE WHEN random() < 0.5
+            THEN jsonb_build_object('amount', pg_temp.price()::text, 'currency', 'EUR') END,
+        'preferred', ARRAY(SELECT word FROM unnest('{AGE,HEIGHT,FOOT,VALUE}'::text[]) AS word
+            WHERE random() < 0.6 + 0 * n))),
+    true, n % 4 = 0, '2026/27', now(), now() - random() * interval '60 days',
+    now() + interval '300 days'
+FROM person_name WHERE n * 100 < (SELECT count(*) FROM standing);

@@ -40,7 +40,7 @@ class ListingFigures:
 
 @output
 class DealFigures:
-    """Deals that came through a listing and that you can read. No direct deal or draft counts."""
+    """Deals that came through a listing or a need, and that you can read. No direct deal or draft counts."""
 
     active: int = plain("How many were updated in the last 90 days.")
     registered: int = plain("How many were registered in the last 90 days.")
@@ -51,6 +51,7 @@ class MarketFigures:
     """One part of the market, from the rows that you could read one by one."""
 
     listings: ListingFigures = _figure("Who is on offer, and at what price.", figures.listed)
+    needs: int = _figure("Open needs that could take such a person.", figures.sought)
     fees: Spread = _figure("Published past fees above 0, by age at the move.", figures.fees)
     moves_without_fee: int = _figure(
         "Past transfers with a published fee of 0. An unpublished fee is in no figure.",

@@ -8,8 +8,9 @@ from app.schema.fields import computed, output, paged, plain
 from app.schema.types.clubs import Club
 from app.schema.types.common import Connection
 from app.schema.types.listings import Listing
+from app.schema.types.needs import Need
 from app.schema.types.professionals import Professional
-from app.services.reads import clubs, listings, professionals
+from app.services.reads import clubs, listings, needs, professionals
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 from app.services.sessions import Session
@@ -28,6 +29,9 @@ class SearchResults:
 
     professionals: Connection[Professional] = _found("People.", professionals.search)
     listings: Connection[Listing] = _found("Active listings.", listings.search)
+    needs: Connection[Need] = _found(
+        "Open needs, as in `needs`. Sums of money and contract dates do not apply.", needs.search
+    )
     clubs: Connection[Club] = _found(
         "Clubs. Of the criteria, only `clubCountries` and `competitionIds` apply.", clubs.search
     )

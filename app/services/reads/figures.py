@@ -15,7 +15,7 @@ from app.domain.inputs import check_between
 from app.domain.money import Money, clean_currency
 from app.policies.figures import market_deals, past_transfers
 from app.policies.listings import listings
-from app.services.reads import exchange
+from app.services.reads import exchange, needs
 from app.services.reads.searching import Search, Shape, ViewOf, prepare
 from app.services.sessions import Session
 
@@ -103,6 +103,10 @@ async def _spread(session: Session, rows: Sequence[tuple[Any, ...]], currency: s
 async def listed(session: Session, of: Segment) -> Listed:
     rows = await _read(session, listings, _asking, of)
     return Listed(sum(times for *_, times in rows), await _spread(session, rows, of.currency))
+
+
+async def sought(session: Session, of: Segment) -> int:
+    return await needs.count_open(session, of.criteria)
 
 
 async def fees(session: Session, of: Segment) -> Spread:

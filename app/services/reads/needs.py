@@ -1,5 +1,6 @@
 """Reading needs."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from uuid import UUID
 
@@ -11,11 +12,13 @@ from app.domain.needs import Need, NeedState
 from app.domain.refusals import not_found
 from app.policies import names, need_search
 from app.policies.names import TextQuery
+from app.policies.need_search import UNSEARCHED
 from app.policies.needs import is_open, needs
 from app.policies.search import TestShape
 from app.policies.views import PARTY, Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
+from app.services.reads.searching import Search
 from app.services.sessions import Session
 
 
@@ -52,6 +55,16 @@ async def board(
     values = need_search.operands(tests) | (words.values() if words else {})
     shapes = tuple((test.criterion, test.operator) for test in tests)
     return await _board(session.viewer, words is not None, shapes).page(session, request, **values)
+
+
+async def search(session: Session, wanted: Search, request: PageRequest) -> Page[Need]:
+    """As one kind among others, so criteria that do not apply to needs are passed over."""
+    criteria = replace(wanted.criteria, preferred=(*wanted.criteria.preferred, *UNSEARCHED))
+    return await board(session, wanted.text, criteria, request)
+
+
+async def count_open(session: Session, criteria: Criteria) -> int:
+    return (await (await board(session, None, criteria, PageRequest(0))).count())[None]
 
 
 @cache

@@ -118,3 +118,21 @@ async def test_only_live_needs_count_against_a_clubs_limit(buyer, rival):
         assert "1 needs at most" in (await buyer.refused.need_create(name="B", criteria={})).message
         await buyer.need_withdraw(id=need)
         await save(buyer)
+
+
+async def test_needs_are_found_with_everything_else_and_counted_against_listings(
+    seller, buyer, rival, listing
+):
+    await seek(buyer, "Like Solana", positions=["CF"], maxAge=27)
+    await seek(rival, "A keeper", positions=["GK"])
+    await seek(rival, "Anyone old", anonymous=True, minAge=30)
+    found = await rival.query("""{
+        search(text: "solana", criteria: {maxAsking: {amount: "30000000", currency: "EUR"}}) {
+            needs { totalCount } listings { totalCount } }
+        young: marketFigures(position: "CF", maxAge: 27) { needs listings { count } }
+        forwards: marketFigures(position: "CF") { needs } }""")
+    assert found.search == {"needs": {"totalCount": 1}, "listings": {"totalCount": 1}}
+    assert (found.young, found.forwards.needs) == ({"needs": 1, "listings": {"count": 1}}, 2)
+    assert (
+        await seller.query('{ marketFigures(country: "IT") { needs } }')
+    ).market_figures.needs == 1
