@@ -29,7 +29,7 @@ async def professional_facets(
     criteria: CriteriaInput | None = None,
     up_to: int | None = None,
 ) -> object:
-    """Counts among those whom `professionals` finds. It stops at `upTo` people, or else 1,000."""
+    """Counts among those whom `professionals` finds. With `upTo`, it stops at that many."""
     return await professionals.facets(info.context, Search(text, as_criteria(criteria)), up_to)
 
 
@@ -40,7 +40,7 @@ async def listing_facets(
     criteria: CriteriaInput | None = None,
     up_to: int | None = None,
 ) -> object:
-    """Counts among what `listings` finds. It stops at `upTo` listings, or else 1,000."""
+    """Counts among what `listings` finds. With `upTo`, it stops at that many."""
     return await listings.facets(info.context, Search(text, as_criteria(criteria)), up_to)
 
 

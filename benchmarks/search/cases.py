@@ -18,6 +18,7 @@ _OPERATIONS = {
     if isinstance(each, OperationDefinitionNode) and each.name
 }
 _SORTS = [sort.value for sort in MarketSort]
+_SAMPLE = {"upTo": 1_000}
 
 
 def _answered(found: Any) -> bool:
@@ -105,15 +106,16 @@ CASES = {
     "facets by word": Case("peopleFacets", lambda draw: {"text": draw.word()}),
     "facets by position, age, nationality": Case("peopleFacets", _scouting),
     "facets by one criterion": Case("peopleFacets", partial(_criteria, 1)),
+    "facets up to 1,000, no filter": Case("peopleFacets", lambda draw: _SAMPLE),
+    "facets up to 1,000, one criterion": Case(
+        "peopleFacets", lambda draw: _criteria(1, draw) | _SAMPLE
+    ),
     "listing facets, no filter": Case("listingFacets", lambda draw: {}),
     "listing facets by one criterion": Case("listingFacets", partial(_criteria, 1)),
     "figures": Case("figures", _segment),
     "comparable transfers": Case("comparables", lambda draw: {"id": draw.of_someone("id")}),
     "totalCount by name": Case("count", lambda draw: {"text": draw.of_someone("name")}),
     "totalCount by position, age, nationality": Case("count", _scouting),
-    "unbounded: totalCount of everyone": Case("count", lambda draw: {}),
-    "unbounded: facets of everyone": Case(
-        "peopleFacets", lambda draw: {"upTo": 1_000_000}, lambda found: found["isComplete"]
-    ),
-    "unbounded: figures of the whole market": Case("figures", lambda draw: {}),
+    "totalCount of everyone": Case("count", lambda draw: {}),
+    "figures of the whole market": Case("figures", lambda draw: {}),
 }

@@ -40,7 +40,7 @@ class ListingFigures:
 
 @output
 class DealFigures:
-    """Deals that came through a listing or a need, and that you can read. No direct deal or draft counts."""
+    """Your deals that came through a listing or a need. No direct deal or draft counts."""
 
     active: int = plain("How many were updated in the last 90 days.")
     registered: int = plain("How many were registered in the last 90 days.")

@@ -1,18 +1,28 @@
 """Counts for filter menus, over the rows that a search finds."""
 
+from collections import Counter
 from dataclasses import dataclass
-from typing import Any
+from operator import itemgetter
 
-from sqlalchemy import ClauseElement, Integer, bindparam, func, literal, null, select, union_all
+from sqlalchemy import (
+    ClauseElement,
+    ColumnElement,
+    Integer,
+    bindparam,
+    func,
+    select,
+    tuple_,
+)
 
 from app.db.statements import as_tuple, statement
 from app.domain.inputs import check_between
-from app.domain.limits import DEFAULT_FACET_ROWS, MAX_FACET_ROWS
+from app.domain.limits import MAX_FACET_ROWS
+from app.policies import names
 from app.services.reads.searching import Search, Shape, ViewOf, prepare
 from app.services.reads.stretches import Stretch
 from app.services.sessions import Session
 
-_FIELDS, _LISTS = ("position", "club_country"), ("nationalities", "deal_types")
+_FIELDS = ("position", "club_country", "nationalities", "deal_types")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,34 +42,42 @@ class Facets:
 
 
 @statement(as_tuple, replanned=True)
-def _counts(shape: Shape) -> ClauseElement:
-    """Rows are taken by id, so which ones are counted depends on nothing that is withheld."""
+def _counts(shape: Shape, bounded: bool) -> ClauseElement:
+    """A row for each value of each field, and a last one for all that were found."""
     view, up_to = shape.view, bindparam("up_to", type_=Integer)
-    rows = view.select(*(view.value(name).label(name) for name in ("id", *_FIELDS, *_LISTS)))
-    rows, _ = Stretch([view["id"]], shape.filters, sieve=shape.sieve).order(rows, False, False)
-    found = rows.limit(up_to + 1).cte("found_rows")
-    counted = select(found).order_by(found.c.id).limit(up_to).cte("counted")
-    parts: list[Any] = [select(null(), null(), func.count()).select_from(found)]
-    for name in (*_FIELDS, *_LISTS):
-        values = func.unnest(counted.c[name]) if name in _LISTS else counted.c[name]
-        (value,) = select(values.label("value")).subquery().c
-        parts.append(
-            select(literal(name), value, func.count()).where(value.is_not(None)).group_by(value)
+    rows = view.select(*(view.value(name).label(name) for name in _FIELDS))
+    counted: ColumnElement[int]
+    if bounded:
+        # Rows are taken by id, so which ones are counted depends on nothing that is withheld.
+        rows, (id,) = Stretch([view["id"]], shape.filters, sieve=shape.sieve).order(
+            rows, False, False
         )
-    return union_all(*parts)
+        first = rows.add_columns(id.label("id")).limit(up_to + 1).subquery()
+        is_extra = func.row_number().over(order_by=first.c.id) > up_to
+        found = select(first, is_extra.label("is_extra")).subquery()
+        counted = func.count().filter(~found.c.is_extra)
+    else:
+        by_text = [] if shape.word_count is None else [names.matching(view)]
+        found, counted = rows.where(*shape.filters, *by_text).subquery(), func.count()
+    fields = found.c[_FIELDS]
+    each_alone = func.grouping_sets(*fields, tuple_())
+    return select(*fields, counted, func.count(), func.grouping(*fields)).group_by(each_alone)
 
 
 async def count_facets(
     session: Session, view_of: ViewOf, wanted: Search, up_to: int | None
 ) -> Facets:
     check_between(up_to, 1, MAX_FACET_ROWS, "upTo")
-    up_to = up_to or DEFAULT_FACET_ROWS
     shape, values = await prepare(session, view_of, wanted)
-    rows = await session.fetch(_counts(shape), up_to=up_to, **values)
-    (found,) = (total for name, _, total in rows if name is None)
+    rows = await session.fetch(_counts(shape, up_to is not None), up_to=up_to, **values)
+    *_, counted, found, _ = max(rows, key=itemgetter(-1))
 
-    def of(field: str) -> list[Count]:
-        counts = [Count(value, total) for name, value, total in rows if name == field]
+    def of(field: int) -> list[Count]:
+        tally: Counter[str] = Counter()
+        for row in rows:
+            for value in [row[field]] if isinstance(row[field], str) else row[field] or ():
+                tally[value] += row[len(_FIELDS)]
+        counts = [Count(value, total) for value, total in tally.items() if value and total]
         return sorted(counts, key=lambda each: (-each.count, each.value))
 
-    return Facets(min(found, up_to), found <= up_to, *map(of, (*_FIELDS, *_LISTS)))
+    return Facets(counted, counted == found, *map(of, range(len(_FIELDS))))
