@@ -27,6 +27,14 @@ _SEEDED_TABLES = (tables.position, tables.market_settings)
 _database_names = (f"test_{number}" for number in count())
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests stay on one worker, and so do all that share the two worlds."""
+    for item in items:
+        file = item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group("worlds" if "/worlds/" in file else file))
+
+
 @pytest.fixture(scope="session")
 def cluster_url(tmp_path_factory):
     with embedded_database(tmp_path_factory.mktemp("cluster")) as url:

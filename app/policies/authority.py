@@ -35,6 +35,11 @@ def check_club_owner(actor: Actor) -> None:
         raise forbidden("Only a club's owner can do that.")
 
 
+def check_may_name_club(actor: Actor, club_id: UUID) -> None:
+    if actor.role is not Role.ADMIN and (actor.role, actor.party_id) != (Role.OWNER, club_id):
+        raise forbidden("Only its owner or an admin names a club.")
+
+
 def check_may_set_strategy(actor: Actor) -> None:
     if actor.role not in (Role.OWNER, Role.PROFESSIONAL):
         raise forbidden("Only a club's owner, or a person for himself, sets who sees what.")

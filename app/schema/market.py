@@ -93,6 +93,12 @@ async def club_create(
     return await market.create_club(info.context, name, country, contact_email, arabic_name)
 
 
+@mutation(ClubPayload)
+async def club_arabic_name_set(info: Info, club_id: ID, arabic_name: str | None = None) -> Outcome:
+    """Its owner or an admin gives a club its Arabic name, or with none removes it."""
+    return await market.set_arabic_name(info.context, key(club_id), arabic_name)
+
+
 @mutation(AgentPayload)
 async def agent_create(info: Info, name: str, licence_number: str | None = None) -> Outcome:
     """An admin adds an agent."""

@@ -19,10 +19,16 @@ from app.domain.parties import Actor, ActorType
 from app.domain.refusals import not_found
 from app.domain.strategy import Audience, DataType
 from app.domain.windows import Window
-from app.policies.authority import check_admin, check_club_owner, check_may_set_strategy
+from app.policies.authority import (
+    check_admin,
+    check_club_owner,
+    check_may_name_club,
+    check_may_set_strategy,
+)
 from app.services.changes import change
 from app.services.commands import wait_for_commands
 from app.services.outcomes import Outcome
+from app.services.professionals import club_on_file
 from app.services.reads.market import DirectApproach
 from app.services.sessions import Session
 
@@ -41,6 +47,16 @@ async def create_club(
         club["contact_email"] = clean_email(email, "contactEmail") if email else None
         await insert_row(tx, tables.club, club | {"id": (id := uuid4())})
         return Outcome(id)
+
+    return await change(session, work)
+
+
+async def set_arabic_name(session: Session, club_id: UUID, name: str | None) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        check_may_name_club(actor, club_id)
+        await club_on_file(tx, club_id)
+        await update_row(tx, tables.club, club_id, arabic_name_columns(clean_arabic_name(name)))
+        return Outcome(club_id)
 
     return await change(session, work)
 

@@ -153,3 +153,11 @@ async def test_facets_say_when_they_stopped_and_hidden_rows_use_up_no_bound(
         assert tally(found.positions) == {"CF": found.counted}
     refused = await anonymous.post(FACETS.replace("ROOT", "listingFacets"), {"upTo": 0})
     assert refused.errors[0].message == "upTo must be from 1 to 1000000, not 0."
+
+
+async def test_a_club_on_file_is_given_an_arabic_name_and_found_by_it(admin, anonymous, buyer):
+    query = '{ clubs(text: "الاهلي") { nodes { name } } }'
+    await buyer.club_arabic_name_set(club_id=buyer, arabic_name="الأهلي")
+    assert (await anonymous.query(query)).clubs.nodes == [{"name": "Northbridge"}]
+    await admin.club_arabic_name_set(club_id=buyer)
+    assert (await anonymous.query(query)).clubs.nodes == []

@@ -186,6 +186,8 @@ SECTIONS = {
         rule("offerLifetimeSet", "", at.start, given(days=3), ADMIN),
         rule("exchangeRatesLoad", "", at.start, given(rates=[RATE]), ADMIN),
         rule("competitionCreate", "", at.start, given(name="League"), ADMIN),
+        rule("clubArabicNameSet", "The acquiring club's", at.start,
+             on("clubId", "buyer")(arabicName="الجسر الشمالي"), ACQUIRING.owner | ADMIN),
         rule("clubCompetitionSet", "", at.regulated,
              on("competitionId", "competition")(clubId=buyer), ADMIN),
         rule("regulationSet", "", at.regulated,
