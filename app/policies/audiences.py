@@ -116,7 +116,7 @@ def in_audience(viewer: Viewer, data_type: DataType, audience: ColumnElement[Any
 def as_usual(viewer: Viewer, data_type: DataType, admitted: Condition) -> Condition:
     """Tells the planner what to expect if most clubs keep the default audience."""
     usual = DEFAULT_AUDIENCE[data_type]
-    if viewer in (Role.PROFESSIONAL, Role.AGENT) and usual is not Audience.PUBLIC:
+    if viewer in (Role.PROFESSIONAL, Role.AGENT) and usual is Audience.CLUBS:
         return unlikely(admitted)
     is_usual = viewer in CLUB_ROLES and usual is Audience.CLUBS
     return likely(admitted) if is_usual else opaque(admitted)

@@ -111,7 +111,8 @@ def _by_command(
     ) as process:
         watch.pid = process.pid
         printed = process.communicate()[0]
-    expect("the summary", printed.splitlines()[-2], f"Rows: {rows:,} {outcome}.")
+    summary = [line for line in printed.splitlines() if line.startswith("Rows:")]
+    expect("the summary", summary, [f"Rows: {rows:,} {outcome}."])
 
 
 def _new_club(target: Target) -> tuple[str, str]:
