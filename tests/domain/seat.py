@@ -20,6 +20,7 @@ from app.domain.negotiation import (
     oversight,
     permissions,
     proposing,
+    recording,
     registration,
     representation,
     talking,
@@ -28,6 +29,7 @@ from app.domain.negotiation.participants import find_deal, find_offer
 from app.domain.negotiation.proposing import Proposal
 from app.domain.parties import CLUB_ROLES, Role, Tier
 from app.domain.strategy import DataType
+from app.domain.tenures import Contract
 from app.domain.words import Leg
 from tests.domain.notation import day, last
 
@@ -127,6 +129,10 @@ class Seat:
         powers = representation.Powers(day(until), **powers)
         return _on_person(representation.propose)(self, agent, powers)
 
+    def record_contract(self, until="2029-06-30", since=None, club=None, **pay):
+        stated = Contract((club or self).id, day(until), day(since), **pay)
+        return _on_person(recording.record)(self, stated)
+
     def can_on(self, deal, leg):
         return set(_on_deal(actions.leg_actions)(self, deal, leg, None))
 
@@ -190,3 +196,5 @@ class Seat:
     decline_contract_end = _on_person(contracts.decline_contract_end)
     restate_pay = _on_person(contracts.restate_pay)
     confirm_standing = _on_person(contracts.confirm_standing)
+    confirm_record = _on_person(recording.confirm)
+    decline_record = _on_person(recording.decline)
