@@ -133,8 +133,8 @@ class Seat:
         stated = Contract((club or self).id, day(until), day(since), **pay)
         return _on_person(recording.record)(self, stated)
 
-    def can_on(self, deal, leg):
-        return set(_on_deal(actions.leg_actions)(self, deal, leg, None))
+    def can_on(self, deal, leg, verdict=None):
+        return set(_on_deal(actions.leg_actions)(self, deal, leg, verdict))
 
     def can(self, deal):
         return set(_on_deal(actions.deal_actions)(self, deal))

@@ -4,7 +4,7 @@ import pytest
 
 from app.domain.deals import CloseReason, DealStage
 from app.domain.events import EventType
-from app.domain.headlines import Cast, deal_status, of_deal, of_event, of_listing
+from app.domain.headlines import Cast, deal_status, of_deal, of_event, of_listing, of_need
 from app.domain.language import Language
 from app.domain.negotiation.progress import DealBox
 from app.domain.words import DealType, Leg, Side
@@ -95,3 +95,16 @@ def test_a_listing_says_who_lists_him():
 
 def test_a_latin_name_cannot_reorder_an_arabic_sentence():
     assert "\u2068Iker Solana\u2069" in of_listing(ARABIC, cast(), own=True, withdrawn=False)
+
+
+@pytest.mark.parametrize(
+    ("club", "own", "closed", "headline"),
+    [
+        ("Northbridge", True, False, "You seek: A back."),
+        ("Northbridge", False, False, "Northbridge seeks: A back."),
+        (None, False, False, "A club seeks: A back."),
+        ("Northbridge", True, True, "No longer sought: A back."),
+    ],
+)
+def test_a_need_says_who_seeks_unless_it_is_anonymous(club, own, closed, headline):
+    assert of_need(ENGLISH, "A back", club, own=own, closed=closed) == headline

@@ -13,6 +13,7 @@ from app.domain.matching import Match, alert_tests, fit_to_apply, meets_all, wit
 from app.domain.needs import NeedState
 from app.domain.parties import Tier
 from tests.domain.notation import eur, refused
+from tests.domain.seat import Seat
 from tests.domain.story import START
 
 SOON = START + timedelta(days=7)
@@ -121,3 +122,29 @@ def test_a_score_is_the_share_met_and_equal_scores_share_a_percentile():
     found = with_percentiles([*map(match, ("MET MET UNKNOWN", "", "MISSED", "UNKNOWN"))])
     scores = [(each.score, each.percentile) for each in found]
     assert scores == [(66, 75), (100, 100), (0, 50), (0, 50)]
+
+
+def test_a_need_keeps_its_name_tidy_and_may_have_one_bound_and_every_position(buyer):
+    need = save(buyer, min_age=20, positions=("CB", "LB"))
+    assert (need.id, need.name, need.criteria.min_age) == (UUID(int=99), "A back", 20)
+
+
+def test_a_deadline_waits_for_publishing_which_sets_the_season_and_checks_the_budget(buyer):
+    old = replace(save(buyer), season="2025/26")
+    assert publish(buyer, old).season == "2026/27"
+    with refused("INVALID", "deadline"):
+        update(buyer, old, deadline=SOON)
+    with refused("INVALID", "budget.amount"):
+        publish(buyer, old, budget=eur(-1))
+
+
+def test_a_seat_that_reads_no_listings_neither_changes_nor_publishes_a_need(story, buyer):
+    basic = Seat(story, replace(buyer.negotiator.actor, tier=Tier.BASIC))
+    for step in (update, publish):
+        with refused("FORBIDDEN", saying="read listings"):
+            step(basic, save(buyer))
+
+
+def test_one_required_criterion_of_two_sets_off_no_alert():
+    tests = alert_tests(Criteria(positions=("CB",), max_age=23), [])
+    assert [meets_all(tests, {"POSITION": "CB", "AGE": age}) for age in (23, 24)] == [True, False]

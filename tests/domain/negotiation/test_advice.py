@@ -1,7 +1,10 @@
 """Recommendations and instructions."""
 
+from decimal import Decimal
+
 import pytest
 
+from app.domain.finance.net import Deduction
 from app.domain.talks import NextStep, Step
 from app.domain.words import Leg
 from tests.domain.notation import free, last, refused
@@ -57,3 +60,45 @@ def test_it_ends_with_the_mandate(story, player, agent, deal):
     story.hires_agent()
     with refused("CLIENT_INSTRUCTION_REQUIRED"):
         agent.declare_impasse(deal, Leg.PERSONAL, "Too low.", NextStep.NOTHING)
+
+
+def test_advice_and_instructions_are_written_in_the_journal(story, player, agent, deal):
+    taxes = (Deduction("Income tax", percent=Decimal(45)),)
+    assert "RECOMMEND" in agent.can_answer(deal) and "INSTRUCT" in player.can(deal)
+    advice = agent.recommend(deal, Step.REJECT, "Too low.", taxes)
+    assert (advice.kind, advice.deductions, advice.deal_id) == ("RECOMMENDATION", taxes, deal.id)
+    assert [event.entry_id for event in story.dossier.events] == [advice.id]
+    given = player.instruct(deal, Step.ACCEPT, last(deal).id, "Take it.")
+    assert (given.kind, given.leg, given.text) == ("INSTRUCTION", "PERSONAL", "Take it.")
+    assert (given.step, given.offer_id) == ("ACCEPT", last(deal).id)
+    assert story.told() == ["INSTRUCTION_GIVEN on PERSONAL: agent player"]
+    assert story.dossier.entries[-2:] == [advice, given]
+
+
+def test_his_sides_own_offer_is_not_answered_but_may_be_withdrawn_once(player, agent, deal):
+    own = player.counter(deal)
+    with refused("NOT_YOUR_TURN"):
+        agent.recommend(own, Step.ACCEPT, "Good.", ())
+    with refused("NOT_YOUR_TURN"):
+        player.instruct(deal, Step.ACCEPT, own.id, None)
+    player.instruct(deal, Step.WITHDRAW, own.id, None)
+    agent.take_back(own)
+    with refused("OFFER_NOT_OPEN", "offerId"):
+        player.instruct(deal, Step.WITHDRAW, own.id, None)
+
+
+def test_no_instruction_finds_the_clubs_draft_or_outlasts_the_deal(buyer, player, deal):
+    player.counter(deal)
+    draft = buyer.counter(deal, draft=True)
+    with refused("NOT_FOUND", "offerId"):
+        player.instruct(deal, Step.SEND, draft.id, None)
+    buyer.withdraw(deal)
+    with refused("DEAL_NOT_OPEN"):
+        player.instruct(deal, Step.WAIT, None, None)
+
+
+def test_an_agent_who_may_not_act_alone_calls_no_arbitrator(admin, agent, deal):
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        agent.propose_procedure(deal, Leg.PERSONAL, admin.actor.seat_id, None)
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        agent.declare_impasse(deal, Leg.PERSONAL, "Too low.", NextStep.ARBITRATION)

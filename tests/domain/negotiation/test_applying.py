@@ -147,3 +147,62 @@ def test_a_need_lists_what_each_seat_can_do(story, seller, buyer, player, need):
     assert [actions(seat, need) for seat in (seller, seller.scout, player)] == [["OFFER"], [], []]
     story.enters_free_window()
     assert actions(player, need) == ["NOMINATE"]
+
+
+def test_only_its_own_side_withdraws_it_and_only_the_publisher_declines_it(
+    story, seller, buyer, player, agent, need
+):
+    seller.permit()
+    story.hires_agent()
+    offered, nominated = apply(seller, need), apply(player, need)
+    assert (offered.professional_id, offered.applied_at) == (player.id, story.now)
+    for command, seat, application in (
+        (applying.withdraw, buyer, offered),
+        (applying.withdraw, seller, nominated),
+        (applying.decline, seller, offered),
+    ):
+        with refused("FORBIDDEN"):
+            end(command, seat, application, need)
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        end(applying.withdraw, agent, nominated, need)
+    end(applying.withdraw, player, nominated, need)
+    assert story.told() == ["APPLICATION_WITHDRAWN: agent buyer player"]
+    end(applying.decline, buyer, offered, need)
+    assert story.told() == ["APPLICATION_DECLINED: buyer seller"]
+    assert story.dossier.events[0].application_id == offered.id != nominated.id
+
+
+def test_an_agent_nominates_only_if_he_may_act_alone(story, agent, need):
+    story.enters_free_window()
+    story.hires_agent()
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        apply(agent, need)
+
+
+def test_one_sides_application_does_not_stand_in_the_way_of_anothers(seller, player, need):
+    seller.permit()
+    assert apply(seller.sporting, need, earlier=[apply(player, need)]).kind == "OFFER"
+
+
+def test_an_asking_price_is_checked_and_judged_beside_the_other_facts(story, seller, need):
+    with refused("INVALID", "asking.amount"):
+        apply(seller, need, eur(-1))
+    wishes = {"positions": ("CB",), "max_yearly_salary": eur(1), "max_asking": eur(8)}
+    assert (
+        apply(seller, wanting(need, **wishes, preferred=("POSITION",)), eur(8)).preferred_met == 1
+    )
+    apply(seller, wanting(need, **wishes, max_age=23, preferred=("AGE", "ASKING")), eur(9))
+    assert sorted(map(str, story.dossier.warnings)) == [
+        "He misses the need's age criterion, which is preferred.",
+        "He misses the need's asking criterion, which is preferred.",
+        "The club cannot tell whether he meets the need's salary criterion.",
+    ]
+
+
+def test_a_club_neither_receives_nor_takes_up_its_own_man(story, seller, buyer, player, need):
+    offered = apply(seller, need)
+    story.plays_for(buyer, until="2027-06-30")
+    with refused("FORBIDDEN", saying="roster"):
+        apply(player, need)
+    with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType", saying="joined your club"):
+        take_up(buyer, offered, need, fee())

@@ -88,3 +88,35 @@ def test_the_one_verdict_cannot_be_spent_on_terms_that_nobody_could_send(
         with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType"):
             admin.give_verdict(deal, leg, Proposal(terms), "Fair.")
     assert admin.can_on(deal, leg) == {"GIVE_VERDICT"}
+
+
+def test_each_step_towards_a_verdict_is_offered_and_announced(story, seller, buyer, admin, deal):
+    always = {"SEND_MESSAGE", "ADD_DOCUMENT", "ASK_QUESTION", "SET_BRIEF"}
+    always |= {"PROPOSE_PROCEDURE", "CLOSE_AT_IMPASSE"}
+    buyer.ask(deal, CLUB, "Is he fit?")
+    buyer.propose_procedure(deal, CLUB, admin.actor.seat_id, None)
+    assert story.told() == ["PROCEDURE_PROPOSED on CLUB by ACQUIRING_CLUB: buyer seller"]
+    assert buyer.can_on(deal, CLUB) == always | {"FOLLOW_UP"}
+    assert seller.can_on(deal, CLUB) == always | {"ANSWER_QUESTION", "AGREE_PROCEDURE"}
+    seller.agree_procedure(deal, CLUB, deal.talks(CLUB).proposal.id)
+    assert story.told() == ["PROCEDURE_AGREED on CLUB by OWNING_CLUB: buyer seller"]
+    assert "ASK_FOR_ARBITRATION" in seller.can_on(deal, CLUB)
+    with refused("INVALID", "reason"):
+        seller.declare_impasse(deal, CLUB, " ", NextStep.ARBITRATION)
+    impasse = seller.declare_impasse(deal, CLUB, "Too low.", NextStep.ARBITRATION)
+    assert (impasse.kind, impasse.text, impasse.next_step) == ("IMPASSE", "Too low.", "ARBITRATION")
+    assert story.told()[0] == "IMPASSE_DECLARED on CLUB by OWNING_CLUB: buyer seller"
+    admin.give_verdict(deal, CLUB, Proposal(fee(15)), "Halfway.")
+    assert story.told() == ["VERDICT_GIVEN on CLUB: buyer seller"]
+    assert "SEND_VERDICT" in buyer.can_on(deal, CLUB, Proposal(fee(15)))
+    with refused("INVALID", "leg", saying="no verdict"):
+        buyer.send_verdict(deal, CLUB, None)
+
+
+def test_there_is_no_impasse_once_the_leg_is_accepted_or_the_deal_agreed(story, buyer, player):
+    deal = story.terms_accepted()
+    with refused("INVALID", "leg", saying="accepted"):
+        buyer.declare_impasse(deal, CLUB, "Too high.", NextStep.NOTHING)
+    player.consent(deal)
+    with refused("DEAL_NOT_OPEN"):
+        buyer.declare_impasse(deal, CLUB, "Too high.", NextStep.NOTHING)

@@ -74,3 +74,50 @@ def test_only_an_unanswered_offer_of_ones_own_is_chased(story, seller, buyer, de
     seller.reject(buyer.bid(deal, fee()))
     with refused("INVALID", "leg"):
         buyer.follow_up(deal, CLUB, "Well?", False)
+
+
+def test_a_document_has_a_name_and_is_not_empty(story, buyer, deal):
+    with refused("INVALID", "file", saying="empty"):
+        buyer.share(deal, CLUB, "scan.pdf", 0)
+    shared = buyer.share(deal, CLUB, " scan.pdf ", 7)
+    assert (shared.kind, shared.text, shared.size) == ("DOCUMENT", "scan.pdf", 7)
+    assert story.told() == ["DOCUMENT_ADDED on CLUB by ACQUIRING_CLUB: buyer seller"]
+
+
+def test_whatever_is_said_is_kept_under_its_own_kind_and_announced(story, seller, buyer, deal):
+    def kept(entry):
+        (event,) = story.dossier.events
+        assert (event.entry_id, entry.at, entry.by_role) == (entry.id, story.now, "OWNER")
+        return entry.kind, event.type, entry.text
+
+    def question():
+        return buyer.ask(deal, CLUB, "Why?")
+
+    assert [
+        kept(buyer.write(deal, CLUB, "Hello.")),
+        kept(question()),
+        kept(seller.answer(deal, question(), "Because.")),
+        kept(seller.decline(deal, question(), "Private.")),
+        kept(buyer.follow_up(deal, CLUB, "Well?", False)),
+        kept(buyer.follow_up(deal, CLUB, "Now!", True)),
+    ] == [
+        ("MESSAGE", "MESSAGE_SENT", "Hello."),
+        ("QUESTION", "QUESTION_ASKED", "Why?"),
+        ("ANSWER", "QUESTION_ANSWERED", "Because."),
+        ("QUESTION_DECLINED", "QUESTION_DECLINED", "Private."),
+        ("FOLLOW_UP", "FOLLOWED_UP", "Well?"),
+        ("ESCALATION", "ESCALATED", "Now!"),
+    ]
+    with refused("INVALID", "text"):
+        seller.answer(deal, question(), " ")
+
+
+def test_the_journal_keeps_each_acceptance_and_consent_and_the_agreement(story, buyer):
+    deal = story.agreed()
+    club, personal = (offer.id for offer in deal.offers)
+    entries = story.dossier.entries
+    accepted = [(each.by_side, each.offer_id) for each in entries if each.kind == "ACCEPTANCE"]
+    assert accepted == [("OWNING_CLUB", club), ("PROFESSIONAL", personal)]
+    assert [each.kind for each in entries[-2:]] == ["CONSENT", "AGREEMENT"]
+    with refused("INVALID", "entryId"):
+        buyer.mark_read(deal, entries[-1])
