@@ -27,6 +27,8 @@ class Story:
     def __init__(self):
         self.new_id = (UUID(int=number) for number in count(2)).__next__
         self.hidden, self._names = set(), {}
+        # The clubs in which the agent also holds a seat.
+        self.agents_clubs = []
         self.person = Person(
             id=self.new_id(),
             name="Iker Solana",
@@ -143,7 +145,8 @@ class Story:
         """As the server runs it. A refusal must have changed nothing."""
         dossier = self.dossier
         facts = ("contract_end", "loan_end", "release_clause")
-        dossier.knowledge = Knowledge(**{fact: True for fact in facts if fact not in self.hidden})
+        known = {fact: True for fact in facts if fact not in self.hidden}
+        dossier.knowledge = Knowledge(**known, own_clubs=[club.id for club in self.agents_clubs])
         settle(dossier)
         self._forget()
         before = repr(dossier)

@@ -145,3 +145,20 @@ def test_the_lister_reads_in_a_sentence_what_its_policy_does_to_other_offers():
         "an offer without a guaranteed value of at least EUR 5 "
         "or without a guaranteed value of at most EUR 9 reaches the inbox with a flag."
     )
+
+
+def test_a_policy_may_name_the_bidders_competitions_and_its_summary_gives_no_id():
+    policy = ListingPolicy(criteria=Criteria(competition_ids=(UUID(int=7),)))
+    judged = [policy.judge(fee(), Leg.CLUB, Bidder("ES", UUID(int=id))) for id in (7, 8)]
+    assert [result.verdict for (result,) in judged] == ["MET", "MISSED"]
+    assert "a club from the competitions that it names reaches" in policy.summary
+
+
+def test_criteria_name_money_if_any_one_of_them_does():
+    assert Criteria(max_age=23, max_value=eur(1)).names_money
+    assert not Criteria(max_age=23).names_money
+
+
+def test_a_greatest_height_is_checked_too():
+    with refused("INVALID", "criteria.maxHeightCm"):
+        Criteria(max_height_cm=-1).checked()

@@ -38,3 +38,9 @@ def test_sums_are_ranked_once_converted_and_those_with_no_rate_are_only_counted(
 def test_a_comparable_value_is_from_half_to_double_and_still_an_amount():
     assert comparable_values(eur(30)) == (eur(15), eur(60))
     assert comparable_values(eur(MAX_AMOUNT))[1] == eur(MAX_AMOUNT)
+
+
+def test_each_currency_with_no_rate_is_named_once():
+    (warning,) = Converter("EUR", [POUND]).warnings(["JPY", "GBP", "EUR", "JPY"])
+    assert (warning.code, warning.field) == ("EXCHANGE_RATE_MISSING", ("rates",))
+    assert "between JPY and EUR" in str(warning)

@@ -45,3 +45,8 @@ def test_a_name_is_found_by_a_word_a_beginning_or_two_words_run_together():
 
 def test_an_overlong_word_is_cut_so_that_its_keys_stay_few():
     assert words_of("x" * 41) == ["x" * 40, "x"]
+
+
+def test_a_number_is_never_a_slip_of_another():
+    assert slips_of("1860") == []
+    assert not any(key.startswith("~") for key in search_keys("1860"))

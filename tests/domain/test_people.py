@@ -83,3 +83,8 @@ def test_a_scout_reads_more_than_a_visitor_and_less_than_a_negotiator():
     assert tier_of(None) is Tier.BASIC
     assert Tier.BASIC.rank < Tier.SPORTING.rank < Tier.FULL.rank
     assert (tier_of(Role.SCOUT), tier_of(Role.NEGOTIATOR)) == (Tier.SPORTING, Tier.FULL)
+
+
+def test_an_arabic_name_is_tidied_and_a_blank_one_is_none():
+    names = [checked(arabic_name=given).arabic_name for given in (" سالم  علي ", " ", None)]
+    assert names == ["سالم علي", None, None]

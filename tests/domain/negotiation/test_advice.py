@@ -102,3 +102,25 @@ def test_an_agent_who_may_not_act_alone_calls_no_arbitrator(admin, agent, deal):
         agent.propose_procedure(deal, Leg.PERSONAL, admin.actor.seat_id, None)
     with refused("CLIENT_INSTRUCTION_REQUIRED"):
         agent.declare_impasse(deal, Leg.PERSONAL, "Too low.", NextStep.ARBITRATION)
+
+
+def test_an_instruction_lets_the_agent_send_a_counter_or_a_draft(buyer, player, agent, deal):
+    player.instruct(deal, Step.COUNTER, last(deal).id, None)
+    assert agent.counter(deal).state == "SENT"
+    buyer.counter(deal)
+    draft = agent.counter(deal, draft=True)
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        agent.send_draft(draft)
+    player.instruct(deal, Step.SEND, draft.id, None)
+    assert agent.send_draft(draft).state == "SENT"
+
+
+def test_only_an_instruction_to_end_the_deal_lets_the_agent_end_it(player, agent, rival, deal):
+    own = player.open(free(), to=rival)
+    for each, end in ((own, agent.withdraw), (deal, agent.refuse)):
+        player.instruct(each, Step.WAIT, None, None)
+        with refused("CLIENT_INSTRUCTION_REQUIRED"):
+            end(each)
+        player.instruct(each, Step.END_DEAL, None, None)
+        end(each)
+        assert each.stage == "CLOSED"

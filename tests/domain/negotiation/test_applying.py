@@ -9,6 +9,7 @@ from app.domain.needs import Need, NeedState
 from app.domain.negotiation import applying
 from app.domain.negotiation.applying import Candidate
 from app.domain.negotiation.proposing import Proposal
+from app.domain.parties import ActorType
 from tests.domain.notation import contract, eur, fee, free, refused
 
 FACTS = {"POSITION": "CB", "AGE": 26}
@@ -206,3 +207,21 @@ def test_a_club_neither_receives_nor_takes_up_its_own_man(story, seller, buyer, 
         apply(player, need)
     with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType", saying="joined your club"):
         take_up(buyer, offered, need, fee())
+
+
+def test_a_nomination_under_a_permission_opens_with_personal_terms(seller, buyer, player, need):
+    seller.permit()
+    assert take_up(buyer, apply(player, need), need, contract()).state == "SENT"
+
+
+def test_a_draft_that_takes_him_up_cannot_start_on_the_other_leg(story, seller, buyer, need):
+    offered, draft = apply(seller, need), Proposal(fee(), draft=True)
+    story.run(lambda: applying.take_up(story.dossier, buyer.actor, offered, need, draft))
+    (deal,) = story.dossier.deals
+    with refused("FORBIDDEN", saying="opens the club leg"):
+        buyer.offer(deal, contract(), draft=True)
+
+
+def test_answering_a_clubs_offer_of_him_is_no_direct_approach(story, seller, buyer, need):
+    story.change_settings(barred_from_approaching=frozenset(ActorType))
+    assert take_up(buyer, apply(seller, need), need, fee()).state == "SENT"

@@ -2,10 +2,12 @@
 
 import pytest
 
+from app.domain.lines import PlayerExchange
 from app.domain.negotiation.proposing import Proposal
+from app.domain.negotiation.seating import places
 from app.domain.talks import NextStep
 from app.domain.words import Leg
-from tests.domain.notation import fee, free, last, loan, refused, renewal
+from tests.domain.notation import MILLION, fee, free, last, loan, refused, renewal, terms
 
 CLUB = Leg.CLUB
 
@@ -84,9 +86,9 @@ def test_the_one_verdict_cannot_be_spent_on_terms_that_nobody_could_send(
     agree_procedure(story, deal, player, leg, rounds=1)
     with refused("INVALID", "terms.startsOn"):
         admin.give_verdict(deal, leg, Proposal(free(starts=None)), "Fair.")
-    for terms in (renewal(), loan()):
+    for other in (renewal(), loan()):
         with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType"):
-            admin.give_verdict(deal, leg, Proposal(terms), "Fair.")
+            admin.give_verdict(deal, leg, Proposal(other), "Fair.")
     assert admin.can_on(deal, leg) == {"GIVE_VERDICT"}
 
 
@@ -120,3 +122,43 @@ def test_there_is_no_impasse_once_the_leg_is_accepted_or_the_deal_agreed(story, 
     player.consent(deal)
     with refused("DEAL_NOT_OPEN"):
         buyer.declare_impasse(deal, CLUB, "Too high.", NextStep.NOTHING)
+
+
+def test_only_the_arbitrator_reads_the_leg_and_he_is_called_once(story, seller, buyer, admin, deal):
+    def arbitrators():
+        return {
+            story.name_of(each.party_id): (each.club_arbitrator_id, each.personal_arbitrator_id)
+            for each in places(story.dossier, deal)
+            if each.club_arbitrator_id or each.personal_arbitrator_id
+        }
+
+    assert not admin.inside(deal).reads_leg(CLUB)
+    agree_procedure(story, deal, seller, rounds=1)
+    assert arbitrators() == {"admins": (admin.actor.seat_id, None)}
+    assert [admin.inside(deal).reads_leg(leg) for leg in Leg] == [True, False]
+    buyer.write(deal, CLUB, "We wait.")
+    assert story.told() == ["MESSAGE_SENT on CLUB by ACQUIRING_CLUB: buyer seller"]
+    seller.accept(deal)
+    assert not any("ARBITRATION" in each for each in story.told()) and arbitrators() == {}
+
+
+def test_a_verdict_exchanges_only_the_buyers_players_and_outlasts_the_open_offer(
+    story, seller, buyer, admin, deal
+):
+    agree_procedure(story, deal, seller, rounds=1)
+    swap = terms("PERMANENT", PlayerExchange(story.new_id(), MILLION))
+    with refused("INVALID", "terms.lines.0.playerExchange.professionalId"):
+        admin.give_verdict(deal, CLUB, Proposal(swap), "Fair.")
+    admin.give_verdict(deal, CLUB, Proposal(fee(15)), "Halfway.")
+    seller.reject(deal)
+    assert seller.send_verdict(deal, CLUB, Proposal(fee(15))).state == "SENT"
+
+
+def test_an_impasse_is_no_way_out_for_a_club_that_could_not_withdraw(story, seller, buyer, player):
+    story.enters_free_window()
+    deal = buyer.open(fee())
+    buyer.offer(deal, free())
+    with refused("FORBIDDEN", saying="free move"):
+        seller.declare_impasse(deal, CLUB, "Too low.", NextStep.NOTHING)
+    player.declare_impasse(deal, Leg.PERSONAL, "Too low.", NextStep.NOTHING)
+    assert "DEAL_CLOSED by PROFESSIONAL: buyer player seller" in story.told()

@@ -8,6 +8,7 @@ import pytest
 
 from app.domain import lines
 from app.domain.briefs import Brief
+from app.domain.negotiation.seating import places
 from app.domain.valuation import Valuation
 from app.domain.words import DealType, Leg, Side
 from tests.domain.notation import MILLION, day, fee, free, last, loan, refused, terms
@@ -175,3 +176,69 @@ def test_an_agents_briefs_end_with_his_mandate_even_if_he_is_hired_again(
     story.hires_agent(may_answer=True)
     buyer.counter(deal, free())
     assert len(automatic(deal)) == 1
+
+
+def test_a_counter_that_nobody_read_does_not_consent_for_its_club(story, seller, buyer, listing):
+    deal = buyer.open(fee(1), through=listing)
+    buyer.accept(deal)
+    assert (deal.leg_state(Leg.CLUB), deal.owner_consent) == ("ACCEPTED", "PENDING")
+    assert [each.party_id for each in places(story.dossier, deal) if each.owes_until] == [seller.id]
+
+
+def test_two_briefs_bargain_until_one_is_offered_enough_and_neither_accepts(seller, buyer):
+    deal = buyer.open(fee(10))
+    buyer.brief(deal, Leg.CLUB, brief(12, 25, rounds=2))
+    assert automatic(deal) == []
+    seller.brief(deal, Leg.CLUB, brief(30, 20, rounds=2))
+    assert (automatic(deal), last(deal).state) == ([30, 12, 20], "SENT")
+    assert len({each.seed for each in deal.briefs.values()}) == 2
+
+
+def test_a_deal_follows_its_listings_brief_as_that_changes(seller, buyer, listing):
+    deal = buyer.open(fee(1), through=listing)
+    seller.brief_listing(listing, brief(25, 22))
+    buyer.counter(deal, fee(2))
+    seller.brief_listing(listing, None)
+    buyer.counter(deal, fee(3))
+    assert automatic(deal) == [30, 25]
+
+
+def test_a_stopped_brief_stays_stopped_when_the_listing_gets_another(seller, buyer, listing):
+    deal = buyer.open(fee(1), through=listing)
+    seller.brief(deal, Leg.CLUB, None)
+    seller.brief_listing(listing, brief(25, 22))
+    buyer.counter(deal, fee(2))
+    assert automatic(deal) == [30]
+
+
+def test_it_leaves_a_bid_in_the_tray(seller, buyer):
+    listing = seller.publish(deal_type=DealType.LOAN, restricted=True)
+    seller.brief_listing(listing, brief())
+    assert automatic(buyer.open(fee(1), through=listing)) == []
+
+
+def test_it_needs_an_offer_or_a_draft_on_its_leg_in_a_deal_not_yet_agreed(story, buyer, rival):
+    draft = rival.open(fee(), draft=True)
+    rival.brief(draft, Leg.CLUB, brief(20, 30))
+    with refused("INVALID", "leg", saying="an offer or a draft"):
+        rival.brief(draft, Leg.PERSONAL, brief(20, 30))
+    deal = story.agreed()
+    with refused("DEAL_NOT_OPEN"):
+        buyer.brief(deal, Leg.CLUB, brief(20, 30))
+
+
+def test_an_agent_who_may_not_answer_alone_leaves_no_brief(story, buyer, agent):
+    story.has_no_club()
+    story.hires_agent()
+    deal = buyer.open(free())
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        agent.brief(deal, Leg.PERSONAL, brief(deal_type="FREE"))
+
+
+def test_an_agents_brief_goes_on_countering_while_his_mandate_runs(story, buyer, agent):
+    story.has_no_club()
+    story.hires_agent(may_answer=True)
+    deal = buyer.open(free())
+    agent.brief(deal, Leg.PERSONAL, brief(deal_type="FREE"))
+    buyer.counter(deal, free())
+    assert len(automatic(deal)) == 2

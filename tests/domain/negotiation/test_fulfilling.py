@@ -219,3 +219,49 @@ def test_a_milestone_needs_an_agreed_leg_a_title_and_one_of_its_sides(story, buy
         add(buyer, deal, Leg.PERSONAL, SELLER)
     with refused("INVALID", "responsible"):
         do(buyer, fulfilling.plan, add(buyer, deal, Leg.PERSONAL), SOON, SELLER)
+
+
+def test_each_change_to_a_milestone_is_announced_on_its_leg(story, buyer, seller):
+    def announced():
+        (event,) = story.dossier.events
+        return event.type
+
+    deal = story.agreed()
+    do(seller, fulfilling.accept, add(buyer, deal, condition=True))
+    assert announced() == "MILESTONE_ADDED"
+    permit = add(buyer, deal)
+    assert announced() == "MILESTONE_ADDED"
+    do(seller, fulfilling.plan, permit, SOON, SELLER)
+    assert announced() == "MILESTONE_PLANNED"
+    do(seller, fulfilling.remove, permit)
+    assert story.told() == ["MILESTONE_REMOVED on CLUB by OWNING_CLUB: buyer seller"]
+
+
+def test_a_condition_is_not_accepted_twice_planned_early_or_removed_late(deal, medical, buyer):
+    later = add(buyer, deal, condition=True)
+    with refused("NOT_YOUR_TURN"):
+        do(buyer, fulfilling.accept, later)
+    with refused("INVALID", "milestoneId"):
+        do(buyer, fulfilling.accept, medical)
+    with refused("INVALID", "milestoneId"):
+        do(buyer, fulfilling.plan, later, SOON, BUYER)
+    with refused("FORBIDDEN", saying="agreed condition stays"):
+        do(buyer, fulfilling.remove, medical)
+
+
+def test_under_approval_a_negotiator_handles_plain_milestones_but_adds_no_condition(story, buyer):
+    deal = story.agreed()
+    story.change_club(buyer, approval_required=True)
+    with refused("APPROVAL_REQUIRED"):
+        add(buyer.negotiator, deal, condition=True)
+    meet(buyer.negotiator, add(buyer.negotiator, deal))
+    assert [each.state for each in deal.club_milestones] == ["MET"]
+
+
+def test_a_closed_deals_milestones_stay_as_they_are(deal, medical, buyer, seller, admin):
+    permit = add(buyer, deal)
+    buyer.refer(deal, Leg.CLUB)
+    meet(seller, medical)
+    fail(buyer, medical)
+    fail(admin, medical, "The scan is clear evidence")
+    assert (deal.note, can(buyer, permit)) == ("His knee", set())

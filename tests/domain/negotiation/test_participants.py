@@ -134,3 +134,30 @@ def test_a_seat_that_does_not_read_pay_takes_no_part_in_personal_terms(story, bu
 def test_a_seat_that_does_not_read_pay_does_not_sign_for_it(story, buyer):
     with refused("FORBIDDEN"):
         buyer.sporting.sign(story.agreed())
+
+
+@pytest.mark.parametrize("club", ["seller", "buyer"])
+def test_an_agent_with_a_seat_in_either_club_cannot_act_for_him(story, buyer, agent, club):
+    story.enters_free_window()
+    story.hires_agent(may_answer=True)
+    deal = buyer.open(free())
+    story.agents_clubs.append(getattr(story, club))
+    with refused("FORBIDDEN", saying="hold a seat"):
+        agent.write(deal, Leg.PERSONAL, "Hello.")
+    with refused("FORBIDDEN", saying="hold a seat"):
+        agent.accept(deal)
+
+
+def test_an_agent_approaches_any_club_but_one_in_which_he_has_a_seat(story, buyer, rival, agent):
+    story.has_no_club()
+    story.hires_agent(may_answer=True)
+    story.agents_clubs.append(buyer)
+    with refused("FORBIDDEN", saying="hold a seat"):
+        agent.open(free(), to=buyer)
+    assert agent.open(free(), to=rival).stage == "OPEN"
+
+
+def test_a_seat_that_reads_no_pay_does_not_find_its_clubs_personal_draft(story, buyer):
+    draft = buyer.offer(story.clubs_agreed(), contract(), draft=True)
+    with refused("NOT_FOUND", "offerId"):
+        buyer.sporting.holding(draft)

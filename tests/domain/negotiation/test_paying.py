@@ -6,7 +6,7 @@ from app.domain import lines
 from app.domain.negotiation import paying
 from app.domain.negotiation.paying import PaymentAction
 from app.domain.words import Leg, Side
-from tests.domain.notation import MILLION, contract, day, refused, terms
+from tests.domain.notation import MILLION, contract, day, eur, refused, terms
 
 CAPS = lines.AddOn(MILLION, "Each ten caps", times=2)
 
@@ -144,3 +144,30 @@ def test_nothing_is_claimed_or_paid_in_a_voided_deal(deal, payment, admin, buyer
     assert paying.add_ons(seller.inside(deal), {}) == []
     with refused("DEAL_NOT_OPEN"):
         step(buyer, deal, payment, "MARK")
+
+
+def test_each_payment_names_its_payer_and_the_line_that_it_comes_from(story, deal, buyer, seller):
+    first, made = paying.schedule(story.dossier, deal)[0], claim(seller, deal)
+    source = (deal.id, deal.accepted(Leg.CLUB).id, buyer.id, eur(MILLION))
+    assert {(p.deal_id, p.offer_id, p.payer_id, p.money) for p in (first, made)} == {source}
+    assert (first.line_index, made.line_index, made.evidence) == (0, 1, "Ten caps")
+    assert first.id != made.id
+
+
+def test_an_unclaimed_add_on_shows_its_worth_and_who_may_claim_it(deal, buyer, seller):
+    (add_on,) = paying.add_ons(seller.inside(deal), {})
+    assert (add_on.amount, add_on.times_left) == (eur(MILLION), 2)
+    assert [paying.may_claim(seat.inside(deal), add_on) for seat in (seller, buyer)] == [
+        True,
+        False,
+    ]
+
+
+def test_a_claim_may_name_its_day_and_an_agent_needs_the_power_to_answer(
+    story, deal, seller, agent
+):
+    later = day("2027-03-01")
+    assert paying.claim(seller.inside(deal), {}, Leg.CLUB, 1, None, later).due_on == later
+    story.hires_agent()
+    with refused("CLIENT_INSTRUCTION_REQUIRED"):
+        claim(agent, deal, leg=Leg.PERSONAL)

@@ -3,6 +3,7 @@ from datetime import timedelta
 from app.domain.calendar import FOREVER
 from app.domain.negotiation.progress import missing
 from app.domain.negotiation.seating import places
+from app.domain.words import Leg
 from tests.domain.notation import contract, fee, free, renewal
 from tests.domain.story import START
 
@@ -183,3 +184,12 @@ def test_a_deal_whose_only_draft_was_discarded_describes_no_move(buyer):
     buyer.take_back(deal)
     assert (deal.deal_type, deal.starts_on, deal.ends_on) == (None, None, None)
     assert deal.owner_gate == "NOT_REQUIRED"
+
+
+def test_an_open_question_is_work_for_the_other_side_of_its_leg_alone(story, buyer, seller):
+    deal = story.clubs_agreed()
+    buyer.offer(deal, contract())
+    question = seller.ask(deal, Leg.CLUB, "When is the medical?")
+    assert owing(story, deal) == {"buyer": FOREVER, "player": NEXT_WEEK}
+    buyer.answer(deal, question, "On Monday.")
+    assert owing(story, deal) == {"player": NEXT_WEEK}

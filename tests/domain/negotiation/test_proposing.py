@@ -1,5 +1,7 @@
+from app.domain.limits import MAX_CONCESSIONS
 from app.domain.lines import FixedFee, PlayerExchange, Salary
 from app.domain.payments import PayPeriod
+from app.domain.talks import Concession
 from app.domain.words import Leg
 from tests.domain.notation import MILLION, contract, fee, last, loan, refused, terms
 
@@ -181,3 +183,28 @@ def test_a_drafts_exchange_player_is_checked_again_when_it_is_sent(story, buyer,
     deal = buyer.open(swap(other), clubs_of={other: buyer.id}, draft=True)
     with refused("INVALID", "terms.lines.1.playerExchange.professionalId"):
         buyer.send_draft(deal, clubs_of={other: rival.id})
+
+
+def test_a_counters_concessions_go_into_the_journal_when_it_is_sent(story, buyer, seller):
+    made = (Concession("A lower fee", "Cash now"), Concession("No sell-on", "A friendly"))
+    draft = seller.counter(buyer.open(fee()), fee(30), concessions=made, draft=True)
+    assert story.dossier.entries == []
+    sent = seller.send_draft(draft, concessions=made)
+    assert [(e.kind, e.offer_id, e.position, e.text, e.asks) for e in story.dossier.entries] == [
+        ("CONCESSION", sent.id, 0, "A lower fee", "Cash now"),
+        ("CONCESSION", sent.id, 1, "No sell-on", "A friendly"),
+    ]
+
+
+def test_a_concession_gives_and_asks_something_in_answer_to_an_offer(buyer, seller):
+    fair = Concession("A lower fee", "Cash now")
+    with refused("INVALID", "concessions", saying="replaces another"):
+        buyer.open(fee(), concessions=(fair,))
+    deal = buyer.open(fee())
+    for field, made in {
+        "concessions": (fair,) * (MAX_CONCESSIONS + 1),
+        "concessions.0.gives": (Concession(" ", "Cash now"),),
+        "concessions.1.asks": (fair, Concession("A lower fee", " ")),
+    }.items():
+        with refused("INVALID", field):
+            seller.counter(deal, concessions=made)

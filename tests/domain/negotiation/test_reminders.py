@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from app.domain.words import Leg
-from tests.domain.notation import fee
+from tests.domain.notation import fee, loan
 
 
 def comes_at(story, instant, reminder):
@@ -50,4 +50,9 @@ def test_a_frozen_deal_gets_none(story, seller, buyer):
     listing = seller.publish()
     buyer.open(fee(), through=listing)
     seller.unlist(listing)
+    assert comes_at(story, story.now + timedelta(days=6), "OFFER_EXPIRING") == []
+
+
+def test_a_bid_in_the_tray_gets_none(story, seller, buyer):
+    buyer.open(loan(), through=seller.publish(deal_type=fee().deal_type, restricted=True))
     assert comes_at(story, story.now + timedelta(days=6), "OFFER_EXPIRING") == []

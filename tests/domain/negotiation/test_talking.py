@@ -36,6 +36,7 @@ def test_a_read_mark_only_moves_on_and_outlasts_the_close(story, seller, buyer, 
 
     buyer.mark_read(deal, said[1])
     assert story.told() == ["MESSAGES_READ on CLUB by ACQUIRING_CLUB: buyer seller"]
+    assert not deal.talks(CLUB).has_read(Side.OWNING_CLUB, said[0].at)
     buyer.mark_read(deal, said[0])
     assert (read(), story.told()) == ([True, True, False], [])
     seller.withdraw(deal)
@@ -121,3 +122,19 @@ def test_the_journal_keeps_each_acceptance_and_consent_and_the_agreement(story, 
     assert [each.kind for each in entries[-2:]] == ["CONSENT", "AGREEMENT"]
     with refused("INVALID", "entryId"):
         buyer.mark_read(deal, entries[-1])
+
+
+def test_a_question_on_personal_terms_is_answered_there_and_counts_as_activity(
+    story, buyer, player
+):
+    deal = story.terms_accepted()
+    question = player.ask(deal, Leg.PERSONAL, "Which shirt?")
+    story.wait(hours=1)
+    assert (buyer.answer(deal, question, "Nine.").leg, deal.active_at) == ("PERSONAL", story.now)
+
+
+def test_the_owning_clubs_consent_is_kept_with_the_role_that_gave_it(story, seller, buyer, rival):
+    seller.negotiator.accept(buyer.open(fee()))
+    rival.accept(seller.open(fee(), to=rival))
+    consents = [(e.by_side, e.by_role) for e in story.dossier.entries if e.kind == "CONSENT"]
+    assert consents == [("OWNING_CLUB", "NEGOTIATOR"), ("OWNING_CLUB", None)]
