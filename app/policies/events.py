@@ -3,12 +3,13 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, false, or_
+from sqlalchemy import ColumnElement, and_, false, or_, true
 
 from app.db import tables
 from app.db.statements import Condition
 from app.domain.events import TOLD_BY_TIER, Stream
-from app.domain.parties import Tier
+from app.domain.parties import Role, Tier
+from app.policies.audiences import is_himself
 from app.policies.deals import deals, follows_deals, tier_reads
 from app.policies.listings import listings
 from app.policies.needs import applications, needs
@@ -33,6 +34,8 @@ def _sees(view: View, id: ColumnElement[Any]) -> Condition:
 def _sees_subject(viewer: Viewer, stream: Stream) -> Condition:
     if stream is Stream.DEALS:
         return and_(
+            # News of a contract has no deal, which would end with the mandate.
+            is_himself(viewer, _event.c.professional_id) if viewer is Role.AGENT else true(),
             or_(
                 _event.c.type.not_in([each.value for each in TOLD_BY_TIER]),
                 tier_reads(viewer, _event.c.leg),

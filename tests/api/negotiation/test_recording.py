@@ -124,3 +124,13 @@ async def test_a_contract_cannot_end_before_his_loan(market, seller, buyer, play
     shorter = held_by(seller, "2027-03-31")
     refusal = await seller.refused.contract_record(professional_id=player, contract=shorter)
     assert refusal.code == "ON_LOAN"
+
+
+async def test_an_agent_is_told_of_a_clients_contract_only_while_the_mandate_runs(
+    market, seller, player
+):
+    agent = await market.agent(player)
+    await state(seller, player, "2031-06-30")
+    assert await agent.told() == ["CONTRACT_RECORD_REQUESTED"]
+    await player.mandate_end(id=agent.mandate)
+    assert await agent.told() == []
