@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from uuid import UUID
 
-from app.db.statements import Statement, as_tuple
+from app.db.statements import Statement, as_tuple, only
 from app.policies.views import View
 from app.services.platform import Platform
 from app.services.sessions import Caller, Session
@@ -22,6 +22,9 @@ class Reader:
     def __init__(self, scene, db):
         self.scene, self._platform = scene, Platform(db, lambda: NOW, None)
         self._statements, self._answers = {}, {}
+
+    def id_of(self, name):
+        return next(UUID(id) for id, known in self.scene.names.items() if known == name)
 
     def session(self, who, at=NOW):
         if isinstance(who, str):
@@ -65,6 +68,11 @@ class Reader:
     async def around(self, instant, who, policy, row, *fields, **options):
         """As `one`, just before the instant and at it."""
         return [await self.one(who, policy, row, *fields, at=at, **options) for at in edge(instant)]
+
+    async def passing(self, who, view, *conditions, at=NOW, **values):
+        """The rows that pass, in order."""
+        found = Statement(view.select(view.value("id")).where(*conditions), only)
+        return sorted(map(self._named, await self.session(who, at).fetch(found, **values)))
 
     def _named(self, value):
         return self.scene.names.get(str(value), value) if isinstance(value, UUID) else value

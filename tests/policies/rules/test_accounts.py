@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import select
 
 from app.db.statements import Statement, only
 from app.policies.accounts import (
@@ -13,6 +14,7 @@ from app.policies.accounts import (
     audit_trail,
     claims,
     invitations,
+    other_parties,
     seats,
 )
 from tests.policies.rules.reader import edge
@@ -65,10 +67,17 @@ async def test_his_own_seats_are_those_held_that_share_his_address_and_password(
     assert sorted(await look.rows(who, OWN_SEATS, "id", "has_totp")) == expected
 
 
+async def test_his_other_parties_are_those_of_his_own_seats(look):
+    (found,) = await look.session("first_seat").fetch(Statement(select(other_parties()), only))
+    assert set(found) == {look.id_of("academy"), look.id_of("hidden")}
+
+
 async def test_an_owner_sees_his_clubs_held_seats_and_an_admin_all(look):
     assert await look.who_sees(seats, "seller_scout", "email") == {"seller", "admin"}
     assert await look.all("academy", seats) == ["academy", "first_seat"]
-    assert await look.all("admin", seats) == sorted(set(look.scene.actors) - {"dismissed"})
+    assert await look.all("admin", seats) == sorted(
+        set(look.scene.actors) - {"dismissed", "struck_off"}
+    )
 
 
 async def test_an_invitation_is_open_until_used_revoked_expired_or_its_inviter_removed(look):

@@ -8,9 +8,11 @@ import pytest
 
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import Refusal
+from app.domain.squads import SquadField
 from app.domain.tenures import Contract
 from app.domain.words import Leg, Side
 from app.policies import authority
+from app.policies.mandates import check_is_agent
 
 CLUB, OTHER_CLUB, PERSON, OTHER_PERSON, AGENT, SEAT = (UUID(int=n) for n in range(10, 16))
 ACTORS = {
@@ -132,3 +134,22 @@ def test_an_admin_invites_an_owner_a_person_or_an_agent(role, ids, expected):
 )
 def test_any_other_invitation_is_refused(who, role, ids, code):
     assert outcome(authority.invited_party, ACTORS[who], role, *ids) == code
+
+
+def test_a_club_is_named_by_its_owner_or_an_admin():
+    assert who_may(authority.check_may_name_club, CLUB) == {"owner", "admin"}
+
+
+def test_dealers_upload_a_squad_and_every_seat_of_a_club_exports():
+    assert who_may(authority.check_keeps_squad) == DEALERS | {"rival"}
+    assert who_may(authority.check_exports) == DEALERS | {"rival", "scout"}
+
+
+def test_a_squads_column_is_read_from_its_types_tier_upwards():
+    columns = SquadField.NAME, SquadField.MARKET_VALUE, SquadField.YEARLY_SALARY
+    for who, expected in (("owner", [True, True, True]), ("junior", [True, True, False])):
+        assert [authority.reads_field(ACTORS[who], each) for each in columns] == expected
+
+
+def test_only_an_agent_has_an_agents_profile():
+    assert who_may(check_is_agent) == {"agent"}

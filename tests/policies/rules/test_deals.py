@@ -83,10 +83,12 @@ async def test_a_deal_names_his_agent_once_it_has_reached_him_and_while_the_mand
 
 async def test_an_agent_loses_his_clients_deals_and_their_events_with_the_mandate(look):
     assert await look.around(MANDATE_ENDS, "agent", deals, "talks") == ["talks", None]
-    told = [await look.all("agent", events, "deal_id", at=at) for at in edge(MANDATE_ENDS)]
+    told = [await look.rows("agent", events, "deal_id", at=at) for at in edge(MANDATE_ENDS)]
     # An unattached client's mandate ends an hour later, at midnight UTC.
-    assert "talks" in told[0]
-    assert set(told[1]) == {"unattached", "in his tray"}
+    assert ("talks",) in told[0]
+    assert {deal for (deal,) in told[1]} == {"unattached", "in his tray", None}
+    about = await look.all("agent", events, "professional_id", at=edge(MANDATE_ENDS)[1])
+    assert set(about) == {"free_agent"}
 
 
 async def test_whether_he_has_a_seat_is_told_once_he_is_reached(look):
@@ -164,8 +166,8 @@ async def test_the_club_that_a_free_move_leaves_sees_no_state_of_the_personal_le
 
 
 async def test_each_party_reads_and_counts_its_own_events_and_a_scout_none(look):
-    for who in ("seller", "seller_junior", "buyer", "player", "agent", "admin"):
-        party = who.removesuffix("_junior")
+    for who in ("seller", "seller_negotiator", "buyer", "player", "agent", "admin"):
+        party = who.removesuffix("_negotiator")
         (head,) = await look.all(who, event_counter, "head")
         told = await look.rows(who, events, "party_id", "number")
         assert sorted(told) == [(party, number + 1) for number in range(head)]

@@ -1,5 +1,7 @@
 """Who sees clubs, strategies, agents and mandates."""
 
+from functools import partial
+
 import pytest
 
 from app.domain.strategy import DEFAULT_AUDIENCE
@@ -7,6 +9,7 @@ from app.policies.mandates import agents, mandates
 from app.policies.market import (
     COMPETITIONS,
     EXCHANGE_RATES,
+    LATEST_RATES,
     POSITIONS,
     REGULATIONS,
     SETTINGS,
@@ -27,6 +30,7 @@ async def test_a_merged_club_is_not_listed_and_points_to_the_one_that_it_joined(
     assert await look.one("anonymous", clubs, "duplicate", "merged_into") == "outside"
     every, listed = [await look.all("anonymous", each) for each in (clubs, unmerged_clubs)]
     assert set(every) - set(listed) == {"duplicate"}
+    assert await look.all("anonymous", partial(unmerged_clubs, is_member=False)) == ["outside"]
 
 
 @pytest.mark.parametrize(
@@ -47,12 +51,18 @@ async def test_what_the_admins_keep_is_public(look):
     assert await look.all("anonymous", SETTINGS, "offer_days") == [7]
     assert await look.all("anonymous", COMPETITIONS) == ["league"]
     assert await look.all("anonymous", EXCHANGE_RATES, "quote") == ["GBP"]
+    assert await look.all("anonymous", LATEST_RATES, "quote") == ["GBP"]
     assert await look.all("anonymous", REGULATIONS, "rule") == ["LOAN_CAP"]
     assert "GK" in await look.all("anonymous", POSITIONS, "code")
 
 
 async def test_agents_are_seen_by_whoever_has_a_seat(look):
     assert await look.who_sees(agents, "agent", "name") == EVERYONE - {"anonymous"}
+
+
+async def test_an_agent_is_verified_while_he_holds_a_seat(look):
+    verified = dict(await look.rows("rival", agents, "id", "verified"))
+    assert [verified[name] for name in ("agent", "uninvited", "struck_off")] == [True, False, False]
 
 
 @pytest.mark.parametrize("agent", ["agent", "former_agent", "hopeful_agent"])

@@ -48,6 +48,10 @@ async def test_a_borrower_reads_the_loans_end_and_not_the_contracts(look):
     assert await look.one("buyer", people, "loanee", "loan_ends_on") == date(2027, 6, 30)
 
 
+async def test_the_first_day_of_his_contract_is_for_insiders_who_read_its_last(look):
+    assert await look.who_sees(people, "renewed", "contract_starts_on") == SELLER
+
+
 async def test_a_club_cannot_hide_an_open_free_window_from_other_clubs(look):
     expected = CLUBS & SPORTING | {"leaver", "agent"}
     assert await look.who_sees(people, "leaver", "contract_ends_on") == expected

@@ -9,7 +9,7 @@ SHARED = "shared@example.test"
 
 
 async def add_to(stage):
-    for add in (_keys, _seats, _invitations, _claims):
+    for add in (_keys, _seats, _agents, _invitations, _claims):
         await add(stage)
 
 
@@ -31,6 +31,13 @@ async def _seats(stage):
     uri = (await stage["second_seat"].totp_begin(password=PASSWORD)).uri
     code = pyotp.parse_uri(uri).at(stage.platform.clock.now)
     await stage["second_seat"].totp_set(enabled=True, password=PASSWORD, code=code)
+
+
+async def _agents(stage):
+    stage.keep("uninvited", (await stage.admin.agent_create(name="uninvited")).agent)
+    await stage.add_agent("struck_off")
+    removal = "UPDATE seat SET removed_at = created_at WHERE id = $1"
+    await stage.sql.execute(removal, stage.seat_id("struck_off"))
 
 
 async def _invitations(stage):

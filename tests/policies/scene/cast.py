@@ -22,8 +22,8 @@ SELLER = SELLER_DEALERS | {"seller_scout"}
 BUYER = BUYER_DEALERS | {"buyer_scout", "buyer_trainee"}
 CLUBS = SELLER | BUYER | {"rival", "guarded", "hidden", *STRATEGIES}
 PEOPLE = {"player", "star", "signing", "leaver", "mover", "loanee", "secret", "free_agent"}
-PEOPLE |= {"wary", "discreet"}
-AGENTS = {"agent", "former_agent", "hopeful_agent"}
+PEOPLE |= {"wary", "discreet", "sold"}
+AGENTS = {"agent", "former_agent", "hopeful_agent", "broker"}
 EVERYONE = CLUBS | PEOPLE | AGENTS | {"admin", "anonymous"}
 
 SPORTING = EVERYONE - {"anonymous", "buyer_trainee"}

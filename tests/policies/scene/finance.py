@@ -5,8 +5,9 @@ from datetime import date
 from tests.support.market import agree_alone, register, wages
 
 _IMPORTED_MOVE = """INSERT INTO past_transfer
-    (id, professional_id, moved_on, season, from_club_id, to_club_id, currency, source_id)
-    VALUES (gen_random_uuid(), $1, $2, '2026/27', $3, $4, 'EUR', gen_random_uuid())"""
+    (id, professional_id, moved_on, season, from_club_id, to_club_id, fee_amount, value_amount,
+        currency, source_id)
+    VALUES (gen_random_uuid(), $1, $2, '2026/27', $3, $4, 8, 6, 'EUR', gen_random_uuid())"""
 
 
 async def add_to(stage):
@@ -35,6 +36,8 @@ async def _past_moves(stage):
         ("player", date(2020, 7, 1), None),
         ("player", date(2027, 2, 1), outside),
         ("club0_player", date(2020, 7, 1), outside),
+        ("club1_player", date(2020, 7, 1), None),
+        ("secret", date(2020, 7, 1), None),
     ):
         await stage.sql.execute(_IMPORTED_MOVE, stage[name].id, day, seller.id, to_club_id)
 

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from app.domain.parties import ADMINS, Actor, Role, Tier
+from tests.api.bargaining.steps import arbitrator
 from tests.support.client import Client
 from tests.support.market import PASSWORD, Market, eur
 
@@ -75,6 +76,11 @@ class Stage(Market):
     async def add_agent(self, name):
         id = self.keep(name, (await self.admin.agent_create(name=name)).agent).id
         await self.enrol(name, self.admin, "AGENT", id, agent_id=id)
+
+    async def add_arbitrator(self, name):
+        judge = await arbitrator(self, name)
+        await self._keep_seat(name, f"{name}@example.test")
+        return judge
 
     async def add_listing(self, lister, person, **advert):
         published = await self[lister].listing_publish(professional_id=self[person], **advert)
