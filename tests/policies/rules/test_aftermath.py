@@ -63,17 +63,22 @@ async def record_of(look, party):
 
 async def test_a_party_answers_for_the_offers_sent_to_it_on_its_legs(look):
     assert await record_of(look, "club0") == [([], [True])]
-    assert await record_of(look, "sold") == [([3], [True, True])]
-    assert [deal for deal in await record_of(look, "buyer") if deal[0]] == [([5], [True, True])]
+    assert await record_of(look, "sold") == [([3], [True] * 3)]
+    assert [deal for deal in await record_of(look, "buyer") if deal[0]] == [([5], [True] * 3)]
 
 
 async def test_an_agent_answers_for_nothing_that_was_sent_before_his_mandate(look):
-    assert await record_of(look, "broker") == [([2], [True])]
+    assert await record_of(look, "broker") == [([2], [True] * 2)]
 
 
 async def test_an_expired_offer_counts_as_ignored_only_if_it_left_a_day_to_answer(look):
-    assert await record_of(look, "academy") == [([], []), ([], [False])]
+    assert await record_of(look, "academy") == [([], [])] * 2 + [([], [False])] * 2
 
 
 async def test_a_live_deal_is_on_no_record(look):
     assert await record_of(look, "rival") == []
+
+
+async def test_a_direct_deal_counts_while_it_is_registered_and_so_does_any_rating(look):
+    assert await record_of(look, "loanee") == [([], [True])]
+    assert await record_of(look, "returning") == [([], [True])]

@@ -62,3 +62,8 @@ async def test_an_alert_goes_with_its_person_or_its_need(look):
         (head,) = await look.all(who, alert_counter, "head")
         assert len(await look.all(who, alerts, "number")) == head - 1
         assert await told(look, who, alerts, field) == kept
+
+
+async def test_a_new_mandate_does_not_bring_back_the_events_of_finished_deals(look):
+    assert await look.all("returning", event_counter, "head") > [0]
+    assert await look.all("returning", events, "number") == []

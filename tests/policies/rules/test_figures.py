@@ -1,6 +1,8 @@
 """Only rows that the viewer could read one by one go into the market's figures."""
 
+from app.policies.deals import deals
 from app.policies.figures import market_deals, past_transfers
+from tests.policies.rules.reader import edge
 from tests.policies.scene.cast import BUYER, OUTSIDERS, SPORTING, STRATEGIES
 
 BY_PERSON = {"key": "professional_id"}
@@ -41,3 +43,12 @@ async def test_a_party_counts_its_own_deals_that_came_through_the_market(look):
         assert await look.rows(who, market_deals, *facts) == []
     (filed_at,) = await look.all("club0", market_deals, "filed_at")
     assert filed_at
+
+
+async def test_a_draft_is_not_counted_nor_a_deal_for_someone_who_is_out_of_sight(look):
+    rows = await look.rows("buyer", deals, "route", "stage")
+    stages = [stage for route, stage in rows if route == "MARKET"]
+    assert stages.count("DRAFT") == 1
+    returns = edge("2027-07-01T00:00+01:00")
+    counted = [len(await look.rows("buyer", market_deals, "age", at=at)) for at in returns]
+    assert counted == [len(stages) - 1, len(stages) - 2]

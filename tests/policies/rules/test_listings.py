@@ -25,6 +25,7 @@ async def test_his_own_listing_follows_his_own_strategy(look):
     expected = CLUBS & SPORTING | {"leaver", "agent"}
     assert await look.who_sees(listings, "leaver by leaver") == expected
     assert await look.who_sees(listings, "discreet by discreet") == {"discreet"}
+    assert await look.who_sees(listings, "free_agent by free_agent") == SPORTING
 
 
 async def test_a_listing_is_hidden_with_its_persons_profile(look):

@@ -22,7 +22,9 @@ from tests.policies.scene.cast import EVERYONE, SELLER
 
 
 async def test_anyone_sees_a_club_and_only_its_seats_how_it_approves_offers(look):
-    assert await look.who_sees(clubs, "seller", "name", "is_member", "competition_id") == EVERYONE
+    assert (
+        await look.who_sees(clubs, "seller", "name", "club_country", "competition_id") == EVERYONE
+    )
     assert await look.who_sees(clubs, "seller", "approval_required") == SELLER
 
 
@@ -30,7 +32,10 @@ async def test_a_merged_club_is_not_listed_and_points_to_the_one_that_it_joined(
     assert await look.one("anonymous", clubs, "duplicate", "merged_into") == "outside"
     every, listed = [await look.all("anonymous", each) for each in (clubs, unmerged_clubs)]
     assert set(every) - set(listed) == {"duplicate"}
-    assert await look.all("anonymous", partial(unmerged_clubs, is_member=False)) == ["outside"]
+    assert await look.all("anonymous", partial(unmerged_clubs, is_member=False)) == [
+        "outside",
+        "western",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -50,6 +50,9 @@ async def test_a_borrower_reads_the_loans_end_and_not_the_contracts(look):
 
 async def test_the_first_day_of_his_contract_is_for_insiders_who_read_its_last(look):
     assert await look.who_sees(people, "renewed", "contract_starts_on") == SELLER
+    joined = {"at": edge("2027-07-02T00:00Z")[1]}
+    expected = BUYER & SPORTING | {"mover"}
+    assert await look.who_sees(people, "mover", "contract_starts_on", **joined) == expected
 
 
 async def test_a_club_cannot_hide_an_open_free_window_from_other_clubs(look):

@@ -5,8 +5,15 @@ from tests.support.market import bid, consent_to, eur, fee, personal_offer, regi
 
 
 async def add_to(stage):
-    for add in (_sale, _ignored_bids, _contract_requests):
+    for add in (_sale, _voided_moves, _ignored_bids, _contract_requests):
         await add(stage)
+
+
+async def _appoint(person, agent):
+    proposed = await person.mandate_propose(
+        professional_id=person, agent_id=agent, ends_on="2028-12-31"
+    )
+    return (await agent.mandate_confirm(id=proposed.mandate)).mandate
 
 
 async def _sale(stage):
@@ -22,10 +29,9 @@ async def _sale(stage):
     )
     pay = await personal_offer(buyer, deal)
     demand = (await sold.offer_counter(offer_id=pay, terms=wages(3))).offer
-    mandate = await sold.mandate_propose(
-        professional_id=sold, agent_id=broker, ends_on="2028-12-31"
-    )
-    await broker.mandate_confirm(id=mandate.mandate)
+    await _appoint(sold, broker)
+    pay = (await buyer.offer_counter(offer_id=demand, terms=wages(1))).offer
+    demand = (await sold.offer_counter(offer_id=pay, terms=wages(3))).offer
     agent_fee = {"agentFee": {"amount": "1", "paidBy": "ACQUIRING_CLUB"}}
     terms = wages(2, {"signingBonus": {"amount": "4"}}, agent_fee)
     last = (await buyer.offer_counter(offer_id=demand, terms=terms)).offer
@@ -44,18 +50,40 @@ async def _sale(stage):
         await author.review_create(deal_id=deal, subject=subject, rating=rating)
 
 
+async def _voided_moves(stage):
+    """The agent is reviewed for each move, leaves before it is voided, and is appointed again."""
+    await stage.add_agent("returning")
+    buyer, agent = stage["buyer"], stage["returning"]
+    for name in ("approached", "listed"):
+        await stage.add_person(name)
+        person, through = stage[name], {}
+        if name == "listed":
+            through["listing_id"] = await stage.add_listing(name, name)
+        mandate = await _appoint(person, agent)
+        offer = await bid(buyer, person, wages(dealType="FREE"), **through)
+        await person.offer_accept(offer_id=offer)
+        await person.consent_give(**consent_to(offer))
+        deal = await register(buyer, person, offer.deal)
+        await buyer.review_create(deal_id=deal, subject="AGENT", rating=1)
+        await person.mandate_end(id=mandate)
+        await stage.admin.registration_void(deal_id=deal, reason="Filed in error.")
+        await _appoint(person, agent)
+
+
 async def _ignored_bids(stage):
-    """The academy had 25 hours to answer one, and 23 for the other."""
+    """The academy had 25 hours to answer two, 23 for a third, and one was withdrawn at once."""
     clock, bidder = stage.platform.clock, stage["club3"]
-    for name, person, expires_at in (
-        ("ignored", "Rui Silvo", "2027-01-11T13:00Z"),
-        ("rushed", "Silvan Roth", "2027-01-11T11:00Z"),
+    for person, expires_at, days in (
+        ("Rui Silvo", None, 0),
+        ("Rui Silvo", "2027-01-11T13:00Z", 2),
+        ("Fernando Silva", "2027-01-11T13:00Z", 2),
+        ("Silvan Roth", "2027-01-11T11:00Z", 2),
     ):
         listing = stage[f"{person} by academy"]
         offer = await bid(bidder, stage[person], listing_id=listing, expires_at=expires_at)
-        clock.advance(days=2)
-        await bidder.deal_withdraw(deal_id=stage.keep(name, offer.deal), reason="No answer.")
-        clock.advance(days=-2)
+        clock.advance(days=days)
+        await bidder.deal_withdraw(deal_id=offer.deal, reason="No answer.")
+        clock.advance(days=-days)
 
 
 async def _contract_requests(stage):

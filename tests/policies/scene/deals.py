@@ -104,6 +104,7 @@ async def _loans(stage):
     await _lend(stage, "loan of secret", "hidden", "secret", endsOn="2027-06-30")
     await _lend(stage, "next loan", "seller", "reserve", startsOn="2027-07-01", endsOn="2027-12-31")
     await stage.add_listing("hidden", "secret")
+    await _open(stage, "to keep him", "buyer", "secret", through="hidden")
 
 
 async def _summer_move(stage):

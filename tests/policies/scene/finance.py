@@ -39,7 +39,8 @@ async def _past_moves(stage):
         ("club1_player", date(2020, 7, 1), None),
         ("secret", date(2020, 7, 1), None),
     ):
-        await stage.sql.execute(_IMPORTED_MOVE, stage[name].id, day, seller.id, to_club_id)
+        from_club_id = None if name == "secret" else seller.id
+        await stage.sql.execute(_IMPORTED_MOVE, stage[name].id, day, from_club_id, to_club_id)
 
 
 async def _reference_data(stage):

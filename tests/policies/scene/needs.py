@@ -2,7 +2,7 @@
 
 from app.jobs.alerts import send_alerts, tell_of_free_windows
 from tests.api.needs.steps import put_forward, save, seek
-from tests.support.market import eur
+from tests.support.market import eur, fee
 
 
 async def add_to(stage):
@@ -34,6 +34,7 @@ async def _candidates(stage):
         ("nomination", "free_agent", "free_agent", "striker"),
     ):
         stage.keep(name, await put_forward(stage[applicant], stage[need], stage[person]))
+    await stage["buyer"].application_take_up(id=stage["star offered"], terms=fee(), draft=True)
 
 
 async def _shortlists(stage):

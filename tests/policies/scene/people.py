@@ -55,6 +55,8 @@ async def _unattached(stage):
     await stage.add_person("wary")
     await stage.set_strategy("wary", PROFILE="COUNTERPARTY")
     await stage.add_record("seatless", bornOn=None)
+    await stage.add_person("youth", bornOn="2009-01-11")
+    await stage.set_strategy("free_agent", LISTING="PUBLIC")
 
 
 async def _non_members(stage):
@@ -63,6 +65,9 @@ async def _non_members(stage):
     await stage.admin.club_merge(duplicate_id=stage["duplicate"], into_id=stage["outside"])
     await stage.add_person("imported", "outside", "2027-06-30")
     await stage.add_record("unconfirmed")
+    stage.keep("western", await stage.shadow_club("western", "AR"))
+    peso = {"amount": "1", "currency": "ARS"}
+    await stage.add_record("Ana Ana Lobo", "western", bornOn="2001-01-11", marketValue=peso)
     # As an import leaves them.
     await stage.sql.execute(
         "UPDATE professional SET vouched = false WHERE name IN ('imported', 'unconfirmed')"
@@ -95,7 +100,14 @@ async def _academy(stage):
         ("Silvan Roth", pounds),
     ):
         await stage.add_listing("academy", name, asking=asking)
-    for name in ("Ze Silva", "Bartolomeu Silva"):
+    for name in (
+        "Ze Silva",
+        "Bartolomeu Silva",
+        "Ana Lobo",
+        "Lobos Jo",
+        "Lobosco Jo",
+        "Davi Dacosta",
+    ):
         await stage.add_record(name)
 
 
