@@ -107,6 +107,7 @@ async def _academy(stage):
         "Lobos Jo",
         "Lobosco Jo",
         "Davi Dacosta",
+        "Da Costas",
     ):
         await stage.add_record(name)
 
