@@ -111,7 +111,8 @@ def test_only_fees_and_pay_are_bargained_over():
     assert asks(100, sale(fixed(5), flights)) == sale(fixed(90), flights)
     assert bids(10, sale(fixed(5), flights)) == sale(fixed(0), flights)
     assert bids("9.99", sale(fixed(5), flights)) is None
-    assert asks(100, sale(flights)) is None
+    assert asks(100, sale(flights)) is asks(5, sale(flights)) is None
+    assert asks(9, sale(fixed(5), flights)) is None
 
 
 @pytest.mark.parametrize("value", range(1_000_000, 1_000_004))

@@ -86,6 +86,9 @@ def permanent(*items, **more):
 def test_it_has_a_part_for_each_leg_and_no_empty_section(sheet):
     whole = sheet(fee(), contract())
     assert (whole.title, whole.status) == ("Term sheet: Iker Solana", "Agreed")
+    assert (whole.person, whole.language, whole.made_at) == ("Iker Solana", Language.ENGLISH, START)
+    assert whole.deal_id == whole.club_offer.deal_id
+    assert list(words(sheet(fee()), "SUMS")) == ["Guaranteed", "Contingent", "Maximum"]
     assert "It is not a contract" in whole.notice
     assert outline(whole) == [
         (None, "The deal", ["PARTIES", "MOVE"]),
@@ -121,7 +124,7 @@ def test_its_subtitle_names_the_move(sheet, deal_type, owner, subtitle):
 
 
 def test_it_names_the_parties(sheet):
-    assert words(sheet(agent=Party("Ana Ruiz", "L-7")), "PARTIES") == {
+    assert words(sheet(agent=Party("Ana Ruiz", "L-7\n")), "PARTIES") == {
         "Professional": "Iker Solana",
         "Owning club": "Puerto Alto (Spain)",
         "Acquiring club": "Northbridge",
@@ -234,7 +237,7 @@ def test_the_schedule_explains_pay_only_where_it_shows_some(sheet):
     def explains(**legs):
         return "end of each season" in section(sheet(**legs), "SCHEDULE").note
 
-    assert explains(personal=contract())
+    assert explains(personal=contract(lines.SigningBonus(MILLION)))
     assert explains(club=loan(lines.WageShare(Decimal(50), MILLION)))
     assert not explains(club=loan(lines.WageShare(Decimal(50)), lines.LoanFee(MILLION)))
 

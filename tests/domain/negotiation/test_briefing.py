@@ -242,3 +242,25 @@ def test_an_agents_brief_goes_on_countering_while_his_mandate_runs(story, buyer,
     agent.brief(deal, Leg.PERSONAL, brief(deal_type="FREE"))
     buyer.counter(deal, free())
     assert len(automatic(deal)) == 2
+
+
+def test_it_counters_on_the_terms_that_its_side_offered_last(seller, buyer):
+    deal = seller.open(fee_with(40, SELL_ON), to=buyer)
+    seller.revise(deal, fee(35))
+    seller.brief(deal, Leg.CLUB, brief())
+    buyer.counter(deal, fee(1))
+    assert last(deal).terms == fee(30)
+
+
+def test_a_buyers_revision_of_his_own_bid_is_not_taken_for_the_sellers_terms(seller, buyer):
+    deal = buyer.open(fee(25))
+    seller.brief(deal, Leg.CLUB, brief())
+    buyer.revise(deal, fee(1))
+    assert automatic(deal) == [30]
+
+
+def test_a_brief_on_his_own_listing_counters_personal_terms(story, buyer, player):
+    story.enters_free_window()
+    listing = player.publish()
+    player.brief_listing(listing, brief(deal_type="FREE"))
+    assert len(automatic(buyer.open(free(), through=listing))) == 1

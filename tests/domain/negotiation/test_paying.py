@@ -171,3 +171,29 @@ def test_a_claim_may_name_its_day_and_an_agent_needs_the_power_to_answer(
     story.hires_agent()
     with refused("CLIENT_INSTRUCTION_REQUIRED"):
         claim(agent, deal, leg=Leg.PERSONAL)
+
+
+@pytest.mark.parametrize(
+    ("actions", "event"),
+    [
+        ("DECLINE_CLAIM", "ADD_ON_DECLINED"),
+        ("CONFIRM_CLAIM", "ADD_ON_CONFIRMED"),
+        ("CONFIRM_CLAIM MARK DISPUTE", "PAYMENT_DISPUTED"),
+        ("CONFIRM_CLAIM MARK CONFIRM", "PAYMENT_CONFIRMED"),
+    ],
+)
+def test_each_step_is_announced_as_what_it_is(story, deal, buyer, seller, actions, event):
+    made = claim(seller, deal)
+    for seat, action in zip((buyer, buyer, seller), actions.split(), strict=False):
+        step(seat, deal, made, action, "A word")
+    assert [each.type for each in story.dossier.events] == [event]
+
+
+def test_the_agent_who_made_the_deal_is_told_before_and_after_the_registration(story, player):
+    story.hires_agent()
+    deal = story.terms_accepted(personal=contract(CAPS))
+    player.write(deal, Leg.PERSONAL, "Nearly there.")
+    assert story.told() == ["MESSAGE_SENT on PERSONAL by PROFESSIONAL: agent buyer player"]
+    player.consent(deal)
+    claim(player, story.registered(deal), leg=Leg.PERSONAL)
+    assert story.told() == ["ADD_ON_CLAIMED on PERSONAL by PROFESSIONAL: agent buyer player"]

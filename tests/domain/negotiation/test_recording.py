@@ -187,3 +187,8 @@ def test_whoever_a_request_concerns_may_decline_it(story, buyer, rival, who):
     getattr(story, who).decline_record(asked(story))
     assert story.told() == ["CONTRACT_RECORD_DECLINED: buyer player seller"]
     assert (story.dossier.contract_requests, held(story)[0]) == ([], "seller")
+
+
+def test_an_agreed_move_does_not_stop_his_club_correcting_his_pay(story, seller):
+    story.agreed()
+    assert seller.record_contract(None, **PAY) is Recorded.AT_ONCE
