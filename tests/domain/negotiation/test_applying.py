@@ -225,3 +225,15 @@ def test_a_draft_that_takes_him_up_cannot_start_on_the_other_leg(story, seller, 
 def test_answering_a_clubs_offer_of_him_is_no_direct_approach(story, seller, buyer, need):
     story.change_settings(barred_from_approaching=frozenset(ActorType))
     assert take_up(buyer, apply(seller, need), need, fee()).state == "SENT"
+
+
+def test_a_buyer_opens_with_terms_only_given_both_a_permission_and_a_nomination(
+    story, seller, buyer, player, need
+):
+    story.enters_free_window()
+    with refused("OWNER_CONSENT_REQUIRED"):
+        take_up(buyer, apply(player, need), need, contract())
+    seller.permit()
+    draft = buyer.open(fee(), draft=True)
+    with refused("OWNER_CONSENT_REQUIRED"):
+        buyer.offer(draft, contract())

@@ -90,6 +90,8 @@ def test_the_one_verdict_cannot_be_spent_on_terms_that_nobody_could_send(
         with refused("DEAL_TYPE_NOT_AVAILABLE", "terms.dealType"):
             admin.give_verdict(deal, leg, Proposal(other), "Fair.")
     assert admin.can_on(deal, leg) == {"GIVE_VERDICT"}
+    seats = [each.personal_arbitrator_id for each in places(story.dossier, deal) if not each.side]
+    assert seats == [admin.actor.seat_id]
 
 
 def test_each_step_towards_a_verdict_is_offered_and_announced(story, seller, buyer, admin, deal):
