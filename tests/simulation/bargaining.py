@@ -84,9 +84,6 @@ async def bargain(episode, dossier):
     actor = episode.someone_of(*rng.choice((facing, [deal.acquiring_club_id])))
     if deal.arbitrator_of(leg) and rng.random() < 0.4:
         actor = episode.cast.admin
-    elif deal.arbitrator_of(leg) and (offer := deal.open_offer(leg)):
-        again = {"offer_id": offer.id, "terms": offer.terms}
-        assert not await episode.run(Command("offerCounter", actor, himself, again))
     if rng.random() < 0.15:
         await _besides(episode, dossier, deal, leg, actor)
         return
@@ -96,6 +93,20 @@ async def bargain(episode, dossier):
     if chosen := _command(episode, dossier, deal, leg, _side_of(actor, deal), action):
         worked = await episode.run(Command(chosen[0], actor, himself, chosen[1]))
         assert worked == (action in listed), f"{action} worked: {worked}, and {listed} were listed"
+    await episode.observe(himself)
+    await _try_to_offer(episode, dossier, episode.deals[deal.id], leg)
+
+
+async def _try_to_offer(episode, dossier, deal, leg):
+    """No offer gets through while the leg is before its arbitrator."""
+    buyers, latest = episode.seats(deal.acquiring_club_id), deal.latest(leg)
+    if deal.arbitrator_of(leg) and buyers:
+        name, about = "offerSend", {"deal_id": deal.id, "leg": leg}
+        if deal.open_offer(leg):
+            own = latest.sent_by is Side.ACQUIRING_CLUB
+            name, about = "offerRevise" if own else "offerCounter", {"offer_id": latest.id}
+        again = Command(name, buyers[0], dossier.person.id, about | {"terms": latest.terms})
+        assert not await episode.run(again)
 
 
 async def _besides(episode, dossier, deal, leg, actor):
