@@ -16,12 +16,13 @@ async def _counter(club, deal, terms, leg="clubLeg"):
 async def test_a_listings_brief_concedes_from_its_ideal_and_leaves_a_good_bid_to_a_person(
     market, seller, buyer, player, listing
 ):
-    await seller.listing_brief_set(id=listing, brief=brief(30_000_000, 20_000_000))
+    # So far apart that the smallest step of any seed survives rounding to three digits.
+    await seller.listing_brief_set(id=listing, brief=brief(90_000_000, 20_000_000))
     deal = (await bid(buyer, player, fee(5_000_000), listing_id=listing)).deal
     await _counter(buyer, deal, fee(19_999_999))
     await _counter(buyer, deal, fee(20_000_000))
     first, second = (await values(buyer, deal))[1::2]
-    assert first == 30_000_000 > second > 20_000_000
+    assert first == 90_000_000 > second > 20_000_000
     assert ((await latest(buyer, deal)).state, await seller.inbox("WORK_OWED")) == (
         "SENT",
         [deal.id],
