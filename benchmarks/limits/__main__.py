@@ -1,17 +1,16 @@
 """Sends a server under a 1 GB cap the costliest input past each limit, and times each refusal."""
 
 import argparse
-import signal
 import sys
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from app.errors import OperatorError
+from benchmarks.command import run_command
 from benchmarks.limits.cases import HTTP, SOCKET, Case
 from benchmarks.limits.inputs import BEFORE_RUNNING, RATES, WHILE_RUNNING
 from benchmarks.limits.target import Target, capped_server
-from benchmarks.speed.load import WrongAnswer
 from benchmarks.speed.processes import PROC
 
 TARGET_SECONDS = 0.1
@@ -60,10 +59,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        main()
-    except OperatorError as error:
-        sys.exit(str(error))
-    except WrongAnswer as wrong:
-        sys.exit(f"Not refused as it should be: {wrong}")
+    run_command(main, if_wrong="Not refused as it should be")

@@ -1,8 +1,6 @@
 """Times searches, facets and market figures over HTTP, for each kind of viewer."""
 
 import argparse
-import signal
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,11 +10,11 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.domain.parties import Role
 from app.errors import OperatorError
+from benchmarks.command import run_command
 from benchmarks.search.cases import CASES
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import check_usable, ensure_market, warm
 from benchmarks.search.timing import as_table, measure
-from benchmarks.speed.load import WrongAnswer
 from benchmarks.speed.processes import PROC, mercato_serve
 
 _FEWEST_PEOPLE = 1_000
@@ -62,10 +60,4 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        main()
-    except OperatorError as error:
-        sys.exit(str(error))
-    except WrongAnswer as wrong:
-        sys.exit(f"Wrong answer, so nothing is reported: {wrong}")
+    run_command(main)

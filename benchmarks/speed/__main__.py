@@ -1,8 +1,6 @@
 """Times the market page, the inbox, a look-up and a counter-offer over HTTP."""
 
 import argparse
-import signal
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from math import inf
@@ -14,7 +12,8 @@ import uvloop
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.errors import OperatorError
-from benchmarks.speed.load import CONNECTIONS, WrongAnswer
+from benchmarks.command import run_command
+from benchmarks.speed.load import CONNECTIONS
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
 from benchmarks.speed.processes import PROC, mercato_serve
 from benchmarks.speed.rounds import as_table, measure
@@ -58,10 +57,4 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        main()
-    except OperatorError as error:
-        sys.exit(str(error))
-    except WrongAnswer as wrong:
-        sys.exit(f"Wrong answer, so nothing is reported: {wrong}")
+    run_command(main)

@@ -3,8 +3,6 @@
 import argparse
 import asyncio
 import os
-import signal
-import sys
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, date, datetime
 from functools import partial
@@ -28,6 +26,7 @@ from app.domain.words import Leg
 from app.errors import OperatorError
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
+from benchmarks.command import run_command
 from benchmarks.speed.load import HOST
 from benchmarks.speed.processes import PROC, Server, mercato_serve
 from benchmarks.term_sheet import offers
@@ -194,8 +193,4 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 
 if __name__ == "__main__":
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        main()
-    except OperatorError as error:
-        sys.exit(str(error))
+    run_command(main)
