@@ -1,7 +1,6 @@
 """Reading and following your party's events."""
 
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
 
 import strawberry
 from strawberry import ID
@@ -13,7 +12,7 @@ from app.schema.types.common import Connection
 from app.schema.types.deals import Event
 from app.services.reads import events as reads
 from app.services.reads.paging import PageRequest
-from app.services.subscriptions import follow
+from app.services.subscriptions import Bookmark, follow
 
 
 @query(Connection[Event])
@@ -32,25 +31,23 @@ async def market_events(info: Info, first: int | None = None, after: str | None 
 
 @output
 class Subscription:
-    """Served over graphql-transport-ws."""
+    """Served over graphql-transport-ws and server-sent events."""
 
     @strawberry.subscription(  # type: ignore[untyped-decorator]
         graphql_type=Event,
         description="Your events after the cursor, or from now: no gap, no repeat, in order.",
     )
+    @staticmethod
     async def offer_updates(
-        self, info: Info, after: str | None = None, deal_id: ID | None = None
+        root: Bookmark | None, info: Info, after: str | None = None, deal_id: ID | None = None
     ) -> AsyncGenerator[object, None]:
-        async with aclosing(follow(info.context, Stream.DEALS, after, key(deal_id))) as rows:
-            async for row in rows:
-                yield row
+        return await follow(info.context, Stream.DEALS, after, key(deal_id), root)
 
     @strawberry.subscription(  # type: ignore[untyped-decorator]
         graphql_type=Event, description="Your alerts after the cursor, or from now, in order."
     )
+    @staticmethod
     async def market_updates(
-        self, info: Info, after: str | None = None
+        root: Bookmark | None, info: Info, after: str | None = None
     ) -> AsyncGenerator[object, None]:
-        async with aclosing(follow(info.context, Stream.MARKET, after)) as rows:
-            async for row in rows:
-                yield row
+        return await follow(info.context, Stream.MARKET, after, bookmark=root)

@@ -1,4 +1,4 @@
-"""GraphQL over HTTP."""
+"""GraphQL over HTTP, answered as JSON or as server-sent events."""
 
 from collections.abc import AsyncGenerator
 from contextlib import AsyncExitStack
@@ -14,6 +14,8 @@ from strawberry.types.graphql import OperationType
 from app.domain.limits import MAX_UPLOAD_BYTES
 from app.schema.execution import Schema
 from app.schema.execution.errors import ErrorReporter, Fault, coded_error
+from app.services.subscriptions import Bookmark
+from app.web.event_streams import EVENT_STREAM, EventStream, as_whole_stream
 from app.web.graphiql import GraphiQL
 from app.web.headers import Authenticate, by_preference, network_address, read_caller
 from app.web.messages import (
@@ -30,7 +32,7 @@ from app.web.uploads import PREFLIGHT_HEADERS, TooLarge, read_multipart
 _JSON = "application/json"
 _MULTIPART = "multipart/form-data"
 _GRAPHQL_RESPONSE = "application/graphql-response+json"
-_MEDIA_TYPES = {_GRAPHQL_RESPONSE: _GRAPHQL_RESPONSE, _JSON: _JSON}
+_MEDIA_TYPES = {_GRAPHQL_RESPONSE: _GRAPHQL_RESPONSE, _JSON: _JSON, EVENT_STREAM: EVENT_STREAM}
 _MEDIA_TYPES |= {"application/*": _JSON, "*/*": _JSON}
 
 _MAX_RETRY_KEY_LENGTH = 255
@@ -67,7 +69,7 @@ class GraphQLOverHttp:
             return
         await response(scope, receive, send)
 
-    async def _respond(self, request: Request) -> Response:
+    async def _respond(self, request: Request) -> Response | EventStream:
         # One pass: Starlette's mapping searches the whole list for each name.
         headers = dict(request.headers.items())
         accepted = by_preference(headers.get("accept") or _JSON)
@@ -76,19 +78,26 @@ class GraphQLOverHttp:
         media_type = next((_MEDIA_TYPES[each] for each in accepted if each in _MEDIA_TYPES), None)
         try:
             if media_type is None:
-                raise _Rejected(406, f"The answer can be {_GRAPHQL_RESPONSE} or {_JSON}.")
-            result = await self._execute(request, headers)
+                raise _Rejected(
+                    406, f"The answer can be {_GRAPHQL_RESPONSE}, {_JSON} or {EVENT_STREAM}."
+                )
+            can_stream = EVENT_STREAM in accepted
+            result = await self._execute(request, headers, can_stream)
         except _Rejected as rejected:
             return _response(
                 rejected.result, rejected.status, media_type or _JSON, rejected.headers
             )
+        if isinstance(result, EventStream):
+            return result
         for error in result.errors or ():
             if wait := (error.extensions or {}).get("retryAfter"):
                 return _response(result, 429, media_type, {"retry-after": str(wait)})
         status = _status(result, media_type)
         return _response(result, status, media_type, _HEADERS_OF_STATUS.get(status, {}))
 
-    async def _execute(self, request: Request, headers: dict[str, str]) -> ExecutionResult:
+    async def _execute(
+        self, request: Request, headers: dict[str, str], can_stream: bool
+    ) -> ExecutionResult | EventStream:
         # A file is let in only once the credential has proved good.
         with_file = _is_multipart(request, headers)
         operation = None if with_file else await _read_operation(request, headers)
@@ -99,25 +108,36 @@ class GraphQLOverHttp:
         except Exception as error:
             return PreExecutionError(None, ErrorReporter().report(error, "authentication"))
         if operation:
-            return await self._run(operation, session, request)
+            bookmark = Bookmark(headers.get("last-event-id")) if can_stream else None
+            return await self._run(operation, session, request, bookmark)
         async with AsyncExitStack() as cleanup:
             most = MAX_MESSAGE_BYTES + MAX_UPLOAD_BYTES * bool(caller.token)
             operation = await _read_with_file(request, headers, most, cleanup)
             return await self._run(operation, session, request)
 
     async def _run(
-        self, operation: OperationRequest, session: object, request: Request
-    ) -> ExecutionResult:
+        self,
+        operation: OperationRequest,
+        session: object,
+        request: Request,
+        bookmark: Bookmark | None = None,
+    ) -> ExecutionResult | EventStream:
         try:
-            return await self._schema.execute(
+            answer = await self._schema.answer(
                 operation.query,
                 operation.variables,
                 session,
-                operation_name=operation.operation_name,
-                allowed_operation_types=None if request.method == "POST" else [OperationType.QUERY],
+                bookmark,
+                operation.operation_name,
+                None if request.method == "POST" else [OperationType.QUERY],
+                can_stream=bookmark is not None,
             )
         except InvalidOperationTypeError:
             raise _Rejected(405, "A mutation needs POST.", headers={"allow": "POST"}) from None
+        if isinstance(answer, ExecutionResult):
+            return answer
+        assert bookmark
+        return EventStream(answer, bookmark)
 
 
 def _retry_key(headers: dict[str, str]) -> str | None:
@@ -205,15 +225,15 @@ def _status(result: ExecutionResult, media_type: str) -> int:
         return 200
     assert result.errors
     code = (result.errors[0].extensions or {})["code"]
-    # Clients of the older media type read an operation's errors only from a 200.
-    return _STATUS_OF_FAULT.get(code, 200 if media_type == _JSON else 400)
+    # Clients of the other media types read an operation's errors only from a 200.
+    return _STATUS_OF_FAULT.get(code, 400 if media_type == _GRAPHQL_RESPONSE else 200)
 
 
 def _response(
     result: ExecutionResult, status: int, media_type: str, headers: dict[str, str]
 ) -> Response:
     return Response(
-        encode(format_result(result)),
+        as_whole_stream(result) if media_type == EVENT_STREAM else encode(format_result(result)),
         status,
         {"cache-control": "no-store", **headers},
         f"{media_type}; charset=utf-8",

@@ -1,8 +1,10 @@
-"""Uvicorn's protocols, with bounds on what arrives before the application sees any of it."""
+"""Uvicorn's protocols, with bounds on what a client can make the server keep."""
 
+import asyncio
 from collections.abc import Iterator
+from typing import Any
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 from websockets.frames import CloseCode, Frame
 
@@ -11,6 +13,9 @@ from app.web.messages import encode
 
 MAX_FRAMING_BYTES = 64 * 1024
 MAX_FRAMES = 1_024
+STALL_SECONDS = 30.0
+# Set in a request's scope when the server begins to stop. A waiting `receive` then returns.
+STOPPING = "mercato.stopping"
 # One read can hold tens of thousands of tiny chunks or frames, so bounds are checked within it.
 _SLICE_BYTES = 8 * 1024
 
@@ -27,11 +32,46 @@ def _slices(data: bytes) -> Iterator[bytes]:
     return (data[at : at + _SLICE_BYTES] for at in range(0, len(data), _SLICE_BYTES))
 
 
-class BoundedHttp(HttpToolsProtocol):
+class _CutsOffWhenStalled(asyncio.Protocol):
+    """Closing would wait for ever for a client that has stopped reading, so this aborts."""
+
+    transport: asyncio.Transport
+    _stall: asyncio.TimerHandle | None = None
+
+    def pause_writing(self) -> None:
+        super().pause_writing()
+        self._expect_progress()
+
+    def resume_writing(self) -> None:
+        self._expect_nothing()
+        super().resume_writing()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._expect_nothing()
+        super().connection_lost(exc)
+
+    def _expect_progress(self) -> None:
+        unsent = self.transport.get_write_buffer_size()
+        self._stall = asyncio.get_running_loop().call_later(STALL_SECONDS, self._check, unsent)
+
+    def _expect_nothing(self) -> None:
+        if self._stall:
+            self._stall.cancel()
+
+    def _check(self, unsent: int) -> None:
+        if self.transport.get_write_buffer_size() < unsent:
+            self._expect_progress()
+        else:
+            self.transport.abort()
+
+
+class BoundedHttp(_CutsOffWhenStalled, HttpToolsProtocol):
     """httptools keeps a URL, a header or a trailer of any size."""
 
     # The bytes of the request under way that are not its body.
     _framing = 0
+    # Uvicorn's own `cycle` is the last request read, which may be queued behind this one.
+    _answering: RequestResponseCycle | None = None
 
     def data_received(self, data: bytes) -> None:
         for piece in _slices(data):
@@ -53,8 +93,24 @@ class BoundedHttp(HttpToolsProtocol):
         self._framing = 0
         super().on_message_complete()
 
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
+        self._answering = cycle
+        super()._start_asgi_task(cycle, app)
 
-class BoundedWebSocket(WebSocketsSansIOProtocol):
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._answering and not self._answering.response_complete:
+            self._answering.disconnected = True
+            self._answering.message_event.set()
+        super().connection_lost(exc)
+
+    def shutdown(self) -> None:
+        if self._answering:
+            self._answering.scope[STOPPING] = True  # type: ignore[literal-required]
+            self._answering.message_event.set()
+        super().shutdown()
+
+
+class BoundedWebSocket(_CutsOffWhenStalled, WebSocketsSansIOProtocol):
     """The bound on a message's size does not count its frames, which may be empty."""
 
     def data_received(self, data: bytes) -> None:

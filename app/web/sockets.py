@@ -1,6 +1,5 @@
 """GraphQL over WebSocket: Strawberry's graphql-transport-ws handler, with our sessions."""
 
-import asyncio
 from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing, suppress
 from dataclasses import dataclass, field
@@ -21,16 +20,14 @@ from strawberry.subscriptions.protocols.graphql_transport_ws.types import (
     ConnectionInitMessage,
     SubscribeMessage,
 )
-from strawberry.types.execution import ExecutionResult, PreExecutionError
+from strawberry.types.execution import PreExecutionError
 
 from app.schema.execution import Schema
 from app.schema.execution.errors import ErrorReporter, Fault, coded_error
 from app.web.headers import Authenticate, network_address, read_caller
+from app.web.keep_alive import KeepAlive
 from app.web.messages import MAX_MESSAGE_BYTES, MalformedMessage, decode, encode, read_request
 
-KEEP_ALIVE_SECONDS = 15.0
-# How long a keep-alive may wait behind messages that the client has not read.
-STALL_SECONDS = 30.0
 INIT_TIMEOUT = timedelta(seconds=10)
 MAX_OPERATIONS = 100
 
@@ -112,23 +109,12 @@ def _read_message(text: str) -> dict[str, Any]:
 
 class _Handler(BaseGraphQLTransportWSHandler[_Peer, None]):
     async def handle(self) -> None:
-        conversation = asyncio.create_task(super().handle())
-        try:
-            with suppress(TimeoutError, WebSocketDisconnected):
-                await self._keep_alive(until=conversation)
-        finally:
-            conversation.cancel()
-            with suppress(asyncio.CancelledError):
-                await conversation
+        with KeepAlive(self._ping):
+            await super().handle()
 
-    async def _keep_alive(self, until: asyncio.Task[None]) -> None:
-        """Raises TimeoutError once the client has stopped reading."""
-        while True:
-            await asyncio.wait([until], timeout=KEEP_ALIVE_SECONDS)
-            if until.done():
-                return
-            async with asyncio.timeout(STALL_SECONDS):
-                await self.send_message({"type": "ping"})
+    async def _ping(self) -> None:
+        with suppress(WebSocketDisconnected):
+            await self.send_message({"type": "ping"})
 
     async def handle_connection_init(self, message: ConnectionInitMessage) -> None:
         payload = message.get("payload")
@@ -156,7 +142,18 @@ class _Handler(BaseGraphQLTransportWSHandler[_Peer, None]):
 
     async def run_operation(self, operation: Operation[_Peer, None]) -> None:
         with suppress(WebSocketDisconnected):
-            async with aclosing(self._results(operation)) as results:
+            try:
+                session = await self.context.open_session()
+            except Exception as error:
+                await operation.send_initial_errors(ErrorReporter().report(error, "authentication"))
+                return
+            assert isinstance(self.schema, Schema)
+            results = await self.schema.stream(
+                operation.query, operation.variables, session, None, operation.operation_name
+            )
+            # These could take megabytes, for days. So could each result.
+            operation.query, operation.variables = "", None
+            async with aclosing(results):
                 async for result in results:
                     if isinstance(result, PreExecutionError):
                         await operation.send_initial_errors(result.errors or [])
@@ -164,24 +161,8 @@ class _Handler(BaseGraphQLTransportWSHandler[_Peer, None]):
                         await operation.send_next(result)
                     if operation.completed:
                         return
+                    del result
             await operation.send_operation_message({"id": operation.id, "type": "complete"})
-
-    async def _results(
-        self, operation: Operation[_Peer, None]
-    ) -> AsyncGenerator[ExecutionResult, None]:
-        try:
-            session = await self.context.open_session()
-        except Exception as error:
-            yield PreExecutionError(None, ErrorReporter().report(error, "authentication"))
-            return
-        assert isinstance(self.schema, Schema)
-        results = await self.schema.stream(
-            operation.query, operation.variables, session, operation_name=operation.operation_name
-        )
-        operation.variables = None  # Unused ones could take many megabytes, for days.
-        async with aclosing(results):
-            async for result in results:
-                yield result
 
 
 class GraphQLOverWebSocket(GraphQL[_Peer, None]):

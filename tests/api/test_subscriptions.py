@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.client import Client
+from tests.support.event_stream import event_stream
 from tests.support.market import bid, fee
 
 
@@ -125,3 +126,44 @@ async def test_a_subscription_outlasts_a_lost_database_connection(sql, seller, b
         )
         await buyer.offer_withdraw(offer_id=offer)
         assert (await stream.next()).type == "OFFER_WITHDRAWN"
+
+
+def over_http(party, after=None, **options):
+    query = "subscription($after: String) { offerUpdates(after: $after) { type } }"
+    return event_stream(party.http, query, token=party.token, variables={"after": after}, **options)
+
+
+async def test_the_last_event_id_overrides_the_cursor_in_the_request(seller, buyer, player):
+    start = (await seller.query("{ viewer { eventCursor } }")).viewer.event_cursor
+    offer = await bid(buyer, player)
+    async with over_http(seller, start) as stream:
+        first = await stream.message()
+    await buyer.offer_withdraw(offer_id=offer)
+    async with over_http(seller, start, last_event_id=first.id) as stream:
+        second = await stream.message()
+    received = [{"cursor": each.id, **each.data.data.offer_updates} for each in (first, second)]
+    assert received == await seller.events("cursor type")
+
+
+async def test_a_stream_that_is_lost_before_any_event_resumes_from_its_start(seller, buyer, player):
+    offer = await bid(buyer, player)
+    async with over_http(seller) as stream:
+        start = (await stream.block()).id
+    await buyer.offer_withdraw(offer_id=offer)
+    async with over_http(seller, last_event_id=start) as stream:
+        assert (await stream.message()).data.data.offer_updates.type == "OFFER_WITHDRAWN"
+
+
+async def test_a_last_event_id_that_is_no_cursor_is_refused(seller):
+    async with over_http(seller, last_event_id="nonsense") as stream:
+        refusal, end = await stream.rest()
+    assert (refusal.data.errors[0].extensions.code, end.event) == ("INVALID", "complete")
+
+
+async def test_a_revoked_key_ends_its_event_stream(market, seller, buyer, player):
+    made = await seller.api_key_create(name="robot")
+    async with over_http(Client(market.http, made.token)) as stream:
+        await seller.api_key_revoke(id=made.api_key)
+        await bid(buyer, player)
+        refusal, end = await stream.rest()
+    assert (refusal.data.errors[0].extensions.code, end.event) == ("UNAUTHENTICATED", "complete")

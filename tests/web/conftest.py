@@ -13,6 +13,7 @@ from starlette.routing import Route, WebSocketRoute
 
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
+from app.web.protocols import BoundedHttp, BoundedWebSocket
 from app.web.sockets import GraphQLOverWebSocket
 from benchmarks.limits.target import capped_server
 from tests.schema.toy import World, failure, schema
@@ -57,7 +58,7 @@ async def toy_address(doorman):
         ]
     )
     config = uvicorn.Config(
-        app, ws="websockets-sansio", ws_per_message_deflate=False, log_config=None
+        app, http=BoundedHttp, ws=BoundedWebSocket, ws_per_message_deflate=False, log_config=None
     )
     toy_server = uvicorn.Server(config)
     with socket.create_server(("127.0.0.1", 0)) as listener:

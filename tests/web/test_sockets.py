@@ -9,7 +9,7 @@ import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from app.web import sockets
+from app.web import keep_alive, protocols
 from app.web.messages import MAX_MESSAGE_BYTES
 from tests.schema.toy import SECRET
 
@@ -213,7 +213,7 @@ async def test_a_socket_runs_100_operations_at_once(client):
 
 
 async def test_an_idle_socket_gets_keep_alives(dial, monkeypatch):
-    monkeypatch.setattr(sockets, "KEEP_ALIVE_SECONDS", 0.01)
+    monkeypatch.setattr(keep_alive, "KEEP_ALIVE_SECONDS", 0.01)
     client = await dial()
     await client.send("connection_init")
     kinds = [(await client.receive())["type"] for _ in range(3)]
@@ -221,8 +221,7 @@ async def test_an_idle_socket_gets_keep_alives(dial, monkeypatch):
 
 
 async def test_a_subscriber_that_stops_reading_is_cut_off(dial, doorman, monkeypatch):
-    monkeypatch.setattr(sockets, "KEEP_ALIVE_SECONDS", 0.05)
-    monkeypatch.setattr(sockets, "STALL_SECONDS", 0.05)
+    monkeypatch.setattr(protocols, "STALL_SECONDS", 0.05)
     client = await dial(max_queue=1)
     await client.send("connection_init")
     mottos = " ".join(f"a{at}: motto(word: $word)" for at in range(10))

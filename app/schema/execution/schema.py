@@ -26,6 +26,8 @@ _CACHE_CAPACITY = 40_000
 # The document, the operation's name, and the values that @skip and @include read.
 _PlanKey = tuple[str, str | None, tuple[bool | None, ...]]
 
+Results = AsyncGenerator[ExecutionResult, None]
+
 
 class Schema(strawberry.Schema):
     """`execute`, `stream` and `subscribe` use the planning executor.
@@ -57,17 +59,44 @@ class Schema(strawberry.Schema):
         allowed_operation_types: Iterable[OperationType] | None = None,
         operation_extensions: dict[str, Any] | None = None,
     ) -> ExecutionResult:
+        result = await self.answer(
+            query or "",
+            variable_values,
+            context_value,
+            root_value,
+            operation_name,
+            allowed_operation_types,
+        )
+        assert isinstance(result, ExecutionResult)
+        return result
+
+    async def answer(
+        self,
+        query: str,
+        inputs: dict[str, Any] | None,
+        context: object,
+        root: object,
+        operation_name: str | None,
+        allowed: Iterable[OperationType] | None,
+        *,
+        can_stream: bool = False,
+    ) -> ExecutionResult | Results:
+        """One result, or the results to come of a subscription that has begun."""
         try:
-            plan, variables = self._prepare(query or "", operation_name, variable_values or {})
+            plan, variables = self._prepare(query, operation_name, inputs or {})
+            executor = Executor(self._schema, plan, variables, context, root)
             if _type_of(plan) is OperationType.SUBSCRIPTION:
+                if can_stream:
+                    return _answers(executor, await executor.events())
                 raise BadOperation.because(
-                    "A subscription needs a WebSocket with the graphql-transport-ws protocol."
+                    "A subscription needs Accept: text/event-stream, "
+                    "or a WebSocket with the graphql-transport-ws protocol."
                 )
         except Exception as error:
             return _ended_by(error)
-        if allowed_operation_types is not None and _type_of(plan) not in allowed_operation_types:
+        if allowed is not None and _type_of(plan) not in allowed:
             raise InvalidOperationTypeError(_type_of(plan))
-        return await Executor(self._schema, plan, variables, context_value, root_value).run()
+        return await executor.run()
 
     async def stream(
         self,
@@ -78,16 +107,22 @@ class Schema(strawberry.Schema):
         operation_name: str | None = None,
         operation_extensions: dict[str, Any] | None = None,
         allowed_operation_types: Iterable[OperationType] | None = None,
-    ) -> AsyncGenerator[ExecutionResult, None]:
-        # Prepared at once, so that a long subscription keeps only the variables that it uses.
+    ) -> Results:
+        # Begun at once, so that a long subscription keeps only the variables that it uses.
         try:
-            plan, variables = self._prepare(query or "", operation_name, variable_values or {})
-            type_ = _type_of(plan)
-            if allowed_operation_types is not None and type_ not in allowed_operation_types:
-                raise BadOperation.because(f"A {type_.value} is not allowed here.")
-        except Exception as error:
-            return _only(_ended_by(error))
-        return _results(Executor(self._schema, plan, variables, context_value, root_value), type_)
+            answer = await self.answer(
+                query or "",
+                variable_values,
+                context_value,
+                root_value,
+                operation_name,
+                allowed_operation_types,
+                can_stream=True,
+            )
+        except InvalidOperationTypeError as error:
+            kind = error.operation_type.value
+            answer = _ended_by(BadOperation.because(f"A {kind} is not allowed here."))
+        return _only(answer) if isinstance(answer, ExecutionResult) else answer
 
     def _prepare(
         self, text: str, operation_name: str | None, inputs: dict[str, Any]
@@ -137,18 +172,13 @@ class Schema(strawberry.Schema):
         return plan, variables
 
 
-async def _only(result: ExecutionResult) -> AsyncGenerator[ExecutionResult, None]:
+async def _only(result: ExecutionResult) -> Results:
     yield result
 
 
-async def _results(
-    executor: Executor, type_: OperationType
-) -> AsyncGenerator[ExecutionResult, None]:
+async def _answers(executor: Executor, events: AsyncGenerator[Any, None]) -> Results:
     try:
-        if type_ is not OperationType.SUBSCRIPTION:
-            yield await executor.run()
-            return
-        async with aclosing(await executor.events()) as events:
+        async with aclosing(events):
             async for event in events:
                 yield await executor.run_event(event)
     except Exception as error:
