@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from typing import NamedTuple
 
 from app.errors import DatabaseUnavailable
 from app.jobs.alerts import send_alerts, tell_of_free_windows
@@ -14,13 +15,25 @@ from app.services.platform import Platform
 _log = logging.getLogger(__name__)
 
 
+class Job(NamedTuple):
+    name: str
+    one_round: Callable[[], Awaitable[None]]
+    pause_seconds: int
+
+
+def jobs(platform: Platform, mailer: Mailer) -> list[Job]:
+    return [
+        Job("settling", lambda: settle_due_deals(platform), pause_seconds=1),
+        Job("mail", lambda: deliver_mail(platform, mailer), pause_seconds=1),
+        Job("alerts", lambda: send_alerts(platform), pause_seconds=1),
+        Job("free windows", lambda: tell_of_free_windows(platform), pause_seconds=300),
+        Job("tidying", lambda: delete_expired(platform), pause_seconds=60),
+    ]
+
+
 async def run_jobs(platform: Platform, mailer: Mailer) -> None:
     await asyncio.gather(
-        _repeat(lambda: settle_due_deals(platform), pause_seconds=1),
-        _repeat(lambda: deliver_mail(platform, mailer), pause_seconds=1),
-        _repeat(lambda: send_alerts(platform), pause_seconds=1),
-        _repeat(lambda: tell_of_free_windows(platform), pause_seconds=300),
-        _repeat(lambda: delete_expired(platform), pause_seconds=60),
+        *(_repeat(job.one_round, job.pause_seconds) for job in jobs(platform, mailer))
     )
 
 
