@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.db.embedded import Source
+from app.db.pool import DEFAULT_POOLING, Pooling
 from app.domain.rates import DEFAULT_LIMITS, RateLimits, parse_limits
 from app.errors import OperatorError
 
@@ -36,6 +37,13 @@ class Settings(BaseSettings):
         repr=False,
         description="like postgresql://user:password@host:5432/name, "
         "with special characters percent-encoded",
+    )
+    pgbouncer: bool = Field(default=False, description="on or off")
+    direct_database_url: str | None = Field(
+        default=None, repr=False, description="like MERCATO_DATABASE_URL, but not through PgBouncer"
+    )
+    pool_size: int = Field(
+        default=DEFAULT_POOLING.size, ge=4, le=1000, description="a whole number from 4 to 1000"
     )
     data_dir: Path = Field(default_factory=default_data_dir, description="the path of a folder")
     postgres_source: Source = Field(default="auto", description="auto, system or conda")
@@ -62,10 +70,14 @@ class Settings(BaseSettings):
     )
 
     @property
+    def pooling(self) -> Pooling:
+        return Pooling(self.pool_size, self.pgbouncer, self.direct_database_url)
+
+    @property
     def maildir(self) -> Path:
         return self.data_dir / "mail"
 
-    @field_validator("database_url")
+    @field_validator("database_url", "direct_database_url")
     @classmethod
     def _as_asyncpg_takes_it(cls, url: str | None) -> str | None:
         if url is None:

@@ -3,6 +3,7 @@
 import asyncio
 
 from app.cli.database import migrated_database
+from app.db.pool import Pooling
 from app.domain.accounts import clean_email
 from app.domain.refusals import Refusal
 from app.errors import OperatorError
@@ -15,11 +16,11 @@ def new_admin_key(settings: Settings, email: str) -> str:
     try:
         address = clean_email(email)
         with migrated_database(settings) as url:
-            return asyncio.run(_create(url, address))
+            return asyncio.run(_create(url, settings.pooling, address))
     except Refusal as refusal:
         raise OperatorError(refusal.message) from refusal
 
 
-async def _create(url: str, email: str) -> str:
-    async with open_platform(url) as platform:
+async def _create(url: str, pooling: Pooling, email: str) -> str:
+    async with open_platform(url, pooling=pooling) as platform:
         return await create_admin_key(platform, email)

@@ -9,6 +9,7 @@ from rich.console import Console
 from app.cli.database import migrated_database
 from app.cli.progress import progress_bar, progress_lines
 from app.db.database import open_database
+from app.db.pool import Pooling
 from app.imports.market.files import MarketFiles, read_market
 from app.imports.market.plan import Plan
 from app.imports.market.summary import summary
@@ -29,10 +30,12 @@ def run_import(settings: Settings, folder: Path, *, dry_run: bool) -> None:
         )
     with migrated_database(settings) as url, progress_bar(console) as bar:
         progress = bar if console.is_interactive else progress_lines(console)
-        plan = asyncio.run(_import(url, files, dry_run, progress))
+        plan = asyncio.run(_import(url, settings.pooling, files, dry_run, progress))
     print(summary(files, plan, dry_run=dry_run))
 
 
-async def _import(url: str, files: MarketFiles, dry_run: bool, progress: Progress) -> Plan:
-    async with open_database(url) as db:
+async def _import(
+    url: str, pooling: Pooling, files: MarketFiles, dry_run: bool, progress: Progress
+) -> Plan:
+    async with open_database(url, pooling) as db:
         return await import_market(db, files, system_clock, dry_run=dry_run, progress=progress)

@@ -16,6 +16,7 @@ from rich.console import Console
 from app.cli.database import migrated_database
 from app.cli.progress import progress_bar, progress_lines
 from app.db.database import open_database
+from app.db.pool import Pooling
 from app.domain.refusals import Refusal
 from app.domain.squads import SquadField, Upload
 from app.errors import OperatorError
@@ -58,7 +59,9 @@ def run_import(
         raise OperatorError(f"{path} cannot be read: {error.strerror}.") from error
     with file, migrated_database(settings) as url, progress_bar(console) as bar:
         progress = bar if console.is_interactive else progress_lines(console)
-        outcome = asyncio.run(_import(url, file, club_id, options, progress, dry_run))
+        outcome = asyncio.run(
+            _import(url, settings.pooling, file, club_id, options, progress, dry_run)
+        )
     if outcome.result:
         _show(*_report(outcome.result, with_rows=dry_run and not outcome.errors))
     _show(*(f"Note: {_for_command_line(each.message)}" for each in outcome.warnings))
@@ -72,9 +75,15 @@ def run_import(
 
 
 async def _import(
-    url: str, file: IO[bytes], club_id: UUID, options: Options, progress: Progress, dry_run: bool
+    url: str,
+    pooling: Pooling,
+    file: IO[bytes],
+    club_id: UUID,
+    options: Options,
+    progress: Progress,
+    dry_run: bool,
 ) -> Outcome:
-    async with open_database(url) as db:
+    async with open_database(url, pooling) as db:
         platform, upload = Platform(db, system_clock, None), Upload("", file)
         try:
             return await import_as_operator(

@@ -30,4 +30,5 @@ def _make_app(settings: Settings, url: str) -> ASGIApp:
         mailer=Mailer(settings.maildir, settings.smtp_url, settings.mail_from),
         rate_limits=settings.rate_limits,
         cors_origins=settings.cors_origins,
+        pooling=settings.pooling,
     )

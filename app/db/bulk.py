@@ -13,7 +13,6 @@ from app.db.columns import Texts
 from app.db.database import Database, Transaction, Values
 from app.db.statements import among, as_tuple, statement
 
-NO_TIMEOUT = "SET LOCAL statement_timeout = 0"
 # Until its pending list is merged, every search by name would read that list through.
 _PREPARING_FOR_READS = """
     SELECT gin_clean_pending_list('professional_by_search_keys');
@@ -68,4 +67,8 @@ async def delete_rows(tx: Transaction, table: Table, ids: Collection[UUID]) -> N
 
 
 async def prepare_for_reads(db: Database) -> None:
-    await db.transact(lambda tx: tx.connection.execute(f"{NO_TIMEOUT};{_PREPARING_FOR_READS}"))
+    async def work(tx: Transaction) -> None:
+        await tx.allow(seconds=None)
+        await tx.connection.execute(_PREPARING_FOR_READS)
+
+    await db.transact(work)

@@ -1,4 +1,4 @@
-"""The connection pool, and the one place where statements are run."""
+"""The one place where statements are run."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
@@ -6,40 +6,18 @@ from typing import Any, TypeVar
 
 import asyncpg
 
+from app.db.connections import STATEMENT_SECONDS
+from app.db.pool import DEFAULT_POOLING, OUTAGES, Pool, Pooling, open_pool, transaction
 from app.db.statements import Row, Statement
 from app.errors import DatabaseUnavailable
 
 Result = TypeVar("Result")
 Values = Mapping[str, Any]
 
-_POOL_SIZE = 10
-_CONNECT_SECONDS = 5
 _DEADLOCK_ATTEMPTS = 3
-_STATEMENT_SECONDS = 10
-_SESSION_SETTINGS = {
-    "application_name": "mercato",
-    "timezone": "UTC",
-    "statement_timeout": f"{_STATEMENT_SECONDS}s",
-    "jit": "off",
-    # Planning a policy's joins again for every request would cost more than running them.
-    "plan_cache_mode": "force_generic_plan",
-    # A merge join reads its second table from the start, however far on the page begins.
-    "enable_mergejoin": "off",
-    # Starting a worker takes longer than most reads, and it reads on past a full page.
-    "max_parallel_workers_per_gather": "0",
-    "random_page_cost": "1.1",
-}
 # The costs are those of pages in memory, where a search's are.
 _REPLANNING = """SET LOCAL plan_cache_mode = force_custom_plan;
     SET LOCAL seq_page_cost = 0.1; SET LOCAL random_page_cost = 0.1"""
-_OUTAGES = (
-    OSError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.CannotConnectNowError,
-    asyncpg.AdminShutdownError,
-    asyncpg.CrashShutdownError,
-    asyncpg.TooManyConnectionsError,
-)
 _UNAVAILABLE = "The database cannot be reached just now; try again."
 _LOST = "The database was lost during this change; check whether it was made."
 
@@ -47,7 +25,7 @@ _LOST = "The database was lost during this change; check whether it was made."
 class StatementTimedOut(Exception):
     def __init__(self) -> None:
         super().__init__(
-            f"The database took more than {_STATEMENT_SECONDS} s over one step. "
+            f"The database took more than {STATEMENT_SECONDS} s over one step. "
             "Ask for less, or try again later."
         )
 
@@ -55,6 +33,11 @@ class StatementTimedOut(Exception):
 class Transaction:
     def __init__(self, connection: Any) -> None:
         self.connection = connection
+
+    async def allow(self, seconds: int | None) -> None:
+        """Until this transaction ends, a statement may take so long. None is no limit."""
+        await self.connection.execute(f"SET LOCAL statement_timeout = '{seconds or 0}s'")
+        self.connection.expect_answers_in(seconds)
 
     async def fetch(self, statement: Statement[Row], values: Values) -> list[Row]:
         records = await self.connection.fetch(statement.sql, *statement.arguments(values))
@@ -69,8 +52,14 @@ class Transaction:
 
 
 class Database:
-    def __init__(self, pool: "asyncpg.Pool[asyncpg.Record]") -> None:
-        self._pool = pool
+    def __init__(self, pool: Pool, direct_url: str | None = None) -> None:
+        """`direct_url` gives a session of one's own, as LISTEN needs. PgBouncer has none."""
+        self._pool, self.direct_url = pool, direct_url
+
+    @property
+    def connections(self) -> tuple[int, int]:
+        """How many are in use, and how many callers are waiting for one."""
+        return self._pool.in_use, self._pool.waiting
 
     async def fetch(self, statement: Statement[Row], values: Values) -> list[Row]:
         """Borrows a connection for this one statement."""
@@ -79,12 +68,12 @@ class Database:
             records = await fetch(statement.sql, *statement.arguments(values))
         except asyncpg.QueryCanceledError as error:
             raise StatementTimedOut from error
-        except _OUTAGES as error:
+        except OUTAGES as error:
             raise DatabaseUnavailable(_UNAVAILABLE) from error
         return list(map(statement.make_row, records))
 
-    async def _fetch_replanned(self, sql: str, *arguments: Any) -> list[asyncpg.Record]:
-        async with self._pool.acquire() as connection, connection.transaction():
+    async def _fetch_replanned(self, sql: str, *arguments: Any) -> Any:
+        async with self._pool.acquire() as connection, transaction(connection):
             await connection.execute(_REPLANNING)
             return await connection.fetch(sql, *arguments)
 
@@ -95,7 +84,7 @@ class Database:
             attempts_left -= 1
             outage = _UNAVAILABLE
             try:
-                async with self._pool.acquire() as connection, connection.transaction():
+                async with self._pool.acquire() as connection, transaction(connection):
                     outage = _LOST
                     return await work(Transaction(connection))
             except asyncpg.QueryCanceledError as error:
@@ -103,39 +92,19 @@ class Database:
             except asyncpg.DeadlockDetectedError:
                 if not attempts_left:
                     raise
-            except (*_OUTAGES, asyncpg.InterfaceError) as error:
+            except OUTAGES as error:
                 if isinstance(error, asyncpg.DataError):
                     raise
                 raise DatabaseUnavailable(outage) from error
 
     async def ping(self) -> None:
         try:
-            await self._pool.execute("SELECT 1")
-        except _OUTAGES as error:
+            await self._pool.fetch("SELECT 1")
+        except OUTAGES as error:
             raise DatabaseUnavailable(_UNAVAILABLE) from error
 
 
-async def _learn_array_types(connection: Any) -> None:
-    # asyncpg decodes a type inside an anonymous row only once it has met it on its own.
-    await connection.execute("SELECT $1::uuid[]", [])
-
-
-async def _keep_session(connection: Any) -> None:
-    """Nothing here sets session state, so the pool's reset would be a wasted round trip."""
-
-
 @asynccontextmanager
-async def open_database(url: str) -> AsyncIterator[Database]:
-    async with asyncpg.create_pool(
-        url,
-        min_size=0,
-        max_size=_POOL_SIZE,
-        timeout=_CONNECT_SECONDS,
-        statement_cache_size=1024,
-        max_cacheable_statement_size=0,
-        max_cached_statement_lifetime=3600,
-        server_settings=_SESSION_SETTINGS,
-        init=_learn_array_types,
-        reset=_keep_session,
-    ) as pool:
-        yield Database(pool)
+async def open_database(url: str, pooling: Pooling = DEFAULT_POOLING) -> AsyncIterator[Database]:
+    async with open_pool(url, pooling) as pool:
+        yield Database(pool, pooling.direct_url if pooling.pgbouncer else url)

@@ -40,7 +40,12 @@ def with_migration_lock(url: str, work: Callable[[Connection], None]) -> None:
 async def _in_locked_transaction(url: str, work: Callable[[Connection], None]) -> None:
     engine = create_async_engine(
         "postgresql+asyncpg://",
-        async_creator=lambda: _connect(url),
+        # Unnamed statements leave nothing behind in a session that PgBouncer lends to others.
+        connect_args={
+            "async_creator_fn": lambda: connect(url),
+            "prepared_statement_cache_size": 0,
+            "prepared_statement_name_func": lambda: "",
+        },
         poolclass=NullPool,
         # Whoever waited for the lock must see what its holder committed.
         isolation_level="READ COMMITTED",
@@ -70,11 +75,11 @@ def _scripts_folder() -> Path:
     return in_wheel if in_wheel.is_dir() else package.parent / "migrations"
 
 
-async def _connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
     host = urlsplit(url).netloc.rpartition("@")[2]
     server = f"PostgreSQL at {host}" if host else "PostgreSQL"
     try:
-        return await asyncpg.connect(url, timeout=CONNECT_SECONDS)
+        return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
     except asyncpg.ClientConfigurationError as error:
         raise OperatorError(f"MERCATO_DATABASE_URL cannot be used: {error}.") from error
     except (

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 from app.db.database import Database, open_database
+from app.db.pool import DEFAULT_POOLING, Pooling
 from app.domain.rates import RateLimits, Tally
 from app.services.hub import EventHub
 from app.services.turns import Turns
@@ -34,9 +35,12 @@ class Platform:
 
 @asynccontextmanager
 async def open_platform(
-    url: str, clock: Clock = system_clock, rate_limits: RateLimits | None = None
+    url: str,
+    clock: Clock = system_clock,
+    rate_limits: RateLimits | None = None,
+    pooling: Pooling = DEFAULT_POOLING,
 ) -> AsyncIterator[Platform]:
-    async with open_database(url) as db:
+    async with open_database(url, pooling) as db:
         platform = Platform(db, clock, rate_limits)
         polling = asyncio.create_task(platform.hub.poll_forever())
         try:

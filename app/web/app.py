@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import Lifespan
 
+from app.db.pool import DEFAULT_POOLING, Pooling
 from app.domain.rates import DEFAULT_LIMITS, RateLimits
 from app.errors import DatabaseUnavailable
 from app.jobs.mail import Mailer
@@ -39,12 +40,13 @@ def create_app(
     graphiql: GraphiQL | None = None,
     rate_limits: RateLimits | None = DEFAULT_LIMITS,
     cors_origins: Sequence[str] = (),
+    pooling: Pooling = DEFAULT_POOLING,
 ) -> Starlette:
     """The whole server: it opens the database and runs the background jobs while it lives."""
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with open_platform(database_url, clock, rate_limits) as platform:
+        async with open_platform(database_url, clock, rate_limits, pooling) as platform:
             app.state.platform = platform
             jobs = asyncio.create_task(_run_jobs_loudly(platform, mailer))
             try:
@@ -82,7 +84,7 @@ def _assemble(
         CORSMiddleware,
         allow_origins=origins,
         allow_methods=["GET", "POST"],
-        allow_headers=["Authorization", "Idempotency-Key", *PREFLIGHT_HEADERS[1:]],
+        allow_headers=["Authorization", "Idempotency-Key", "Last-Event-ID", *PREFLIGHT_HEADERS[1:]],
         expose_headers=["Retry-After", "Content-Disposition"],
     )
 

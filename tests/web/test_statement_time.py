@@ -3,7 +3,7 @@
 import httpx
 import pytest
 
-from app.db import database, tables
+from app.db import connections, tables
 from app.services.platform import open_platform
 from app.web.app import build_app
 from tests.support.client import Client
@@ -28,7 +28,7 @@ async def test_a_statement_may_run_for_ten_seconds(platform):
 async def test_a_slow_statement_is_explained(
     admin, database_url, clock, sql, monkeypatch, operation
 ):
-    monkeypatch.setitem(database._SESSION_SETTINGS, "statement_timeout", "500ms")
+    monkeypatch.setitem(connections.SESSION_SETTINGS, "statement_timeout", "500ms")
     async with open_platform(database_url, clock) as impatient:
         transport = httpx.ASGITransport(build_app(impatient))
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ClauseElement, Table, func, select, update
 
 from app.db import tables
-from app.db.bulk import NO_TIMEOUT, delete_rows, insert_rows, prepare_for_reads, update_rows
+from app.db.bulk import delete_rows, insert_rows, prepare_for_reads, update_rows
 from app.db.database import Database, Transaction, Values
 from app.db.log import AuditEntry, write_audit
 from app.db.statements import NOW, among, as_tuple, only, statement
@@ -34,7 +34,7 @@ async def import_market(
     progress: Progress = unreported,
 ) -> Plan:
     async def work(tx: Transaction) -> Plan:
-        await tx.connection.execute(NO_TIMEOUT)
+        await tx.allow(seconds=None)
         progress("Comparing with the database", 0, None)
         await tx.fetch(_waiting_for_other_imports(), {})
         while True:

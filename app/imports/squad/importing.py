@@ -36,7 +36,7 @@ from app.services.sessions import Caller, Session
 _BATCH = 500
 _BAD_ROWS_AS_ERRORS = 20
 # Long enough to wait for another import of the same club.
-_PATIENCE = "SET LOCAL statement_timeout = '60s'"
+_STATEMENT_SECONDS = 60
 
 
 class _Refused(Exception):
@@ -62,7 +62,7 @@ class _Import:
         check_keeps_squad(actor)
         if problems := _unread_columns(self.file, actor) or self.file.problems:
             raise self._refused(Report(SquadCounts(), self.file.layout), problems)
-        await tx.connection.execute(_PATIENCE)
+        await tx.allow(_STATEMENT_SECONDS)
         if not self.is_preview:
             await share_market(tx)
             await row_exists(tx, tables.club, actor.party_id, lock=True)

@@ -1,0 +1,52 @@
+"""A real PgBouncer in transaction mode, in front of the embedded database."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import parse_qs, urlsplit
+
+from app.db.embedded.unprivileged import identity, reachable
+
+PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
+
+
+@contextmanager
+def pgbouncer(url, **options):
+    """Yields the URL of the same database by way of PgBouncer."""
+    parts = urlsplit(url)
+    with (
+        tempfile.TemporaryDirectory(dir="/tmp") as name,
+        reachable(Path(parse_qs(parts.query)["host"][0])) as (host, descriptor),
+    ):
+        folder = Path(name)
+        if user := identity().get("user"):
+            os.chown(folder, user, user)
+        options = {
+            "unix_socket_dir": folder,
+            "auth_type": "any",
+            "pool_mode": "transaction",
+            "default_pool_size": 3,
+            # Successive transactions of one client get different sessions.
+            "server_round_robin": 1,
+            "server_login_retry": 1,
+        } | options
+        lines = [f"{option} = {value}" for option, value in options.items()]
+        config = folder / "pgbouncer.ini"
+        config.write_text(
+            "\n".join(["[databases]", f"* = host={host} user=mercato", "[pgbouncer]", *lines])
+        )
+        command = [PGBOUNCER, "--quiet", config]
+        with subprocess.Popen(command, pass_fds=[descriptor], cwd="/", **identity()) as process:
+            try:
+                with socket.socket(socket.AF_UNIX) as probe:
+                    while probe.connect_ex(f"{folder}/.s.PGSQL.6432"):
+                        assert process.poll() is None, "PgBouncer did not start"
+                        time.sleep(0.01)
+                yield f"postgresql://mercato@{parts.path}?host={folder}&port=6432"
+            finally:
+                process.kill()
