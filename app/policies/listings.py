@@ -63,6 +63,7 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
         # A former club keeps its old listing, and nothing of the person with it.
         lister = _listing.c.club_id == PARTY if viewer in CLUB_ROLES else is_himself(viewer)
         allowed = or_(allowed, lister)
+        del fields["position"]
     else:
         searched = {"created_at": fields["published_at"], "deal_types": _listed_types(viewer)}
         fields = people.fields(viewer) | fields | searched

@@ -247,7 +247,10 @@ listing = Table(
     required("published_at", Instant),
     Column("withdrawn_at", Instant),
     Column("brief", Document(Brief)),
+    # The person's, which triggers copy here so that one index serves the market's usual page.
+    Column("position", Text),
     Index(None, "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
+    Index(None, "position", "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(None, "asking_currency", "asking_amount", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(
         "listed_people_by_asking",

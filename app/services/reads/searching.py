@@ -1,13 +1,14 @@
 """A search by text and criteria, over any view of people or clubs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
 from app.db.statements import Condition, Row
-from app.domain.criteria import Criteria
+from app.domain.criteria import Criteria, Criterion, Operator, Test
 from app.policies import names, search
+from app.policies.listings import listings
 from app.policies.names import TextQuery
 from app.policies.search import MarketSort, TestShape
 from app.policies.views import View, Viewer
@@ -18,6 +19,7 @@ from app.services.reads.stretches import Sieve
 from app.services.sessions import Session
 
 ViewOf = Callable[[Viewer], View]
+_ONE_POSITION = Criterion.POSITION, Operator.IS
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +48,11 @@ class Shape:
     def view(self) -> View:
         return self.view_of(self.viewer)
 
-    @property
-    def is_filtered(self) -> bool:
-        return bool(self.tests) or self.word_count is not None
+    def walks_one_index(self, sort: MarketSort | None) -> bool:
+        """Whatever the values are, so that one plan serves them all."""
+        by_position = self.view_of is listings and self.tests == (_ONE_POSITION,)
+        is_plain = self.word_count is None and (by_position or not self.tests)
+        return is_plain and sort is MarketSort.NEWEST
 
     @property
     def sieve(self) -> Sieve | None:
@@ -62,12 +66,20 @@ class Shape:
         return [*search.passing(self.view, self.tests), *by_text]
 
 
+def _simplest(test: Test) -> Test:
+    """An index gives the rows of one position in order, but not those of a list of one."""
+    if test.criterion is Criterion.POSITION and len(test.operand) == 1:
+        return replace(test, operator=Operator.IS, operand=test.operand[0])
+    return test
+
+
 async def prepare(
     session: Session, view_of: ViewOf, wanted: Search
 ) -> tuple[Shape, dict[str, Any]]:
     text = TextQuery.parse(wanted.text)
     criteria = wanted.criteria.checked()
-    tests = [test for test in criteria.tests(await rates_for(session, criteria)) if test.required]
+    every = criteria.tests(await rates_for(session, criteria))
+    tests = [_simplest(test) for test in every if test.required]
     shape = Shape(
         view_of,
         session.viewer,
@@ -97,7 +109,7 @@ def _pager(shape: Shape, row_class: Any, sort: MarketSort | None, descending: bo
         descending=descending,
         filters=filters,
         counted=None if shape.word_count is None else names.matching(view),
-        replanned=shape.is_filtered or sort is not MarketSort.NEWEST,
+        replanned=not shape.walks_one_index(sort),
     )
 
 
