@@ -4,25 +4,35 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from decimal import Decimal
+from functools import reduce
 from typing import NamedTuple
 from uuid import UUID
 
 from app.domain.briefs import Brief
 from app.domain.criteria import Criteria, Criterion, Operator, Result, Test, Verdict, evaluate
 from app.domain.finance.exchange import ExchangeRate
+from app.domain.language import Language, Phrase, isolated, listed, say
 from app.domain.money import Money, money_or_none
 from app.domain.refusals import ErrorCode, Refusal, invalid, within
 from app.domain.terms import Terms
 from app.domain.valuation import Valuation
-from app.domain.words import DealType, Leg, Side
+from app.domain.words import DEAL_TYPE_NAMES, DealType, Leg, Side
 
 _BID_FACTS = {
-    Criterion.DEAL_TYPE: "a deal type of",
-    Criterion.VALUE: "a guaranteed value of",
-    Criterion.CLUB_COUNTRY: "a club from",
-    Criterion.COMPETITION: "a club from the competitions that it names",
+    Criterion.DEAL_TYPE: Phrase("a deal type of", "نوع الصفقة"),
+    Criterion.VALUE: Phrase("a guaranteed value of", "قيمة مضمونة"),
+    Criterion.CLUB_COUNTRY: Phrase("a club from", "نادٍ من"),
+    Criterion.COMPETITION: Phrase(
+        "a club from the competitions that it names", "نادٍ من المسابقات المحددة"
+    ),
 }
-_BOUNDS = {Operator.AT_LEAST: "at least", Operator.AT_MOST: "at most"}
+_BOUNDS = {
+    Operator.AT_LEAST: Phrase("at least", "لا تقل عن"),
+    Operator.AT_MOST: Phrase("at most", "لا تزيد على"),
+}
+_TRAYED = Phrase("goes to the out-of-scope tray", "يُحوَّل إلى «خارج النطاق»")
+_FLAGGED = Phrase("reaches the inbox with a flag", "يصل إلى الوارد مع تنبيه")
+_NO_RULES = Phrase("Every offer reaches the inbox.", "تصل كل العروض إلى الوارد.")
 
 
 class Bidder(NamedTuple):
@@ -82,29 +92,42 @@ class ListingPolicy:
             if self.restricted and result.required and result.verdict is Verdict.MISSED
         ]
 
-    @property
-    def summary(self) -> str:
+    def summary(self, language: Language = Language.ENGLISH) -> str:
         tests = self.tests()
         trayed = [_wish(test) for test in tests if self.restricted and test.required]
         flagged = [_wish(test) for test in tests if not (self.restricted and test.required)]
         outcomes = [
-            f"an offer without {' or without '.join(wishes)} {outcome}"
-            for wishes, outcome in (
-                (trayed, "goes to the out-of-scope tray"),
-                (flagged, "reaches the inbox with a flag"),
+            say(
+                "an offer without {wishes} {outcome}",
+                "العرض الذي لا يستوفي شرط {wishes} {outcome}",
+                wishes=_joined(wishes, Phrase(" or without ", " أو شرط ")),
+                outcome=outcome,
             )
+            for wishes, outcome in ((trayed, _TRAYED), (flagged, _FLAGGED))
             if wishes
         ]
-        sentence = "; ".join(outcomes) or "every offer reaches the inbox"
+        if not outcomes:
+            return _NO_RULES.text(language)
+        sentence = listed(outcomes).text(language)
         return f"{sentence[0].upper()}{sentence[1:]}."
 
 
-def _wish(test: Test) -> str:
+def _joined(phrases: list[Phrase], between: Phrase) -> Phrase:
+    return reduce(lambda before, after: before + between + after, phrases)
+
+
+def _wish(test: Test) -> Phrase:
+    fact, space = _BID_FACTS[test.criterion], Phrase(" ", " ")
     if test.criterion is Criterion.COMPETITION:
-        return _BID_FACTS[test.criterion]
+        return fact
     if test.operator in _BOUNDS:
-        return f"{_BID_FACTS[test.criterion]} {_BOUNDS[test.operator]} {test.operand}"
-    return f"{_BID_FACTS[test.criterion]} {' or '.join(test.operand)}"
+        return fact + space + _BOUNDS[test.operator] + say(" {sum}", " {sum}", sum=test.operand)
+    is_type = test.criterion is Criterion.DEAL_TYPE
+    choices = [
+        Phrase(each, f"«{DEAL_TYPE_NAMES[each].arabic}»" if is_type else isolated(each))
+        for each in test.operand
+    ]
+    return fact + space + _joined(choices, Phrase(" or ", " أو "))
 
 
 @dataclass(slots=True, kw_only=True)

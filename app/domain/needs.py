@@ -64,13 +64,13 @@ class Need:
             raise Refusal(ErrorCode.NEED_NOT_OPEN, message)
 
 
-def _check_keeps_needs(actor: Actor) -> None:
+def check_keeps_needs(actor: Actor) -> None:
     if actor.club_id is None or actor.tier is Tier.BASIC:
         raise forbidden("Needs are for a club's seats that read listings.")
 
 
 def check_may_change(need: Need, actor: Actor) -> None:
-    _check_keeps_needs(actor)
+    check_keeps_needs(actor)
     if need.club_id != actor.club_id:
         raise forbidden("Only its own club changes a need.")
     if need.published_at and not actor.negotiates_for(need.club_id):
@@ -111,7 +111,7 @@ def _check_room(kept: int) -> None:
 def create(
     actor: Actor, id: UUID, given: dict[str, Any], kept: int, positions: list[str], now: datetime
 ) -> Need:
-    _check_keeps_needs(actor)
+    check_keeps_needs(actor)
     _check_room(kept)
     need = Need(id=id, club_id=actor.club_id, season=season_of(now.date()), **given)
     return _checked(need, positions)

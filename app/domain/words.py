@@ -30,6 +30,14 @@ class DealType(Word):
         return self in (DealType.PERMANENT, DealType.LOAN)
 
 
+DEAL_TYPE_NAMES = {
+    DealType.PERMANENT: Phrase("Permanent transfer", "انتقال دائم"),
+    DealType.LOAN: Phrase("Loan", "إعارة"),
+    DealType.FREE: Phrase("Free move", "انتقال حر"),
+    DealType.RENEWAL: Phrase("Contract renewal", "تجديد عقد"),
+}
+
+
 class Side(Word):
     """A side of a deal. The person and his agent share PROFESSIONAL."""
 

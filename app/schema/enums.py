@@ -34,6 +34,7 @@ from app.domain.regulations.book import Rule
 from app.domain.reviews import Capacity
 from app.domain.terms import Solidarity
 from app.policies.search import MarketSort
+from app.policies.seat_actions import SeatAction
 
 _SERVED = (
     *(ClaimState, ErrorCode, EventType, MarketSort, OfferState, PayPeriod, RequestState),
@@ -53,6 +54,7 @@ _SERVED = (
     *(squads.DateOrder, squads.DecimalMark, squads.Lookalike),
     *(squads.SquadAction, squads.SquadField),
     *(strategy.Audience, strategy.DataType),
+    *(SeatAction, listing.ProfessionalAction),
     *(words.DealType, words.Leg, words.Side),
 )
 

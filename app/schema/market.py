@@ -6,7 +6,7 @@ from uuid import uuid4
 from strawberry import ID
 
 from app.domain import windows as domain
-from app.domain.countries import clean_countries
+from app.domain.countries import TIME_ZONES, clean_countries
 from app.domain.criteria import Criteria
 from app.domain.parties import ActorType
 from app.domain.strategy import Audience, DataType
@@ -16,6 +16,7 @@ from app.schema.types.agents import AgentPayload
 from app.schema.types.clubs import (
     Club,
     ClubPayload,
+    Country,
     DirectApproachPayload,
     DirectApproachSetting,
     OfferLifetimePayload,
@@ -55,6 +56,12 @@ async def clubs(
     )
     page = PageRequest(first, after)
     return await club_reads.search(info.context, Search(text, criteria), page, is_member)
+
+
+@query(list[Country])
+async def countries(info: Info) -> object:
+    """The countries that a club, a window or a nationality can name, by code."""
+    return sorted(TIME_ZONES)
 
 
 @query(list[Position])

@@ -5,6 +5,7 @@ from functools import partial
 
 from strawberry import ID
 
+from app.domain.lines import LINE_KINDS
 from app.domain.negotiation import answering, proposing
 from app.domain.negotiation.opening import Approach
 from app.domain.negotiation.proposing import Proposal
@@ -14,7 +15,7 @@ from app.schema.operations import key, mutation, preview, query
 from app.schema.types.deals import Offer, OfferPayload
 from app.schema.types.finance import DeductionInput, as_deductions
 from app.schema.types.journal import ConcessionInput, as_concessions
-from app.schema.types.terms import TermsInput, ValuationPayload
+from app.schema.types.terms import LineKind, TermsInput, ValuationPayload
 from app.services import deals, previews
 from app.services.outcomes import Outcome
 from app.services.reads import offers
@@ -24,6 +25,12 @@ from app.services.reads import offers
 async def offer(info: Info, id: ID) -> object:
     """One offer on a leg that you read, or a draft of your side's."""
     return (await offers.by_ids(info.context, [key(id)]))[0]
+
+
+@query(list[LineKind])
+async def line_kinds(info: Info) -> object:
+    """The kinds of line that terms can hold."""
+    return list(LINE_KINDS.values())
 
 
 @preview(ValuationPayload)

@@ -136,11 +136,11 @@ def test_the_lister_reads_in_a_sentence_what_its_policy_does_to_other_offers():
     criteria = Criteria(
         min_value=eur(5), max_value=eur(9), club_countries=("ES", "IT"), preferred=("VALUE",)
     )
-    assert ListingPolicy().summary == "Every offer reaches the inbox."
-    assert ListingPolicy(DealType.LOAN).summary == (
+    assert ListingPolicy().summary() == "Every offer reaches the inbox."
+    assert ListingPolicy(DealType.LOAN).summary() == (
         "An offer without a deal type of LOAN reaches the inbox with a flag."
     )
-    assert ListingPolicy(restricted=True, criteria=criteria).summary == (
+    assert ListingPolicy(restricted=True, criteria=criteria).summary() == (
         "An offer without a club from ES or IT goes to the out-of-scope tray; "
         "an offer without a guaranteed value of at least EUR 5 "
         "or without a guaranteed value of at most EUR 9 reaches the inbox with a flag."
@@ -151,7 +151,7 @@ def test_a_policy_may_name_the_bidders_competitions_and_its_summary_gives_no_id(
     policy = ListingPolicy(criteria=Criteria(competition_ids=(UUID(int=7),)))
     judged = [policy.judge(fee(), Leg.CLUB, Bidder("ES", UUID(int=id))) for id in (7, 8)]
     assert [result.verdict for (result,) in judged] == ["MET", "MISSED"]
-    assert "a club from the competitions that it names reaches" in policy.summary
+    assert "a club from the competitions that it names reaches" in policy.summary()
 
 
 def test_criteria_name_money_if_any_one_of_them_does():

@@ -26,6 +26,12 @@ class ListingAction(Word):
     WITHDRAW = auto()
 
 
+class ProfessionalAction(Word):
+    """Something that the viewer can do for a person now, besides opening a deal."""
+
+    LIST = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Advert:
     asking: Money | None = None
@@ -64,7 +70,7 @@ def _deals_through(dossier: Dossier, listing: Listing) -> list[Deal]:
     ]
 
 
-def publish(dossier: Dossier, actor: Actor, advert: Advert) -> Listing:
+def _check_publish(dossier: Dossier, actor: Actor) -> UUID | None:
     club_id = _lister(dossier, actor)
     if club_id is None and DealType.FREE not in dossier.deal_types:
         raise Refusal(
@@ -74,6 +80,11 @@ def publish(dossier: Dossier, actor: Actor, advert: Advert) -> Listing:
         )
     if dossier.listing_by(club_id):
         raise invalid("You already list him; update that listing.", "professionalId")
+    return club_id
+
+
+def publish(dossier: Dossier, actor: Actor, advert: Advert) -> Listing:
+    club_id = _check_publish(dossier, actor)
     listing = Listing(
         id=dossier.new_id(),
         professional_id=dossier.person.id,
@@ -124,3 +135,7 @@ def listing_actions(dossier: Dossier, actor: Actor, listing_id: UUID) -> list[Li
         return [ListingAction.UPDATE, ListingAction.WITHDRAW]
     bids = passes(lambda: check_may_bid(dossier, actor, listing_id))
     return [ListingAction.BID] if bids else []
+
+
+def professional_actions(dossier: Dossier, actor: Actor) -> list[ProfessionalAction]:
+    return [ProfessionalAction.LIST] if passes(lambda: _check_publish(dossier, actor)) else []

@@ -1,5 +1,6 @@
 """Opening a deal: who the opener is decides the sides, the route and the first leg."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -12,7 +13,7 @@ from app.domain.negotiation.fit import unavailable
 from app.domain.negotiation.participants import Participant
 from app.domain.negotiation.proposing import Proposal, prepare, submit
 from app.domain.offers import Offer
-from app.domain.parties import Actor
+from app.domain.parties import Actor, tier_reads
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, not_found
 from app.domain.words import DealType, Leg, Side
 
@@ -22,6 +23,13 @@ class Approach:
     listing_id: UUID | None = None
     acquiring_club_id: UUID | None = None
     invitation_email: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    deal_type: DealType
+    side: Side
+    leg: Leg
 
 
 def _begin(dossier: Dossier, actor: Actor, approach: Approach, deal_type: DealType) -> Participant:
@@ -45,12 +53,29 @@ def check_may_bid(dossier: Dossier, actor: Actor, listing_id: UUID) -> None:
     _begin(dossier, actor, Approach(listing_id), DealType.FREE)
 
 
+def _first_leg(opener: Side, deal_type: DealType) -> Leg:
+    bids = opener is Side.ACQUIRING_CLUB and deal_type.needs_owner
+    return Leg.CLUB if bids or opener is Side.OWNING_CLUB else Leg.PERSONAL
+
+
+def openings(dossier: Dossier, actor: Actor, deal_types: Sequence[DealType]) -> list[Opening]:
+    """From the types that the actor knows to be open, so it tells of no withheld date."""
+    found = []
+    for deal_type in deal_types:
+        if side := _side_of_opener(dossier, actor, deal_type):
+            leg = _first_leg(side, deal_type)
+            has_leg = leg is Leg.PERSONAL or deal_type.needs_owner
+            is_his_club = side is Side.ACQUIRING_CLUB and actor.party_id == dossier.owner_id
+            fits = is_his_club == (deal_type is DealType.RENEWAL)
+            if has_leg and fits and tier_reads(actor.tier, leg):
+                found.append(Opening(deal_type, side, leg))
+    return found
+
+
 def open_deal(dossier: Dossier, actor: Actor, approach: Approach, proposal: Proposal) -> Offer:
     deal_type = proposal.terms.deal_type
     me = _begin(dossier, actor, approach, deal_type)
-    bids = me.side is Side.ACQUIRING_CLUB and deal_type.needs_owner
-    leg = Leg.CLUB if bids or me.side is Side.OWNING_CLUB else Leg.PERSONAL
-    offer = prepare(me, leg, proposal, None)
+    offer = prepare(me, _first_leg(me.side, deal_type), proposal, None)
     dossier.deals.append(me.deal)
     return submit(me, offer, proposal.draft)
 
@@ -69,19 +94,25 @@ def new_deal(dossier: Dossier, opener: Side, acquiring_club_id: UUID) -> Deal:
     )
 
 
+def _side_of_opener(dossier: Dossier, actor: Actor, deal_type: DealType) -> Side | None:
+    if dossier.is_person_or_agent(actor):
+        return Side.PROFESSIONAL
+    if not actor.negotiates_for(actor.club_id):
+        return None
+    sells = actor.party_id == dossier.owner_id and deal_type is not DealType.RENEWAL
+    return Side.OWNING_CLUB if sells else Side.ACQUIRING_CLUB
+
+
 def _opener(
     dossier: Dossier, actor: Actor, named_id: UUID | None, deal_type: DealType
 ) -> tuple[Side, UUID]:
-    if dossier.is_person_or_agent(actor):
-        side = Side.PROFESSIONAL
-    elif not actor.negotiates_for(actor.club_id):
+    side = _side_of_opener(dossier, actor, deal_type)
+    if side is None:
         raise forbidden("Only a club's owner or negotiator, the person or his agent opens a deal.")
-    elif actor.party_id == dossier.owner_id and deal_type is not DealType.RENEWAL:
-        side = Side.OWNING_CLUB
-    elif named_id in (None, actor.party_id):
-        return Side.ACQUIRING_CLUB, actor.party_id
-    else:
-        raise forbidden("A club cannot open a deal for another club.")
+    if side is Side.ACQUIRING_CLUB:
+        if named_id not in (None, actor.party_id):
+            raise forbidden("A club cannot open a deal for another club.")
+        return side, actor.party_id
     if named_id is None:
         raise invalid("Name the club that would acquire him.", "acquiringClubId")
     if named_id not in dossier.clubs:

@@ -12,18 +12,12 @@ from app.domain.term_sheet.legs import LEG_TITLES, leg_part
 from app.domain.term_sheet.quoting import instant, verbatim
 from app.domain.term_sheet.sheet import Section, TermSheet, Writer
 from app.domain.term_sheet.sheet import TermSheetTopic as Topic
-from app.domain.words import SIDE_NAMES, DealType, Leg, Side
+from app.domain.words import DEAL_TYPE_NAMES, SIDE_NAMES, DealType, Leg, Side
 
 # The stages at which a deal has a term sheet.
 STATUSES = {
     DealStage.AGREED: Phrase("Agreed", "متفق عليها"),
     DealStage.REGISTERED: Phrase("Registered", "مسجَّلة"),
-}
-_MOVES = {
-    DealType.PERMANENT: Phrase("Permanent transfer", "انتقال دائم"),
-    DealType.LOAN: Phrase("Loan", "إعارة"),
-    DealType.FREE: Phrase("Free move", "انتقال حر"),
-    DealType.RENEWAL: Phrase("Contract renewal", "تجديد عقد"),
 }
 _CLAUSES = {
     Clause.OPTION: Phrase("An option to buy", "خيار شراء"),
@@ -110,7 +104,7 @@ def compose(deal: Agreement, language: Language, now: datetime) -> TermSheet:
 
 
 def _subtitle(deal: Agreement) -> Phrase:
-    move = _MOVES[deal.deal_type] if deal.deal_type else Phrase("Deal", "صفقة")
+    move = DEAL_TYPE_NAMES[deal.deal_type] if deal.deal_type else Phrase("Deal", "صفقة")
     club = verbatim(deal.acquiring_club.name)
     if deal.owning_club is None or deal.owning_club == deal.acquiring_club:
         return move + say(" with {club}", " مع {club}", club=club)
@@ -149,7 +143,7 @@ def _move(write: Writer, deal: Agreement) -> Section:
         write,
         Topic.MOVE,
         Phrase("Move", "الانتقال"),
-        (Phrase("Type", "النوع"), _MOVES[deal.deal_type] if deal.deal_type else Phrase()),
+        (Phrase("Type", "النوع"), DEAL_TYPE_NAMES[deal.deal_type] if deal.deal_type else Phrase()),
         (Phrase("First day", "تاريخ البدء"), verbatim(deal.starts_on or "")),
         (Phrase("Last day", "تاريخ الانتهاء"), verbatim(ends_on or "")),
         (Phrase("Fee set by", "أساس الرسوم"), _CLAUSES[deal.clause] if deal.clause else Phrase()),

@@ -2,13 +2,16 @@
 
 from datetime import datetime
 from functools import partial
+from typing import Any
 
 from strawberry import ID
 
 from app.domain.events import Stream
 from app.domain.parties import Role, Tier
 from app.domain.strategy import Audience, DataType
-from app.schema.fields import batched, of_session, output, plain
+from app.policies.authority import signed_in
+from app.policies.seat_actions import SeatAction, seat_actions
+from app.schema.fields import Info, batch_field, batched, of_session, output, plain
 from app.schema.types.agents import Agent, Mandate
 from app.schema.types.clubs import Club
 from app.schema.types.common import Payload
@@ -56,10 +59,15 @@ class Seat(Place):
     has_totp: bool = plain("Whether signing in to it needs a code.")
 
 
+def _actions(root: Any, info: Info) -> Any:
+    return [seat_actions(signed_in(info.context.actor))] * len(root)
+
+
 @output
 class Viewer(Seat):
     """The seat that your credential acts in."""
 
+    actions: list[SeatAction] = batch_field("What you can do in this seat.", _actions)
     mandates: list[Mandate] = of_session("Running and proposed ones.", agents.own_mandates)
     seats: list[Seat] = of_session("The seats that your password opens.", accounts.own_seats)
     api_keys: list[ApiKey] = of_session("This seat's working keys.", accounts.own_keys)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import strawberry
 from strawberry import ID
 
+from app.domain.countries import TIME_ZONES
 from app.domain.parties import ActorType
-from app.schema.fields import batched, output, paged, plain
+from app.schema.fields import batched, computed, output, paged, plain
 from app.schema.types.common import Connection, Payload
 from app.schema.types.reviews import Reputation
 from app.services.reads import clubs, professionals, reviews
@@ -55,6 +56,14 @@ class ClubPayload(Payload):
     """The answer to a change of a club."""
 
     club: Club | None = batched("The club.", clubs.by_ids, "id")
+
+
+@output
+class Country:
+    """A country as football counts them."""
+
+    code: str = computed("ISO 3166-1 alpha-2, or GB-ENG, GB-SCT, GB-WLS, GB-NIR or XK.", str)
+    time_zone: str = computed("The zone in which its dates are read.", TIME_ZONES.__getitem__)
 
 
 @output

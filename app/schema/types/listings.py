@@ -90,7 +90,9 @@ class ListingPolicy:
     deal_type: DealType | None = plain("The type of deal wanted.")
     restricted: bool = plain("Whether a bid that misses goes to the out-of-scope tray.")
     criteria: BidCriteria = plain("Its other rules.")
-    summary: str = plain("What it does to offers, in a sentence.")
+    summary: str = batched(
+        "What it does to offers, in a sentence, by `Accept-Language`.", headlines.of_policies
+    )
 
 
 @output

@@ -11,8 +11,8 @@ from app.domain.criteria import Criterion
 from app.domain.needs import NeedState
 from app.domain.negotiation.applying import ApplicationAction, NeedAction
 from app.domain.people import Foot, ProfileType
-from app.domain.words import DealType
-from app.schema.fields import batched, output, paged, plain
+from app.domain.words import DealType, Leg
+from app.schema.fields import batched, computed, output, paged, plain
 from app.schema.types.clubs import Club
 from app.schema.types.common import Connection, Money, Payload
 from app.schema.types.listings import CriterionResult, Listing
@@ -54,6 +54,7 @@ class Application:
 
     id: ID = plain("Its id.")
     kind: ApplicationKind = plain("Who put him forward.")
+    leg: Leg = computed("The leg that taking him up opens.", lambda row: row.kind.leg)
     state: ApplicationState = plain("Where it stands.")
     need: "Need | None" = batched("What it answers.", needs.by_ids, "need_id")
     professional: Professional = batched(

@@ -6,15 +6,25 @@ from typing import TYPE_CHECKING, Annotated, Any
 import strawberry
 from strawberry import ID
 
+from app.domain.negotiation.listing import ProfessionalAction
 from app.domain.parties import Tier
 from app.domain.people import Fitness, Foot, ProfileType, Standing
 from app.domain.strategy import Audience, DataType
-from app.domain.words import DealType
+from app.domain.words import DealType, Leg, Side
 from app.schema.fields import Info, batch_field, batched, computed, output, plain
 from app.schema.types.clubs import Club
 from app.schema.types.common import Money, Payload
 from app.schema.types.transfers import PastTransfer
-from app.services.reads import clubs, deals, listings, professionals, shortlists, sight, transfers
+from app.services.reads import (
+    clubs,
+    deals,
+    dossiers,
+    listings,
+    professionals,
+    shortlists,
+    sight,
+    transfers,
+)
 
 if TYPE_CHECKING:
     from app.schema.types.deals import Deal
@@ -48,6 +58,15 @@ class Spell:
     club: Club | None = batched("The club, if it is on file.", clubs.by_ids, "club_id")
     starts_on: date = plain("The first day.")
     ends_on: date = plain("The last day.")
+
+
+@output
+class Opening:
+    """A deal that the viewer could open for a person."""
+
+    deal_type: DealType = plain("Its type.")
+    side: Side = plain("Your side in it. Any but ACQUIRING_CLUB names `acquiringClubId`.")
+    leg: Leg = plain("The leg of its first offer.")
 
 
 @output
@@ -122,6 +141,14 @@ class Professional(_Facts):
         _seen_as,
     )
     listings: list[_Listing] = batched("His active listings.", listings.of_people, "id")
+    actions: list[ProfessionalAction] = batched(
+        "What you can do for him now.", dossiers.professional_actions
+    )
+    openings: list[Opening] = batched(
+        "The deals that your seat could propose with `dealOpen`. Whether one is refused also "
+        "depends on its clubs, its terms and the admins' switches.",
+        dossiers.openings,
+    )
     permissions: list[Permission] = batched(
         "His club's permissions. For it, him and his agent.", professionals.permissions_for, "id"
     )

@@ -1,12 +1,16 @@
 """Terms and their valuation."""
 
+from dataclasses import fields, is_dataclass
 from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from app.domain import terms
+import orjson
+from strawberry.utils.str_converters import to_camel_case
+
+from app.domain import line_base, terms
 from app.domain.terms import Solidarity
-from app.domain.words import DealType, Side
+from app.domain.words import DealType, Leg, Side
 from app.schema.fields import Info, batch_field, computed, input_type, optional, output, plain
 from app.schema.types.common import Money, Payload
 from app.schema.types.finance import NetStatement, SolidarityEstimate
@@ -41,6 +45,21 @@ class TermsInput:
         )
 
 
+def _as_input(value: Any) -> Any:
+    """The inputs have the fields of the domain's own classes."""
+    if isinstance(value, tuple):
+        return [_as_input(item) for item in value]
+    if not is_dataclass(value):
+        return f"{value:f}" if isinstance(value, Decimal) else value
+    parts = ((field.name, getattr(value, field.name)) for field in fields(value))
+    given = {to_camel_case(name): _as_input(part) for name, part in parts if part is not None}
+    return {value.key: given} if isinstance(value, line_base.Line) else given
+
+
+def as_json(given: terms.Terms) -> str:
+    return orjson.dumps(_as_input(given)).decode()
+
+
 @output
 class Terms:
     """What an offer proposes. Once sent, terms never change."""
@@ -52,6 +71,24 @@ class Terms:
     lines: list[Line] = computed("Its value.", lambda row: [LineRow(x, row) for x in row.lines])
     conditions: list[str] = plain("What it is subject to.")
     solidarity: Solidarity = plain("On the club leg: whether it is in the fee or on top.")
+    json: str = computed("The same as a `TermsInput` in JSON, to start a counter from.", as_json)
+
+
+def _kind_names(root: Any, info: Info) -> Any:
+    return [kind.label.text(info.context.language) for kind in root]
+
+
+@output
+class LineKind:
+    """A kind of line, and where it belongs."""
+
+    key: str = plain("Its field in `LineInput`.")
+    name: str = batch_field("In words, by `Accept-Language`.", _kind_names)
+    legs: list[Leg] = computed("The legs that take it.", lambda kind: sorted(kind.legs))
+    deal_types: list[DealType] = computed(
+        "The types of deal that take it.", lambda kind: sorted(kind.deal_types)
+    )
+    only_once: bool = plain("Whether an offer holds one at most.")
 
 
 @output

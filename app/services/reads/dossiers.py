@@ -11,7 +11,7 @@ from app.db.dossiers import SUBJECT_ID, assemble, select_dossiers
 from app.db.statements import ID, Row, statement
 from app.domain.dossier import Dossier
 from app.domain.listings import Listing
-from app.domain.negotiation import actions, listing, progress, registration
+from app.domain.negotiation import actions, listing, opening, progress, registration
 from app.domain.negotiation.participants import Participant, participant_in
 from app.domain.negotiation.proposing import Proposal
 from app.domain.negotiation.settling import settle
@@ -25,7 +25,7 @@ from app.policies.views import Viewer
 from app.services.reads import deals, journal
 from app.services.reads.deals import DealRow
 from app.services.reads.offers import Request
-from app.services.reads.professionals import exchanged_players_clubs
+from app.services.reads.professionals import ProfessionalRow, exchanged_players_clubs
 from app.services.sessions import Session
 
 Action = TypeVar("Action")
@@ -167,3 +167,19 @@ async def listing_actions(
         listing.listing_actions(found[row.professional_id], actor, row.id) if actor else []
         for row in rows
     ]
+
+
+@unless_read_only
+async def professional_actions(
+    session: Session, rows: Sequence[ProfessionalRow]
+) -> list[list[listing.ProfessionalAction]]:
+    actor, found = session.actor, await settled(session, [row.id for row in rows], set())
+    return [listing.professional_actions(found[row.id], actor) if actor else [] for row in rows]
+
+
+@unless_read_only
+async def openings(
+    session: Session, rows: Sequence[ProfessionalRow]
+) -> list[list[opening.Opening]]:
+    actor, found = session.actor, await settled(session, [row.id for row in rows], set())
+    return [opening.openings(found[row.id], actor, row.deal_types) if actor else [] for row in rows]

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from app.domain import headlines
 from app.domain.headlines import Cast
-from app.domain.listings import Listing
+from app.domain.listings import Listing, ListingPolicy
 from app.domain.needs import LIVE_NEEDS, Need
 from app.services.reads import clubs, deals, professionals
 from app.services.reads.deals import DealRow
@@ -66,6 +66,10 @@ async def of_listings(session: Session, rows: Sequence[Listing]) -> list[str]:
         )
         for row in rows
     ]
+
+
+async def of_policies(session: Session, rows: Sequence[ListingPolicy]) -> list[str]:
+    return [row.summary(session.language) for row in rows]
 
 
 async def of_needs(session: Session, rows: Sequence[Need]) -> list[str]:
