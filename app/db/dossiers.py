@@ -162,11 +162,13 @@ def _offers_in_order(dossier: Dossier) -> list[Offer]:
     return sorted(offers, key=lambda offer: turns.get(offer.state, 0))
 
 
+# The database fills in the position.
+_LISTING_COLUMNS = [column.name for column in tables.listing.c if column.name != "position"]
 # In the order that their foreign keys need.
 _PARTS = (
     _part(tables.professional, lambda dossier: [dossier.person], "id", "vouched"),
     _part(tables.mandate, attrgetter("mandates")),
-    _part(tables.listing, attrgetter("listings")),
+    _part(tables.listing, attrgetter("listings"), *_LISTING_COLUMNS),
     _part(tables.permission, attrgetter("permissions")),
     _part(tables.deal, attrgetter("deals")),
     _part(tables.tenure, attrgetter("tenures")),
