@@ -4,10 +4,12 @@ import asyncio
 import gc
 import multiprocessing
 import os
+import resource
 import signal
 import socket
 import threading
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 import uvicorn
@@ -49,7 +51,15 @@ def serve_app_in_workers(
         raise OperatorError("A worker failed to start; the lines above say why.")
 
 
+def allow_open_files() -> None:
+    """Each subscriber is an open file, and the usual soft limit is 1,024. Children inherit it."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError):  # macOS has no hard limit, and refuses to have no soft one.
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
 def _config(make_app: Callable[[], ASGIApp], workers: int = 1) -> uvicorn.Config:
+    allow_open_files()
     return uvicorn.Config(
         make_app,
         factory=True,

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, false, or_, true
+from sqlalchemy import ColumnElement, and_, false, or_, select, true
 
 from app.db import tables
 from app.db.statements import Condition
@@ -62,3 +62,13 @@ def event_counter(viewer: Viewer, stream: Stream = Stream.DEALS) -> View:
     counter = tables.event_counter
     own = counter.c.party_id == PARTY, counter.c.stream == stream.value
     return View(counter, shown(counter, "head"), and_(_follows(viewer, stream), *own))
+
+
+def was_given_out(number: ColumnElement[Any]) -> Condition:
+    """Of a row of `event_counter`: the number is neither past its head nor one that a restore
+    skipped. Withheld events count, as they do in the head."""
+    counter = tables.event_counter
+    own = _event.c.party_id == counter.c.party_id, _event.c.stream == counter.c.stream
+    beside = select(_event.c.number).where(*own, _event.c.number.between(number, number + 1))
+    found = beside.limit(1).correlate(counter).scalar_subquery()
+    return or_(number == 0, number == counter.c.head, found.is_not(None))

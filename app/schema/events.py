@@ -20,13 +20,15 @@ async def events(
     info: Info, first: int | None = None, after: str | None = None, deal_id: ID | None = None
 ) -> object:
     """What your party has been told of its deals, contracts and applications, oldest first."""
-    return await reads.page(info.context, Stream.DEALS, PageRequest(first, after), key(deal_id))
+    return await reads.checked_page(
+        info.context, Stream.DEALS, PageRequest(first, after), key(deal_id)
+    )
 
 
 @query(Connection[Event])
 async def market_events(info: Info, first: int | None = None, after: str | None = None) -> object:
     """Your party's alerts, oldest first, while you still see what they are about."""
-    return await reads.page(info.context, Stream.MARKET, PageRequest(first, after))
+    return await reads.checked_page(info.context, Stream.MARKET, PageRequest(first, after))
 
 
 @output

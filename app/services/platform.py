@@ -42,9 +42,9 @@ async def open_platform(
 ) -> AsyncIterator[Platform]:
     async with open_database(url, pooling) as db:
         platform = Platform(db, clock, rate_limits)
-        polling = asyncio.create_task(platform.hub.poll_forever())
+        waking = asyncio.create_task(platform.hub.run())
         try:
             yield platform
         finally:
-            polling.cancel()
-            await asyncio.wait([polling])
+            waking.cancel()
+            await asyncio.wait([waking])

@@ -6,6 +6,7 @@ from time import monotonic
 from uuid import UUID
 
 from app.domain.events import Stream
+from app.errors import DatabaseUnavailable
 from app.policies.authority import signed_in
 from app.services.reads import events
 from app.services.reads.events import EventRow
@@ -41,22 +42,39 @@ async def follow(
 async def _events_after(
     session: Session, stream: Stream, start: int, deal_id: UUID | None, bookmark: Bookmark
 ) -> AsyncGenerator[EventRow, None]:
-    with session.platform.hub.watch(signed_in(session.actor), stream, start) as watcher:
+    """If DatabaseUnavailable is thrown in at an event, that event comes again."""
+    hub = session.platform.hub
+    with hub.watch(signed_in(session.actor), stream, start) as watcher:
         while True:
-            watcher.woken.clear()
-            read_at = monotonic()
-            await session.refresh()
-            # The head is read first: whatever it counts is committed, and so in the batch.
-            head = await events.head(session, stream)
-            request = PageRequest(after=events.cursor_at(stream, watcher.read_up_to))
-            batch = await events.page(session, stream, request, deal_id)
-            for event in batch.nodes:
-                bookmark.cursor = event.cursor
-                yield event
-                watcher.read_up_to = event.number
-                if monotonic() - read_at > _FRESH_SECONDS:
-                    break
-            else:
-                if not batch.has_next_page:
-                    watcher.read_up_to = max(watcher.read_up_to, head)
-                    await watcher.woken.wait()
+            try:
+                async with hub.reading:
+                    watcher.woken.clear()
+                    read_at = monotonic()
+                    batch, end = await _read(session, stream, watcher.read_up_to, deal_id)
+                while batch:
+                    event = batch.pop()
+                    bookmark.cursor = event.cursor
+                    yield event
+                    watcher.read_up_to = event.number
+                    if monotonic() - read_at > _FRESH_SECONDS:
+                        break
+                if batch or end is None:
+                    continue
+                watcher.read_up_to = max(watcher.read_up_to, end)
+            except DatabaseUnavailable:
+                watcher.try_again()
+            await watcher.woken.wait()
+
+
+async def _read(
+    session: Session, stream: Stream, number: int, deal_id: UUID | None
+) -> tuple[list[EventRow], int | None]:
+    """The next events, newest first, and how far the log goes if it has no others."""
+    await session.refresh()
+    # The head is read first: whatever it counts is committed, and so in the batch.
+    head = await events.head_from(session, stream, number)
+    if head <= number:
+        return [], number
+    request = PageRequest(after=events.cursor_at(stream, number))
+    page = await events.page(session, stream, request, deal_id)
+    return page.nodes[::-1], None if page.has_next_page else head

@@ -2,9 +2,17 @@
 
 import pytest
 
+from app.db.lost_events import skip_lost_numbers
+from app.errors import DatabaseUnavailable
+from app.services import hub
 from tests.support.client import Client
 from tests.support.event_stream import event_stream
 from tests.support.market import bid, fee
+
+
+@pytest.fixture(autouse=True)
+def frequent_checks(monkeypatch):
+    monkeypatch.setattr(hub, "CHECK_SECONDS", 0.02)
 
 
 async def haggle(offer, first, second, rounds):
@@ -31,7 +39,7 @@ async def test_without_a_cursor_a_subscription_starts_from_now(market, seller, b
     offer = await bid(buyer, player)
     async with seller.subscribe(after=None) as stream:
         # Operations on one socket start in order, but nothing tells when this one has begun.
-        while not market.platform.hub._watchers:
+        while not market.platform.hub.subscribers:
             await seller.query("{ viewer { id } }")
         await seller.offer_mark_seen(offer_id=offer)
         assert (await stream.next()).type == "OFFER_SEEN"
@@ -126,6 +134,75 @@ async def test_a_subscription_outlasts_a_lost_database_connection(sql, seller, b
         )
         await buyer.offer_withdraw(offer_id=offer)
         assert (await stream.next()).type == "OFFER_WITHDRAWN"
+
+
+@pytest.mark.parametrize("statements_first", range(6))
+async def test_an_outage_at_any_step_of_an_event_loses_none_of_it(
+    market, monkeypatch, seller, buyer, player, statements_first
+):
+    offer = await bid(buyer, player)
+    db, selection = market.platform.db, "type headline offer { id }"
+    fetch, refused = db.fetch, []
+
+    async def fetch_until_the_outage(statement, values):
+        nonlocal statements_first
+        if values.get("party") and str(values["party"]) == seller.id:
+            statements_first -= 1
+            if statements_first == -1:
+                refused.append(statement)
+                raise DatabaseUnavailable
+        return await fetch(statement, values)
+
+    async with seller.subscribe(selection) as stream:
+        await buyer.offer_revise(offer_id=offer, terms=fee(1))
+        await stream.next()
+        monkeypatch.setattr(db, "fetch", fetch_until_the_outage)
+        monkeypatch.setattr(market.platform.hub, "wake", lambda parties: None)
+        await buyer.deal_withdraw(deal_id=offer.deal, reason="No.")
+        received = await stream.next()
+    assert refused
+    assert received == (await seller.events(selection))[2]
+
+
+async def lose_all_but_one_event(sql):
+    await sql.execute("DELETE FROM event WHERE number > 1; UPDATE event_counter SET head = 1")
+
+
+def is_past_the_end(error):
+    return error.extensions.code == "INVALID" and "restore from a backup" in error.message
+
+
+@pytest.mark.parametrize("events_since", [0, 4])
+async def test_a_cursor_from_after_the_backup_is_refused_however_many_events_follow(
+    market, sql, seller, buyer, player, events_since
+):
+    offer = await haggle(await bid(buyer, player), seller, buyer, 2)
+    kept, *lost = [event.cursor for event in await seller.events("cursor")]
+    await lose_all_but_one_event(sql)
+    await market.platform.db.transact(lambda tx: skip_lost_numbers(tx, market.platform.clock()))
+    fresh = (await seller.query("{ viewer { eventCursor } }")).viewer.event_cursor
+    await haggle(offer, seller, buyer, events_since)
+
+    for cursor in lost:
+        async with seller.subscribe(after=cursor) as stream:
+            assert is_past_the_end((await stream.message()).payload[0])
+        paged = await seller.post(f'{{ events(after: "{cursor}") {{ nodes {{ type }} }} }}')
+        assert is_past_the_end(paged.errors[0])
+    await buyer.deal_withdraw(deal_id=offer.deal, reason="No.")
+    for cursor in (kept, fresh):
+        async with seller.subscribe(after=cursor) as stream:
+            assert await stream.next() == (await seller.events("cursor type"))[1]
+
+
+async def test_an_open_subscription_ends_if_its_events_are_lost_under_it(
+    sql, seller, buyer, player
+):
+    offer = await bid(buyer, player)
+    async with seller.subscribe() as stream:
+        await buyer.offer_withdraw(offer_id=offer)
+        await stream.next()
+        await lose_all_but_one_event(sql)
+        assert is_past_the_end((await stream.message()).payload[0])
 
 
 def over_http(party, after=None, **options):

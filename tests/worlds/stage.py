@@ -6,7 +6,14 @@ import hashlib
 import json
 import sys
 from collections import Counter
-from contextlib import ExitStack, aclosing, asynccontextmanager, contextmanager, suppress
+from contextlib import (
+    ExitStack,
+    aclosing,
+    asynccontextmanager,
+    contextmanager,
+    nullcontext,
+    suppress,
+)
 from datetime import timedelta
 from functools import partial
 from itertools import count
@@ -54,6 +61,8 @@ class _NothingToWaitFor(asyncio.Event):
 
 class _Hub:
     """Ends a subscription where it would begin to wait."""
+
+    reading = nullcontext()
 
     @contextmanager
     def watch(self, actor, stream, read_up_to):

@@ -12,9 +12,10 @@ from strawberry.types.execution import ExecutionResult, PreExecutionError
 from strawberry.types.graphql import OperationType
 
 from app.domain.refusals import Refusal
+from app.errors import DatabaseUnavailable
 from app.schema.execution.cache import WeightedCache
 from app.schema.execution.documents import Document, check_no_cycles, check_valid, read_document
-from app.schema.execution.errors import BadOperation, ErrorReporter, OverLimit
+from app.schema.execution.errors import BadOperation, ErrorReporter, Fault, OverLimit
 from app.schema.execution.executor import Executor
 from app.schema.execution.limits import check_aliases, check_objects
 from app.schema.execution.plan import Plan, make_plan
@@ -180,9 +181,20 @@ async def _answers(executor: Executor, events: AsyncGenerator[Any, None]) -> Res
     try:
         async with aclosing(events):
             async for event in events:
-                yield await executor.run_event(event)
+                result = await executor.run_event(event)
+                # To send what is left of an event would lose the rest, so its source repeats it.
+                while _met_an_outage(result):
+                    event = await events.athrow(DatabaseUnavailable())
+                    result = await executor.run_event(event)
+                yield result
+                del result  # It may be large, and the next may be days away.
     except Exception as error:
         yield _ended_by(error)
+
+
+def _met_an_outage(result: ExecutionResult) -> bool:
+    codes = ((error.extensions or {}).get("code") for error in result.errors or ())
+    return Fault.UNAVAILABLE in codes
 
 
 def _as_switch(value: object) -> bool | None:

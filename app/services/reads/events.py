@@ -5,12 +5,13 @@ from datetime import datetime
 from functools import cache
 from uuid import UUID
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import BigInteger, ClauseElement, bindparam
 
-from app.db.statements import ID, only, statement
+from app.db.statements import ID, as_tuple, only, statement
 from app.domain.events import EventType, Stream
+from app.domain.refusals import Refusal, invalid
 from app.domain.words import Leg, Side
-from app.policies.events import event_counter, events
+from app.policies.events import event_counter, events, was_given_out
 from app.policies.views import Viewer
 from app.services.reads import cursors
 from app.services.reads.paging import Page, Pager, PageRequest
@@ -56,14 +57,38 @@ async def head_cursor(session: Session, stream: Stream) -> str:
     return cursor_at(stream, await head(session, stream))
 
 
+@statement(as_tuple)
+def _head_and_whether_given(viewer: Viewer, stream: Stream) -> ClauseElement:
+    view = event_counter(viewer, stream)
+    return view.select(view.value("head"), was_given_out(bindparam("number", type_=BigInteger)))
+
+
+def _not_in_the_log() -> Refusal:
+    return invalid(
+        "That cursor is past the end of your events, as after a restore from a backup. "
+        "Load what you show again, and go on from a new cursor.",
+        "after",
+    )
+
+
+async def head_from(session: Session, stream: Stream, number: int) -> int:
+    """The head, for a reader who has got so far. A number from a lost log would skip events."""
+    rows = await session.fetch(_head_and_whether_given(session.viewer, stream), number=number)
+    head, was_given = rows[0] if rows else (0, True)
+    if not was_given:
+        raise _not_in_the_log()
+    return int(head)
+
+
 async def position(session: Session, stream: Stream, cursor: str | None) -> int:
-    """Where a cursor points, or the head. One past the head would skip events to come."""
-    newest = await head(session, stream)
+    """Where a cursor points, or the head."""
     if cursor is None:
-        return newest
+        return await head(session, stream)
     (number,) = cursors.decode(cursor, f"{stream}_EVENTS+", (int,))
-    if not 0 <= number <= newest:
+    if number < 0:
         raise cursors.bad_cursor()
+    if number > await head_from(session, stream, number):
+        raise _not_in_the_log()
     return int(number)
 
 
@@ -79,3 +104,12 @@ async def page(
 ) -> Page[EventRow]:
     pager = _pager(session.viewer, stream, deal_id is not None)
     return await pager.page(session, request, id=deal_id)
+
+
+async def checked_page(
+    session: Session, stream: Stream, request: PageRequest, deal_id: UUID | None = None
+) -> Page[EventRow]:
+    """For a cursor that a client sent."""
+    if request.after is not None:
+        await position(session, stream, request.after)
+    return await page(session, stream, request, deal_id)
