@@ -52,6 +52,7 @@ _EVENT_COLUMNS = {
     "need_id": Uuid,
     "application_id": Uuid,
     "entry_id": Uuid,
+    "by_seat_id": Uuid,
 }
 
 
@@ -70,19 +71,24 @@ def _appending_events(stream: Stream) -> ClauseElement:
     new = select(func.unnest(*arrays).table_valued(*_EVENT_COLUMNS).render_derived()).cte("new")
     # Taking the counters in one order keeps two commands from deadlocking on them.
     named = literal(stream.value, Text)
-    counts = select(new.c.party_id, named, func.count()).group_by(new.c.party_id)
-    counted = ["party_id", "stream", "head"]
+    counts = select(new.c.party_id, named, func.count(), NOW).group_by(new.c.party_id)
+    counted = ["party_id", "stream", "head", "at"]
     raising = insert(counter).from_select(counted, counts.order_by(new.c.party_id))
     heads = (
         raising.on_conflict_do_update(
             index_elements=counter.primary_key.c,
-            set_={"head": counter.c.head + raising.excluded.head},
+            set_={
+                "head": counter.c.head + raising.excluded.head,
+                # A command that overtook this one may have read a later clock.
+                "at": func.greatest(counter.c.at, raising.excluded.at),
+            },
         )
-        .returning(counter.c.party_id, counter.c.head)
+        .returning(counter.c.party_id, counter.c.head, counter.c.at)
         .cte("heads")
     )
     copied = [name for name in _EVENT_COLUMNS if name != "from_head"]
-    rows = select(heads.c.head - new.c.from_head, NOW, named, *(new.c[name] for name in copied))
+    number = heads.c.head - new.c.from_head
+    rows = select(number, heads.c.at, named, *(new.c[name] for name in copied))
     return insert(tables.event).from_select(
         ["number", "at", "stream", *copied],
         rows.join_from(new, heads, heads.c.party_id == new.c.party_id),
@@ -116,6 +122,7 @@ async def write_events(
                     event.need_id,
                     event.application_id,
                     event.entry_id,
+                    event.by_seat_id,
                 )
             )
     if rows:

@@ -1,6 +1,6 @@
 """What parties are told."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import auto
 from uuid import UUID
 
@@ -130,6 +130,12 @@ class Event:
     need_id: UUID | None = None
     application_id: UUID | None = None
     entry_id: UUID | None = None
+    # Whose own move it is. Empty for what the clock or a brief does.
+    by_seat_id: UUID | None = None
+
+
+def credit(events: list[Event], start: int, seat_id: UUID) -> None:
+    events[start:] = [replace(event, by_seat_id=seat_id) for event in events[start:]]
 
 
 @dataclass(frozen=True, slots=True)

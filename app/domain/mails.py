@@ -1,6 +1,7 @@
 """The subject and body of each email about an account. None holds words that a stranger typed."""
 
 from datetime import datetime
+from urllib.parse import urlsplit
 
 from app.domain.parties import CLUB_ROLES, Role
 
@@ -55,6 +56,20 @@ def owner_replaced(reason: str) -> Mail:
     return "Your club is getting a new owner", (
         f"An admin of Mercato has invited a new owner for your club:\n\n{reason}\n\n"
         "Your seat ends when the invitation is accepted.\n"
+    )
+
+
+_SWITCHED_OFF = {
+    "FAILING": "Five deliveries in a row failed.",
+    "SEAT_ENDED": "The seat that set it up has ended.",
+    "PASSWORD_RESET": "The password of the seat that set it up was reset.",
+}
+
+
+def webhook_switched_off(url: str, why: str) -> Mail:
+    """The rest of the address may hold a secret."""
+    return "A webhook of yours was switched off", (
+        f"Your webhook at {urlsplit(url).hostname} was switched off. {_SWITCHED_OFF[why]}\n"
     )
 
 

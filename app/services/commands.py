@@ -17,7 +17,7 @@ from app.db.rows import row_exists
 from app.db.statements import ID, as_tuple, statement
 from app.domain.deals import Deal
 from app.domain.dossier import Dossier, Permission
-from app.domain.events import Announced, Event
+from app.domain.events import Announced, Event, credit
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
 from app.domain.negotiation.settling import conclude, settle
@@ -144,6 +144,7 @@ async def run_within(
         entries = _settle(dossier)
         settled = len(dossier.events)
         outcome = await step(tx, dossier, actor)
+        credit(dossier.events, settled, actor.seat_id)
         conclude(dossier)
         outcome.warnings = dossier.warnings
         entries += _audit(session.action, actor, dossier, outcome, dossier.events[settled:])

@@ -14,7 +14,7 @@ from app.db.dossiers import Snapshot
 from app.db.log import AuditEntry, write_audit, write_events
 from app.db.statements import Row, Statement, among, only, statement
 from app.domain.dossier import Dossier
-from app.domain.events import Event
+from app.domain.events import Event, credit
 from app.domain.negotiation.settling import settle
 from app.domain.parties import Actor
 from app.services.reads.dossiers import dossiers_for
@@ -45,6 +45,7 @@ class ManyCommands:
     def __init__(self, tx: Transaction, session: Session, actor: Actor) -> None:
         self._tx, self._session, self._actor = tx, session, actor
         self._before: dict[UUID, Snapshot] = {}
+        self._settled: dict[UUID, int] = {}
         self._events: list[Event] = []
 
     async def lock(self, ids: Collection[UUID]) -> None:
@@ -60,6 +61,7 @@ class ManyCommands:
         self._before = {dossier.person.id: Snapshot(dossier) for dossier in dossiers}
         for dossier in dossiers:
             settle(dossier)
+        self._settled = {dossier.person.id: len(dossier.events) for dossier in dossiers}
         return {dossier.person.id: dossier for dossier in dossiers}
 
     async def save(self, dossiers: Iterable[Dossier]) -> None:
@@ -69,6 +71,7 @@ class ManyCommands:
         gathered, entries = _Gathered(), []
         for dossier in dossiers:
             id = dossier.person.id
+            credit(dossier.events, self._settled[id], seat_id)
             settle(dossier)
             await self._before[id].save(self._tx if dossier.deals else gathered, dossier)
             entries.append(AuditEntry(now, action, seat, subject_id=id))

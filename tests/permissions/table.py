@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from app.domain.events import Stream
+from app.services.reads.events import cursor_at
 from tests.api.accounts.steps import ADDRESS, NEW_PASSWORD
 from tests.api.bargaining.steps import brief
 from tests.api.needs.steps import DEADLINE
@@ -141,6 +143,11 @@ SECTIONS = {
              lambda w: {"id": w.me.spare_key}, ANY_SEAT),
         rule("apiKeyRevoke", "A key of another seat, even in one's own club", at.start,
              lambda w: {"id": anothers_key(w)}, NOBODY),
+    ],
+    "Notifications": [
+        rule("notificationMarkRead", "For one's own seat", at.start,
+             given(eventCursor=cursor_at(Stream.DEALS, 0)), ANY_SEAT),
+        rule("notificationsMarkRead", "For one's own seat", at.start, given(), ANY_SEAT),
     ],
     "Seats": [
         rule("inviteCreate", "Staff for one's own club", at.start,

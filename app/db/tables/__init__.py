@@ -32,6 +32,7 @@ from app.db.tables.market import (
     window,
 )
 from app.db.tables.needs import application, need, shortlist_entry
+from app.db.tables.notifications import read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
 from app.db.tables.templates import template
 
@@ -73,6 +74,7 @@ __all__ = [
     "position",
     "professional",
     "rate_counter",
+    "read_mark",
     "regulation",
     "review",
     "seat",

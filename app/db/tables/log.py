@@ -39,6 +39,8 @@ event_counter = Table(
     Column("party_id", Uuid, primary_key=True),
     Column("stream", Choice(Stream), primary_key=True, server_default="DEALS"),
     required("head", BigInteger),
+    # The time of the head. No event of the stream is dated before an earlier one.
+    Column("at", Instant),
 )
 
 event = Table(
@@ -58,6 +60,7 @@ event = Table(
     Column("need_id", Uuid),
     Column("application_id", Uuid),
     Column("entry_id", Uuid),
+    Column("by_seat_id", Uuid),
     PrimaryKeyConstraint("party_id", "stream", "number"),
 )
 

@@ -16,7 +16,7 @@ from app.schema.types.agents import Agent, Mandate
 from app.schema.types.clubs import Club
 from app.schema.types.common import Payload
 from app.schema.types.professionals import Professional
-from app.services.reads import accounts, agents, clubs, events, market, professionals
+from app.services.reads import accounts, agents, clubs, events, feeds, market, professionals
 
 
 @output
@@ -72,6 +72,7 @@ class Viewer(Seat):
     seats: list[Seat] = of_session("The seats that your password opens.", accounts.own_seats)
     api_keys: list[ApiKey] = of_session("This seat's working keys.", accounts.own_keys)
     strategy: list[Visibility] = of_session("Your club's, or your own.", market.own_strategy)
+    unread_count: int = of_session("How many `notifications` are unread.", feeds.unread_count)
     event_cursor: str = of_session(
         "Read it before loading a screen, then subscribe after it, and nothing falls in between.",
         partial(events.head_cursor, stream=Stream.DEALS),

@@ -8,9 +8,11 @@ from sqlalchemy.dialects.postgresql import insert
 
 from app.db import tables
 from app.db.database import Transaction
+from app.db.log import queue_mail
 from app.db.rows import insert_row, parameters, row_exists, update_row
 from app.db.statements import ID, NOW, as_tuple, columns_for, statement
 from app.domain.accounts import Seat, check_keeps_an_owner, check_tier
+from app.domain.mails import Mail
 from app.domain.parties import Actor, Role, Tier, tier_of
 from app.domain.refusals import not_found
 from app.policies.accounts import is_held
@@ -44,6 +46,13 @@ def _held_seats() -> ClauseElement:
 
 async def seats_of(tx: Transaction, party_id: UUID) -> list[Seat]:
     return await tx.fetch(_held_seats(), {"id": party_id})
+
+
+async def mail_owners(tx: Transaction, party_id: UUID, mail: Mail, now: datetime) -> None:
+    """A club's owners, or every seat of any other party."""
+    for seat in await seats_of(tx, party_id):
+        if seat.role not in (Role.NEGOTIATOR, Role.SCOUT):
+            await queue_mail(tx, seat.email, *mail, now)
 
 
 async def add_seat(

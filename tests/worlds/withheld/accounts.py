@@ -39,6 +39,12 @@ async def a_colleagues_key(cast):
     await cast.seller_negotiator.api_key_create(name=WORDS[1])
 
 
+@secret(AUDITOR | {"seller_negotiator"}, "seller_negotiator", "notifications")
+@only_when_varied
+async def what_a_colleague_has_read(cast):
+    await cast.seller_negotiator.notifications_mark_read()
+
+
 @secret(AUDITOR | {"rival_owner"}, "rival", "invitations")
 @only_when_varied
 async def a_clubs_invitation(cast):

@@ -1,0 +1,209 @@
+"""Both streams as one list: a seat's notifications, and its party's activity."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
+from datetime import datetime
+from heapq import merge
+from typing import Any
+from uuid import UUID
+
+from sqlalchemy import BigInteger, ClauseElement, DateTime, all_, bindparam, func
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from app.db.statements import Condition, as_tuple, only, statement
+from app.domain.events import Stream
+from app.domain.notifications import Reading
+from app.policies.events import events
+from app.policies.notifications import first_number_from, news, readings
+from app.policies.views import View, Viewer
+from app.services.reads import cursors
+from app.services.reads.events import EventRow, head
+from app.services.reads.paging import Page, PageRequest
+from app.services.sessions import Session
+
+NOTIFICATIONS = "NOTIFICATIONS-"
+_STREAMS = list(Stream)
+_LOW, _HIGH = (bindparam(name, type_=BigInteger) for name in ("low", "high"))
+_SINCE, _UNTIL = (bindparam(name, type_=DateTime(timezone=True)) for name in ("since", "until"))
+_SKIPPED = bindparam("skipped", type_=ARRAY(BigInteger))
+
+Readings = Mapping[Stream, Reading]
+Numbers = dict[Stream, int]
+
+
+@dataclass(frozen=True, slots=True)
+class NotificationRow:
+    event: EventRow
+    read: bool
+
+
+@dataclass(frozen=True, slots=True)
+class _Span:
+    """Part of one stream. Both ends are in it."""
+
+    low: int
+    high: int
+    skipped: frozenset[int] = frozenset()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {"low": self.low, "high": self.high, "skipped": list(self.skipped)}
+
+
+@dataclass(frozen=True, slots=True)
+class _Shape:
+    only_news: bool
+    descending: bool
+    since: bool = False
+    until: bool = False
+
+
+@statement(as_tuple)
+def _reading(viewer: Viewer, stream: Stream) -> ClauseElement:
+    view = readings(viewer, stream)
+    return view.select(*map(view.value, ("head", "oldest", "read_through", "also_read")))
+
+
+async def own_readings(session: Session) -> Readings:
+    found = dict.fromkeys(Stream, Reading())
+    for stream in Stream:
+        for newest, oldest, through, also in await session.fetch(_reading(session.viewer, stream)):
+            found[stream] = Reading(newest, oldest or 1, through or 0, frozenset(also or ()))
+    return found
+
+
+def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[Condition]]:
+    view = (news if shape.only_news else events)(viewer, stream)
+    low: Any = _LOW
+    high: Any = _HIGH
+    if shape.since:
+        low = func.greatest(_LOW, first_number_from(stream, _SINCE, _HIGH, "start"))
+    if shape.until:
+        high = first_number_from(stream, _UNTIL, _HIGH, "stop") - 1
+    number = view.value("number")
+    return view, [number.between(low, high), number != all_(_SKIPPED)]
+
+
+@statement(EventRow)
+def _rows(viewer: Viewer, stream: Stream, shape: _Shape, size: int) -> ClauseElement:
+    view, filters = _within(viewer, stream, shape)
+    number = view.value("number")
+    rows = view.rows(EventRow).where(*filters)
+    return rows.order_by(number.desc() if shape.descending else number).limit(size + 1)
+
+
+@statement(only)
+def _counting(viewer: Viewer, stream: Stream, shape: _Shape) -> ClauseElement:
+    view, filters = _within(viewer, stream, shape)
+    return view.count().where(*filters)
+
+
+def place_of(cursor: str, order: str, known: Readings) -> tuple[Stream, Numbers]:
+    """The row's stream, and where each stream goes on from it: its own at the row itself."""
+    own, *found = cursors.decode(cursor, order, (str, *(int for _ in Stream)))
+    numbers = dict(zip(Stream, found, strict=True))
+    if own not in _STREAMS or any(
+        number is None or not 0 <= number <= known[stream].head + 1
+        for stream, number in numbers.items()
+    ):
+        raise cursors.bad_cursor()
+    return Stream(own), numbers
+
+
+@dataclass(frozen=True, slots=True)
+class _Feed:
+    session: Session
+    order: str
+    shape: _Shape
+    known: Readings
+    spans: Mapping[Stream, _Span]
+    since: datetime | None = None
+    until: datetime | None = None
+
+    async def _fetch(self, statement: Any, span: _Span) -> list[Any]:
+        if span.low > span.high:
+            return []
+        values = span.values | {"since": self.since, "until": self.until}
+        return await self.session.fetch(statement, **values)
+
+    async def count(self) -> int:
+        total = 0
+        for stream, span in self.spans.items():
+            total += sum(
+                await self._fetch(_counting(self.session.viewer, stream, self.shape), span)
+            )
+        return total
+
+    def _after(self, cursor: str | None) -> Mapping[Stream, _Span]:
+        if cursor is None:
+            return self.spans
+        own, numbers = place_of(cursor, self.order, self.known)
+        numbers[own] += -1 if self.shape.descending else 1
+        return {
+            stream: replace(span, high=min(span.high, numbers[stream]))
+            if self.shape.descending
+            else replace(span, low=max(span.low, numbers[stream]))
+            for stream, span in self.spans.items()
+        }
+
+    async def page(self, request: PageRequest, node: Callable[[EventRow], Any]) -> Page[Any]:
+        size, shape, viewer = request.size, self.shape, self.session.viewer
+        lists = [
+            await self._fetch(_rows(viewer, stream, shape, size), span)
+            for stream, span in self._after(request.after).items()
+        ]
+        in_order = merge(*lists, key=lambda row: (row.at, row.stream), reverse=shape.descending)
+        rows: list[EventRow] = list(in_order)
+        # A stream that has run out goes on past its end, so what was withheld is not read again.
+        ahead = {each: 0 if shape.descending else self.known[each].head + 1 for each in Stream}
+        keys = []
+        for row in reversed(rows):
+            ahead[row.stream] = row.number
+            keys.append((row.stream, *ahead.values()))
+        nodes, resumed = list(map(node, rows[:size])), request.after is not None
+        return Page(nodes, self.order, keys[::-1][:size], len(rows) > size, resumed, self._counter)
+
+    @property
+    def _counter(self) -> Callable[[], Awaitable[dict[UUID | None, int]]]:
+        async def count() -> dict[UUID | None, int]:
+            return {None: await self.count()}
+
+        return count
+
+
+async def _news(session: Session, unread_only: bool) -> _Feed:
+    known = await own_readings(session)
+    spans = {
+        stream: _Span(each.oldest_unread, each.head, each.also_read)
+        if unread_only
+        else _Span(each.oldest, each.head)
+        for stream, each in known.items()
+    }
+    return _Feed(session, NOTIFICATIONS, _Shape(only_news=True, descending=True), known, spans)
+
+
+async def notifications(
+    session: Session, unread_only: bool, request: PageRequest
+) -> Page[NotificationRow]:
+    feed = await _news(session, unread_only)
+    return await feed.page(
+        request, lambda row: NotificationRow(row, feed.known[row.stream].has_read(row.number))
+    )
+
+
+async def unread_count(session: Session) -> int:
+    return await (await _news(session, unread_only=True)).count()
+
+
+async def activity(
+    session: Session,
+    since: datetime | None,
+    until: datetime | None,
+    newest_first: bool,
+    request: PageRequest,
+) -> Page[EventRow]:
+    known = {stream: Reading(await head(session, stream)) for stream in Stream}
+    spans = {stream: _Span(1, each.head) for stream, each in known.items()}
+    shape = _Shape(False, newest_first, since is not None, until is not None)
+    order = f"ACTIVITY{'-' if newest_first else '+'}"
+    return await _Feed(session, order, shape, known, spans, since, until).page(request, only)
