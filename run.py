@@ -19,13 +19,20 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 CONSTRAINTS = ROOT / "constraints.txt"
-IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadgroup"]
+IN_PARALLEL = [
+    "--numprocesses=logical",
+    "--maxprocesses=4",
+    "--dist=loadgroup",
+    "--no-loadscope-reorder",
+]
 
 
 def main(arguments: list[str]) -> None:
     if arguments[:1] == ["test"]:
         install(dev=True)
         os.chdir(ROOT)
+        # The tests start many processes, and each would compile the whole source again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.execv(PYTHON, [str(PYTHON), "-m", "pytest", *(arguments[1:] or IN_PARALLEL)])
     install(dev=False)
     os.execv(PYTHON, [str(PYTHON), "-P", "-m", "app.cli", *arguments])

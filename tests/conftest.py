@@ -1,6 +1,7 @@
 """The real server on a real PostgreSQL, with a movable clock and a fixture for each party."""
 
 import asyncio
+import gc
 import socket
 from itertools import count
 from urllib.parse import urlsplit
@@ -11,6 +12,7 @@ import pytest
 import uvicorn
 from hypothesis import settings
 
+from app.cli.server import GC_THRESHOLDS
 from app.db import tables
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
@@ -24,6 +26,7 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 _SEEDED_TABLES = (tables.position, tables.market_settings)
+_LONG_FOLDERS = ("worlds", "simulation", "fuzz", "console", "benchmarks", "imports", "cli", "races")
 _database_names = (f"test_{number}" for number in count())
 
 
@@ -33,6 +36,14 @@ def pytest_collection_modifyitems(items):
     for item in items:
         file = item.nodeid.partition("::")[0]
         item.add_marker(pytest.mark.xdist_group("worlds" if "/worlds/" in file else file))
+    # A long file that started last would leave the other workers idle.
+    items.sort(key=lambda item: item.nodeid.split("/")[1] not in _LONG_FOLDERS)
+
+
+def pytest_collection_finish():
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(*GC_THRESHOLDS)
 
 
 @pytest.fixture(scope="session")
@@ -42,16 +53,18 @@ def cluster_url(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def new_database(cluster_url):
-    async def create():
-        name = next(_database_names)
-        connection = await asyncpg.connect(cluster_url)
-        await connection.execute(f"CREATE DATABASE {name}")
-        await connection.close()
-        url = cluster_url.replace(urlsplit(cluster_url).path + "?", f"/{name}?")
-        await asyncio.to_thread(migrate, url)
-        return url
+async def new_database(cluster_url):
+    """Copies a migrated one. No test crashes this cluster, so commits need not wait for a disk."""
 
+    async def create(template="migrated", name=None):
+        name = name or next(_database_names)
+        connection = await asyncpg.connect(cluster_url)
+        await connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        await connection.execute(f"ALTER DATABASE {name} SET synchronous_commit = off")
+        await connection.close()
+        return cluster_url.replace(urlsplit(cluster_url).path + "?", f"/{name}?")
+
+    await asyncio.to_thread(migrate, await create("template1", "migrated"))
     return create
 
 
