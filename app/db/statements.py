@@ -97,9 +97,10 @@ class Statement(Generic[Row]):
         self.replanned = replanned
         compiled: Any = clause.compile(dialect=_DIALECT)
         self.sql: str = compiled.string
+        self.parameter_names: list[str] = compiled.positiontup
         self._parameters = [
             (name, compiled.binds[name].type.dialect_impl(_DIALECT).bind_processor(_DIALECT))
-            for name in compiled.positiontup
+            for name in self.parameter_names
         ]
         self.make_row: Callable[[Any], Row] = _row_maker(
             getattr(clause, "exported_columns", ()), row_class

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from time import perf_counter
@@ -38,25 +38,51 @@ class Call:
 
 
 Workload = Callable[[], Call]
+Judge = Callable[[Call, bytes], object]
+
+
+def judge(call: Call, answer: bytes) -> Any:
+    """Returns the data of a right answer."""
+    result = orjson.loads(answer)
+    expect("errors", result.get("errors"), None)
+    try:
+        call.check(result["data"])
+    except (KeyError, TypeError):
+        raise WrongAnswer(f"a value is missing from {answer[:500]!r}") from None
+    return result["data"]
 
 
 async def drive(
     port: int, workload: Workload, seconds: float, connections: int = CONNECTIONS
 ) -> list[float]:
     """Returns the seconds that each request took. Every connection sends at least one."""
-    latencies: list[float] = []
+    return await send_all(port, for_seconds(workload, seconds, connections), judge, connections)
+
+
+def for_seconds(workload: Workload, seconds: float, at_least: int = CONNECTIONS) -> Iterator[Call]:
     deadline = perf_counter() + seconds
+    for _ in range(at_least):
+        yield workload()
+    while perf_counter() < deadline:
+        yield workload()
+
+
+async def send_all(
+    port: int, calls: Iterator[Call], on_answer: Judge, connections: int = CONNECTIONS
+) -> list[float]:
+    latencies: list[float] = []
+    loop = asyncio.get_running_loop()
 
     async def keep_asking() -> None:
         reader, writer = await asyncio.open_connection(HOST, port)
         with closing(writer):
-            while True:
-                latencies.append(await ask(reader, writer, workload()))
-                if perf_counter() >= deadline:
-                    return
+            for call in calls:
+                latencies.append(await ask(reader, writer, call, on_answer))
+                if len(latencies) % connections == 0:
+                    patience.reschedule(loop.time() + _PATIENCE_SECONDS)
 
     try:
-        async with asyncio.timeout(seconds + _PATIENCE_SECONDS), asyncio.TaskGroup() as group:
+        async with asyncio.timeout(_PATIENCE_SECONDS) as patience, asyncio.TaskGroup() as group:
             for _ in range(connections):
                 group.create_task(keep_asking())
     except ExceptionGroup as failures:
@@ -64,7 +90,9 @@ async def drive(
     return latencies
 
 
-async def ask(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call) -> float:
+async def ask(
+    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call, on_answer: Judge = judge
+) -> float:
     body = orjson.dumps({"query": call.query, "variables": call.variables})
     credential = f"authorization: Bearer {call.key}\r\n" if call.key else ""
     started = perf_counter()
@@ -75,10 +103,5 @@ async def ask(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: 
     latency = perf_counter() - started
     if not head.startswith(b"HTTP/1.1 200") or not answer:
         raise WrongAnswer(f"{head.splitlines()[0].decode()}: {answer[:500]!r}")
-    result = orjson.loads(answer)
-    expect("errors", result.get("errors"), None)
-    try:
-        call.check(result["data"])
-    except (KeyError, TypeError):
-        raise WrongAnswer(f"a value is missing from {answer[:500]!r}") from None
+    on_answer(call, answer)
     return latency

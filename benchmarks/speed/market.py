@@ -41,11 +41,12 @@ def check_usable(data_dir: Path, clubs: int) -> None:
         raise OperatorError(f"{data_dir} is neither empty nor a finished benchmark market.")
 
 
-async def ensure_market(url: str, data_dir: Path, clubs: int) -> Keys:
-    """Returns each club's API key."""
+async def ensure_market(url: str, data_dir: Path, clubs: int, now: datetime | None = None) -> Keys:
+    """Returns each club's API key. The stories end before `now`."""
     if not (data_dir / _RECORD).exists():
         print(f"Building a market of {clubs:,} clubs in {data_dir}", flush=True)
-        keys = {str(each.actor.party_id): each.key for each in await _build(url, clubs)}
+        members = await _build(url, clubs, now or datetime.now(UTC))
+        keys = {str(each.actor.party_id): each.key for each in members}
         (data_dir / _RECORD).touch(mode=0o600)
         (data_dir / _RECORD).write_text(json.dumps(keys))
     return _kept_keys(data_dir)
@@ -55,8 +56,8 @@ def _kept_keys(data_dir: Path) -> Keys:
     return {UUID(id): key for id, key in json.loads((data_dir / _RECORD).read_text()).items()}
 
 
-async def _build(url: str, clubs: int) -> list[Member]:
-    rng, start = Random(_SEED), datetime.now(UTC) - _STARTS - _LONGEST_STORY
+async def _build(url: str, clubs: int, now: datetime) -> list[Member]:
+    rng, start = Random(_SEED), now - _STARTS - _LONGEST_STORY
     sql = await asyncpg.connect(url, server_settings={"timezone": "UTC", "jit": "off"})
     try:
         await sql.execute("SET work_mem = '256MB'; SET maintenance_work_mem = '512MB'")

@@ -5,7 +5,7 @@ import re
 import resource
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,10 +91,23 @@ def mercato_serve(
 ) -> Iterator[Server]:
     """`memory_cap` bounds the server's address space, in bytes."""
     command = [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"]
+    command += ["--data-dir", str(data_dir)]
+    with serving(command, data_dir, {"MERCATO_RATE_LIMITS": rate_limits}, memory_cap) as server:
+        yield server
+
+
+@contextmanager
+def serving(
+    command: Sequence[str | Path],
+    data_dir: Path,
+    environment: Mapping[str, str],
+    memory_cap: int | None = None,
+) -> Iterator[Server]:
+    """Runs a server that prints its address, on the database in `data_dir`."""
     with subprocess.Popen(
-        [*command, "--data-dir", str(data_dir)],
+        command,
         cwd=_ROOT,
-        env=clean_environment() | {"MERCATO_RATE_LIMITS": rate_limits},
+        env={**clean_environment(), **environment},
         stdout=subprocess.PIPE,
         text=True,
     ) as process:
@@ -103,9 +116,9 @@ def mercato_serve(
                 resource.prlimit(process.pid, resource.RLIMIT_AS, (memory_cap, memory_cap))
             assert process.stdout
             lines = (re.match(r"Serving http://.*:(\d+)/", line) for line in process.stdout)
-            if (serving := next(filter(None, lines), None)) is None:
+            if (address := next(filter(None, lines), None)) is None:
                 raise OperatorError("The server did not start.")
             postgres_pid = int(Cluster(data_dir).pid_file.read_text().split()[0])
-            yield Server(int(serving[1]), process.pid, postgres_pid)
+            yield Server(int(address[1]), process.pid, postgres_pid)
         finally:
             process.terminate()

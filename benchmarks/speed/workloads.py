@@ -17,8 +17,16 @@ from benchmarks.speed.market import Keys
 from benchmarks.speed.stories import OFFER_LIFETIME
 
 _MARKET_PAGE_ROWS, _INBOX_ROWS, _LINES = 50, 25, 3
-_DOCUMENT = parse(Path(__file__).with_name("operations.graphql").read_text())
-_OPERATIONS = {name: print_ast(each) for name, each in separate_operations(_DOCUMENT).items()}
+
+
+def operations_in(folder: Path) -> dict[str, str]:
+    document = parse((folder / "operations.graphql").read_text())
+    return {name: print_ast(each) for name, each in separate_operations(document).items()}
+
+
+OPERATIONS = operations_in(Path(__file__).parent)
+READS = ("market page", "inbox", "look-up")
+COUNTER_OFFER = "counter-offer"
 
 _LISTED = """
     SELECT position, count(*) FROM listing JOIN professional p ON p.id = professional_id
@@ -55,12 +63,8 @@ class Workloads:
             await sql.close()
 
     def by_name(self) -> dict[str, Workload]:
-        return {
-            "market page": self.market_page,
-            "inbox": self.inbox,
-            "look-up": self.look_up,
-            "counter-offer": self.counter_offer,
-        }
+        reads = zip(READS, (self.market_page, self.inbox, self.look_up), strict=True)
+        return {**dict(reads), COUNTER_OFFER: self.counter_offer}
 
     def market_page(self) -> Call:
         position, listed = self._rng.choice(self.listed_by_position)
@@ -123,4 +127,4 @@ class Workloads:
     def _call(
         self, viewer: UUID, operation: str, check: Callable[[Any], None], **variables: Any
     ) -> Call:
-        return Call(self.keys[viewer], _OPERATIONS[operation], variables, check)
+        return Call(self.keys[viewer], OPERATIONS[operation], variables, check)

@@ -37,7 +37,9 @@ def _install(major: int, prefix: Path, lock: int) -> None:
     print(f"Fetching PostgreSQL {major} from conda-forge into {prefix} (once).", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
     # In its own process, so that the solver's memory and threads do not stay in the server.
-    command, environment = python_module("app.db.embedded.download", str(major), prefix)
+    command, environment = python_module(
+        "app.db.embedded.download", f"postgresql {major}.*", prefix
+    )
     result = subprocess.run(
         command, env=environment, umask=0o022, pass_fds=[lock], stdout=subprocess.PIPE, text=True
     )

@@ -1,4 +1,4 @@
-"""A program that installs conda-forge's PostgreSQL: `download MAJOR PREFIX`."""
+"""A program that installs a package from conda-forge: `download SPEC PREFIX`."""
 
 import asyncio
 import sys
@@ -8,11 +8,11 @@ from pathlib import Path
 from rattler import Gateway, VirtualPackage, install, solve
 
 
-async def download(major: str, prefix: Path) -> None:
+async def download(spec: str, prefix: Path) -> None:
     with tempfile.TemporaryDirectory(dir=prefix.parent) as scratch:
         records = await solve(
             ["conda-forge"],
-            [f"postgresql {major}.*"],
+            [spec],
             gateway=Gateway(cache_dir=Path(scratch, "index"), show_progress=True),
             virtual_packages=VirtualPackage.detect(),
         )

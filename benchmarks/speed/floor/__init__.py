@@ -1,0 +1,1 @@
+"""The floor for the counter-offer: Starlette and asyncpg alone, running Mercato's statements."""

@@ -1,0 +1,1 @@
+"""PostGraphile 5 as a peer, over views that are generated from Mercato's policies."""
