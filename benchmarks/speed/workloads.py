@@ -29,8 +29,8 @@ READS = ("market page", "inbox", "look-up")
 COUNTER_OFFER = "counter-offer"
 
 _LISTED = """
-    SELECT position, count(*) FROM listing JOIN professional p ON p.id = professional_id
-    GROUP BY position ORDER BY position"""
+    SELECT p.position, count(*) FROM listing JOIN professional p ON p.id = professional_id
+    GROUP BY 1 ORDER BY 1"""
 _PEOPLE = """
     SELECT professional_id::text, club_id, valuation_audience
     FROM tenure JOIN club ON club.id = club_id ORDER BY professional_id"""
