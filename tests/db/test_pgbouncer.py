@@ -15,8 +15,8 @@ from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from app.settings import Settings
 from app.web.app import build_app
+from benchmarks.pgbouncer import PGBOUNCER, pgbouncer
 from tests.support.market import Market, agree
-from tests.support.pgbouncer import PGBOUNCER, pgbouncer
 
 pytestmark = pytest.mark.skipif(not PGBOUNCER, reason="PgBouncer is not installed")
 BOUNCED = Pooling(pgbouncer=True)

@@ -6,18 +6,22 @@ import socket
 import subprocess
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 from app.db.embedded.unprivileged import identity, reachable
+from app.errors import OperatorError
 
 PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
 @contextmanager
-def pgbouncer(url, **options):
+def pgbouncer(url: str, **options: object) -> Iterator[str]:
     """Yields the URL of the same database by way of PgBouncer."""
+    if PGBOUNCER is None:
+        raise OperatorError("PgBouncer is not installed.")
     parts = urlsplit(url)
     with (
         tempfile.TemporaryDirectory(dir="/tmp") as name,
@@ -40,7 +44,7 @@ def pgbouncer(url, **options):
         config.write_text(
             "\n".join(["[databases]", f"* = host={host} user=mercato", "[pgbouncer]", *lines])
         )
-        command = [PGBOUNCER, "--quiet", config]
+        command = [PGBOUNCER, "--quiet", str(config)]
         with subprocess.Popen(command, pass_fds=[descriptor], cwd="/", **identity()) as process:
             try:
                 with socket.socket(socket.AF_UNIX) as probe:
