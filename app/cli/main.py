@@ -63,6 +63,42 @@ def migrate(data_dir: DataDir = None) -> None:
 
 
 @cli.command()
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="The file to make.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Replace FILE if it exists.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Copy the whole database, as of one instant, into a file."""
+    from app.cli.backups import run_backup
+    from app.settings import load_settings
+
+    run_backup(load_settings(data_dir=data_dir), file, replace=replace)
+
+
+@cli.command()
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", readable=False, help="A backup.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Discard the data that the database holds.")
+    ] = False,
+    revoke_credentials: Annotated[
+        bool, typer.Option("--revoke-credentials", help="Revoke every API key and session.")
+    ] = False,
+    rehearsal: Annotated[
+        bool, typer.Option("--rehearsal", help="Drop waiting email, and switch webhooks off.")
+    ] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Load a backup: all of it, or nothing."""
+    from app.cli.backups import run_restore
+    from app.db.backups.restoring import Choices
+    from app.settings import load_settings
+
+    choices = Choices(replace, revoke_credentials, rehearsal)
+    run_restore(load_settings(data_dir=data_dir), file, choices)
+
+
+@cli.command()
 def admin_key(
     email: Annotated[str, typer.Option(help="The admin's email address.")],
     data_dir: DataDir = None,

@@ -3,7 +3,8 @@
 import asyncio
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, NullPool, func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from app.db.embedded.binaries import OLDEST_MAJOR
 from app.errors import DatabaseUnavailable, OperatorError
@@ -25,7 +26,7 @@ CONNECT_SECONDS = 10
 
 def migrate(url: str) -> None:
     """Apply every missing migration, or none. Servers that start together take turns."""
-    with_migration_lock(url, _upgrade)
+    with_migration_lock(url, upgrade)
 
 
 def with_migration_lock(url: str, work: Callable[[Connection], None]) -> None:
@@ -38,6 +39,12 @@ def with_migration_lock(url: str, work: Callable[[Connection], None]) -> None:
 
 
 async def _in_locked_transaction(url: str, work: Callable[[Connection], None]) -> None:
+    async with migration_transaction(url) as connection:
+        await connection.run_sync(work)
+
+
+@asynccontextmanager
+async def migration_transaction(url: str) -> AsyncIterator[AsyncConnection]:
     engine = create_async_engine(
         "postgresql+asyncpg://",
         # Unnamed statements leave nothing behind in a session that PgBouncer lends to others.
@@ -54,19 +61,28 @@ async def _in_locked_transaction(url: str, work: Callable[[Connection], None]) -
         if (connection.dialect.server_version_info or ()) < (OLDEST_MAJOR,):
             raise OperatorError(f"Mercato needs PostgreSQL {OLDEST_MAJOR} or later.")
         await connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        await connection.run_sync(work)
+        yield connection
 
 
-def _upgrade(connection: Connection) -> None:
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(_scripts_folder()).replace("%", "%%"))
-    known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if unknown := set(MigrationContext.configure(connection).get_current_heads()) - known:
+def upgrade(connection: Connection, revision: str = "head") -> None:
+    current = MigrationContext.configure(connection).get_current_heads()
+    if unknown := set(current) - set(known_revisions()):
         raise OperatorError(
             f"The database is at revision {min(unknown)}, which a newer Mercato or another "
             "program made; upgrade Mercato or choose another database."
         )
-    command.upgrade(config, "head")
+    command.upgrade(_config(connection), revision)
+
+
+def known_revisions() -> list[str]:
+    """The newest comes first."""
+    return [script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()]
+
+
+def _config(connection: Connection | None = None) -> Config:
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_scripts_folder()).replace("%", "%%"))
+    return config
 
 
 def _scripts_folder() -> Path:
