@@ -1,0 +1,1 @@
+"""Two servers, negotiating parties and subscribers, through faults."""

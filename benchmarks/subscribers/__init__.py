@@ -1,0 +1,1 @@
+"""Many idle subscribers in one process: their memory, and how soon an offer arrives."""
