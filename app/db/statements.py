@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import lru_cache, wraps
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -23,6 +24,8 @@ from sqlalchemy.dialects.postgresql import asyncpg
 from sqlalchemy.types import TypeEngine, UserDefinedType
 
 from app.db.columns import Convert, Ids
+from app.db.making import row_maker
+from app.db.selections import EVERYTHING, Selection, fields_used
 
 Row = TypeVar("Row")
 Shape = ParamSpec("Shape")
@@ -57,26 +60,8 @@ def _reader(kind: TypeEngine[Any]) -> Convert | None:
     return kind.dialect_impl(_DIALECT).result_processor(_DIALECT, oid)
 
 
-def row_builder(row_class: Callable[..., Row]) -> Callable[..., Row]:
-    """Takes the fields in order, also for a dataclass that wants them by keyword."""
-    known = dataclasses.fields(row_class) if dataclasses.is_dataclass(row_class) else ()
-    if not any(field.kw_only for field in known):
-        return row_class
-    names = [field.name for field in known]
-    return lambda *values: row_class(**dict(zip(names, values, strict=False)))
-
-
-def _row_maker(columns: Iterable[ColumnElement[Any]], row_class: Callable[..., Any]) -> Convert:
-    readers = [(at, read) for at, c in enumerate(columns) if (read := _reader(c.type))]
-    build = row_builder(row_class)
-
-    def make(record: Iterable[Any]) -> Any:
-        values = list(record)
-        for at, read in readers:
-            values[at] = read(values[at])
-        return build(*values)
-
-    return make
+def _readers(columns: Iterable[ColumnElement[Any]]) -> list[Convert | None]:
+    return [_reader(column.type) for column in columns]
 
 
 def as_tuple(*values: Any) -> tuple[Any, ...]:
@@ -91,10 +76,18 @@ class Statement(Generic[Row]):
     """A compiled statement, and how to make each of its rows from the columns in order."""
 
     def __init__(
-        self, clause: ClauseElement, row_class: Callable[..., Row], *, replanned: bool = False
+        self,
+        clause: ClauseElement,
+        row_class: Callable[..., Row],
+        *,
+        replanned: bool = False,
+        beside: int = 0,
     ) -> None:
-        """A `replanned` read is planned for each call's values, on which the best plan depends."""
-        self.replanned = replanned
+        """A `replanned` read is planned for each call's values, on which the best plan depends.
+
+        With `beside`, each result is a pair: the row, and that many last columns.
+        """
+        self.replanned, self._row_class, self._beside = replanned, row_class, beside
         compiled: Any = clause.compile(dialect=_DIALECT)
         self.sql: str = compiled.string
         self.parameter_names: list[str] = compiled.positiontup
@@ -102,12 +95,43 @@ class Statement(Generic[Row]):
             (name, compiled.binds[name].type.dialect_impl(_DIALECT).bind_processor(_DIALECT))
             for name in self.parameter_names
         ]
-        self.make_row: Callable[[Any], Row] = _row_maker(
-            getattr(clause, "exported_columns", ()), row_class
+        self._readers = _readers(getattr(clause, "exported_columns", ()))
+        self.make_row: Callable[[Any], Row] = row_maker(row_class, self._readers, beside=beside)
+
+    def narrowed(self, selection: Selection, *also: str) -> "Statement[Row]":
+        """The same read, whose rows have only the fields that are used. PostgreSQL then drops the
+        work behind the other columns, which for a guarded one is most of it.
+        """
+        return self if selection is EVERYTHING else _narrowed(self, selection, also)
+
+    def _narrow(self, selection: Selection, also: tuple[str, ...]) -> "Statement[Row]":
+        assert "__slots__" in vars(self._row_class), "or a missing field would read as its default"
+        names = field_names(self._row_class)
+        used = fields_used(self._row_class, selection.union(also))
+        count = len(self._readers)
+        width = count - self._beside
+        kept = [at for at, name in enumerate(names) if name in used]
+        # A field with no column needs its default, which only the class's own __init__ gives.
+        if len(kept) == width or any(at >= width for at in kept):
+            return self
+        only, kept = [names[at] for at in kept], [*kept, *range(width, count)]
+        narrow, readers = copy(self), [self._readers[at] for at in kept]
+        narrow.sql = (
+            f"SELECT {_numbered(kept)} FROM ({self.sql}) AS whole ({_numbered(range(count))})"
         )
+        narrow.make_row = row_maker(self._row_class, readers, beside=self._beside, only=only)
+        return narrow
 
     def arguments(self, values: Mapping[str, Any]) -> list[Any]:
         return [write(values[name]) if write else values[name] for name, write in self._parameters]
+
+
+# One bound for all statements together, since callers choose the selections.
+_narrowed = lru_cache(_SHAPES_KEPT // 2)(Statement._narrow)
+
+
+def _numbered(places: Iterable[int]) -> str:
+    return ", ".join(f"c{at}" for at in places)
 
 
 def statement(
@@ -145,11 +169,13 @@ class _RowList(UserDefinedType[list[Any]]):
         self.make_row = make_row
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Convert:
-        return lambda records: [self.make_row(record) for record in records]
+        return lambda records: list(map(self.make_row, records))
 
 
 def nested(row_class: Any, source: FromClause, *conditions: Condition) -> ColumnElement[Any]:
     """A column that holds a whole list of rows, so that one statement can load an aggregate."""
     columns = columns_for(row_class, source)
     rows = select(func.row(*columns)).where(*conditions).correlate_except(source)
-    return func.array(rows.scalar_subquery(), type_=_RowList(_row_maker(columns, row_class)))
+    return func.array(
+        rows.scalar_subquery(), type_=_RowList(row_maker(row_class, _readers(columns)))
+    )

@@ -18,7 +18,7 @@ from app.domain.negotiation import (
 from app.domain.negotiation.progress import DealBox
 from app.domain.strategy import DataType
 from app.domain.words import Leg
-from app.schema.fields import Info
+from app.schema.fields import Info, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Deal, DealPayload
@@ -32,7 +32,7 @@ from app.services.reads.paging import PageRequest
 @query(Deal | None)
 async def deal(info: Info, id: ID) -> object:
     """One deal that has reached your side."""
-    return (await reads.by_ids(info.context, [key(id)]))[0]
+    return (await reads.by_ids(info.context, [key(id)], selected(info)))[0]
 
 
 @query(Connection[Deal])
@@ -44,7 +44,9 @@ async def deals(
     after: str | None = None,
 ) -> object:
     """Your side's deals, latest activity first. Without a box: all."""
-    return await reads.inbox(info.context, box, key(professional_id), PageRequest(first, after))
+    return await reads.inbox(
+        info.context, box, key(professional_id), PageRequest(first, after, selected(info))
+    )
 
 
 @mutation(DealPayload)

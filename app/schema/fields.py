@@ -1,12 +1,14 @@
 """The ways to declare a type and its fields. Parents are rows from the services."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from inspect import cleandoc
+from inspect import cleandoc, signature
+from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
 import strawberry
 
-from app.schema.execution import BATCH
+from app.db.selections import ANY, EVERYTHING, Selection
+from app.schema.execution import BATCH, SHORTCUT, USES
 from app.services.reads.paging import PageRequest
 from app.services.sessions import Session
 
@@ -46,20 +48,47 @@ def batch_field(description: str, resolver: Callable[..., Any]) -> Any:
     return strawberry.field(resolver=resolver, description=description, metadata={BATCH: True})
 
 
+def selected(info: Info) -> Selection:
+    """What the operation uses of this field's value. graphql-core's own executor does not say."""
+    selection: Selection = getattr(info._raw_info, "selection", EVERYTHING)
+    return selection
+
+
+def _with_shortcut(
+    description: str,
+    resolver: Callable[..., Any],
+    shortcut: Callable[..., Any],
+    uses: Sequence[str],
+) -> Any:
+    metadata = {BATCH: True, SHORTCUT: shortcut, USES: tuple(uses)}
+    return strawberry.field(resolver=resolver, description=description, metadata=metadata)
+
+
 def computed(description: str, of_parent: Callable[[Any], Any]) -> Any:
     def resolve(root: Any) -> Any:
         return list(map(of_parent, root))
 
-    return batch_field(description, resolve)
+    return _with_shortcut(description, resolve, lambda parents, *_: resolve(parents), [ANY])
 
 
-def batched(description: str, read: Reader, by: str | None = None) -> Any:
-    """Read once for all parents: from their attribute `by`, or from the parents themselves."""
+def batched(
+    description: str, read: Reader, by: str | None = None, *, uses: Sequence[str] = (ANY,)
+) -> Any:
+    """Read once for all parents: from their attribute `by`, or from the parents themselves.
+
+    A reader that has a parameter `selection` is told what is used of its results.
+    """
+    key_of = attrgetter(by) if by else None
+    narrow: Any = read if "selection" in signature(read).parameters else None
+
+    def answer(parents: list[Any], session: Session, selection: Selection) -> Any:
+        keys = list(map(key_of, parents)) if key_of else parents
+        return narrow(session, keys, selection=selection) if narrow else read(session, keys)
 
     async def resolve(root: Any, info: Info) -> Any:
-        return await read(info.context, [getattr(parent, by) for parent in root] if by else root)
+        return await answer(root, info.context, selected(info))
 
-    return batch_field(description, resolve)
+    return _with_shortcut(description, resolve, answer, [by] if by else uses)
 
 
 def paged(

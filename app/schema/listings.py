@@ -8,7 +8,7 @@ from strawberry import ID, Maybe
 from app.domain.negotiation import listing as rules
 from app.domain.negotiation.listing import Advert
 from app.policies.search import MarketSort
-from app.schema.fields import Info
+from app.schema.fields import Info, selected
 from app.schema.operations import key, mutation, preview, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import (
@@ -31,7 +31,7 @@ from app.services.reads.searching import Search
 @query(Listing | None)
 async def listing(info: Info, id: ID) -> object:
     """One listing. Once withdrawn, only its lister and the person read it."""
-    return (await reads.by_ids(info.context, [key(id)]))[0]
+    return (await reads.by_ids(info.context, [key(id)], selected(info)))[0]
 
 
 @query(Connection[Listing])
@@ -46,7 +46,7 @@ async def listings(
 ) -> object:
     """Active listings, searched as `professionals` are."""
     search = Search(text, as_criteria(criteria), sort, descending)
-    return await reads.search(info.context, search, PageRequest(first, after))
+    return await reads.search(info.context, search, PageRequest(first, after, selected(info)))
 
 
 @preview(ListingPolicyPayload)

@@ -7,7 +7,7 @@ from strawberry import ID, Maybe
 
 from app.domain.negotiation import clauses, contracts, permissions
 from app.policies.search import MarketSort
-from app.schema.fields import Info
+from app.schema.fields import Info, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import CriteriaInput, as_criteria
@@ -24,7 +24,7 @@ from app.services.reads.searching import Search
 @query(Professional | None)
 async def professional(info: Info, id: ID) -> object:
     """One person."""
-    return (await reads.by_ids(info.context, [key(id)]))[0]
+    return (await reads.by_ids(info.context, [key(id)], selected(info)))[0]
 
 
 @query(Connection[Professional])
@@ -40,7 +40,7 @@ async def professionals(
     """People by name and criteria. A name matches whatever its case, accents and word order, and
     despite one slipped letter. Without `sort`: the best matches, or else the newest, first."""
     search = Search(text, as_criteria(criteria), sort, descending)
-    return await reads.search(info.context, search, PageRequest(first, after))
+    return await reads.search(info.context, search, PageRequest(first, after, selected(info)))
 
 
 @mutation(ProfessionalPayload)

@@ -14,14 +14,18 @@ from graphql import (
 from graphql.pyutils import Path, is_awaitable, is_iterable
 from strawberry.types import ExecutionResult
 
+from app.db.selections import Selection
 from app.domain.inputs import check_deeply
 from app.domain.refusals import Refusal
+from app.schema.execution.builders import make_builder
 from app.schema.execution.errors import BadOperation, ErrorReporter, OverLimit
 from app.schema.execution.failures import Failure, extract_errors
 from app.schema.execution.limits import CHARACTERS_PER_VALUE, Allowance
 from app.schema.execution.plan import (
     AbstractShape,
+    Builder,
     Field,
+    Fields,
     LeafShape,
     ListShape,
     ObjectShape,
@@ -32,6 +36,13 @@ from app.schema.execution.variables import Variables
 
 # One value for each parent, in the parents' order. Any of them may be None or a Failure.
 Column = list[Any]
+# Writing a builder costs as much as going field by field some times over.
+TIMES_BEFORE_A_BUILDER = 8
+NEW_BUILDERS_A_RUN = 1
+
+
+class ResolveInfo(GraphQLResolveInfo[Any]):
+    selection: Selection
 
 
 class Executor:
@@ -49,6 +60,7 @@ class Executor:
         self._allowance = Allowance()
         # Until something fails, no column needs to be searched for failures.
         self._failed = False
+        self._builders_left = NEW_BUILDERS_A_RUN
 
     async def run(self) -> ExecutionResult:
         """Answer a query or a mutation."""
@@ -66,6 +78,7 @@ class Executor:
         self._reporter = ErrorReporter()
         self._allowance = Allowance()
         self._failed = False
+        self._builders_left = NEW_BUILDERS_A_RUN
         return await self._answer(event)
 
     async def _answer(self, root: Any) -> ExecutionResult:
@@ -78,24 +91,39 @@ class Executor:
         errors: list[GraphQLError] = []
         return ExecutionResult(extract_errors(data, [], errors), errors or None)
 
-    async def _objects(self, fields: list[Field], parents: list[Any]) -> Column:
-        characters = sum(len(field.key) + CHARACTERS_PER_VALUE for field in fields)
+    async def _objects(self, fields: Fields, parents: list[Any]) -> Column:
+        characters = fields.key_characters + CHARACTERS_PER_VALUE * len(fields)
         self._allowance.spend(characters * len(parents))
+        done: dict[str, Column] = {}
+        if build := fields.builder or self._new_builder(fields):
+            for field in fields.others:
+                if not self._failed:
+                    done[field.key] = await self._column(field, parents)
+            if not self._failed:
+                try:
+                    rows, characters = build(parents, done.values())
+                except Exception:
+                    pass  # The way below finds which values are at fault.
+                else:
+                    self._allowance.spend(characters)
+                    return rows
+        return await self._field_by_field(fields, parents, done)
+
+    def _new_builder(self, fields: Fields) -> Builder | None:
+        fields.times_built += 1
+        if fields.times_built > TIMES_BEFORE_A_BUILDER and self._builders_left:
+            self._builders_left -= 1
+            fields.builder = make_builder(fields)
+        return fields.builder
+
+    async def _field_by_field(
+        self, fields: Fields, parents: list[Any], done: dict[str, Column]
+    ) -> Column:
         rows: Column = [{} for _ in parents]
         fallen: dict[int, Failure] = {}
         for field in fields:
             key, shape = field.key, field.shape
-            if field.read is None:
-                column = await self._resolve(field, parents)
-            else:
-                try:
-                    column = list(map(field.read, parents))
-                except Exception:
-                    column = [self._attempt(field, field.read, parent) for parent in parents]
-            if isinstance(shape, LeafShape):
-                column = self._leaves(field, shape, column)
-            else:
-                column = await self._complete(field, shape, column)
+            column = done[key] if key in done else await self._column(field, parents)
             for row, value in zip(rows, column, strict=True):
                 row[key] = value
             if self._failed and shape.required:
@@ -108,14 +136,28 @@ class Executor:
             rows[at] = failure
         return rows
 
+    async def _column(self, field: Field, parents: list[Any]) -> Column:
+        if field.read is None:
+            column = await self._resolve(field, parents)
+        else:
+            try:
+                column = list(map(field.read, parents))
+            except Exception:
+                column = [self._attempt(field, field.read, parent) for parent in parents]
+        if isinstance(field.shape, LeafShape):
+            return self._leaves(field, field.shape, column)
+        return await self._complete(field, field.shape, column)
+
     async def _resolve(self, field: Field, parents: list[Any]) -> Column:
         resolve = field.definition.resolve
         assert resolve is not None, "Strawberry and introspection give every field a resolver"
-        info = self._info(field)
         try:
-            arguments = self._arguments(field)
+            if field.shortcut:
+                results = field.shortcut(parents, self._context, field.selection)
+            else:
+                info, arguments = self._info(field), self._arguments(field)
+                results = resolve(parents, info, **arguments) if field.is_batch else None
             if field.is_batch:
-                results = resolve(parents, info, **arguments)
                 column = list(await results if is_awaitable(results) else results)
                 if len(column) != len(parents):
                     raise ValueError(f"{len(column)} results for {len(parents)} parents")
@@ -249,9 +291,9 @@ class Executor:
         check_deeply(arguments)
         return arguments
 
-    def _info(self, field: Field) -> GraphQLResolveInfo[Any]:
+    def _info(self, field: Field) -> ResolveInfo:
         """One for the whole column, so its path holds the field's own key and no more."""
-        return GraphQLResolveInfo(
+        info = ResolveInfo(
             field.nodes[0].name.value,
             field.nodes,
             field.definition.type,
@@ -267,6 +309,8 @@ class Executor:
             None,
             None,  # type: ignore[arg-type]  # No resolver starts work of its own to be tracked.
         )
+        info.selection = field.selection
+        return info
 
 
 class NullInRequiredField(Exception):

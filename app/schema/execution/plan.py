@@ -30,16 +30,20 @@ from graphql.execution.collect_fields import does_fragment_condition_match
 from graphql.execution.values import VariableValues
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
+from app.db.selections import ANY, EVERYTHING, Selection
 from app.domain.refusals import Refusal
 from app.schema.execution.documents import Document
 from app.schema.execution.errors import OverLimit
 
 BATCH = "batch"
 ON_REFUSAL = "on refusal"
+SHORTCUT = "shortcut"
+USES = "uses"
 
 MAX_DEPTH = 15
 # Fragments can expand exponentially, so the planner counts each selection that it visits.
 MAX_SELECTIONS = 10_000
+_NOTHING: Selection = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,14 +63,14 @@ class ListShape:
 @dataclass(frozen=True, slots=True)
 class ObjectShape:
     required: bool
-    fields: "list[Field]"
+    fields: "Fields"
 
 
 @dataclass(frozen=True, slots=True)
 class AbstractShape:
     required: bool
     type: GraphQLInterfaceType | GraphQLUnionType
-    fields_by_type: "dict[str, list[Field]]"
+    fields_by_type: "dict[str, Fields]"
 
 
 Shape = LeafShape | ListShape | ObjectShape | AbstractShape
@@ -79,18 +83,45 @@ class Field:
     definition: GraphQLField
     parent_type: GraphQLObjectType
     shape: Shape
-    # Set for a field that needs no resolver.
+    # The attributes of the parent that it uses.
+    uses: tuple[str, ...]
+    # What the fields below use of its value.
+    selection: Selection
+    # Both are set for a field that needs no resolver, though __typename has no attribute.
+    attribute: str | None
     read: Callable[[Any], Any] | None
     is_batch: bool
     # Set for a field that answers a refusal with a value rather than an error.
     on_refusal: Callable[[Refusal], Any] | None
+    shortcut: Callable[[list[Any], Any, Selection], Any] | None
+
+    @property
+    def is_stored_leaf(self) -> bool:
+        return self.read is not None and isinstance(self.shape, LeafShape)
+
+
+# From the parents and the columns of `Fields.others`, to the objects and the length of their texts.
+Builder = Callable[[list[Any], Iterable[list[Any]]], tuple[list[Any], int]]
+
+
+class Fields(list[Field]):
+    """The fields of one object."""
+
+    __slots__ = ("builder", "key_characters", "others", "times_built")
+
+    def __init__(self, fields: Iterable[Field]) -> None:
+        super().__init__(fields)
+        self.key_characters = sum(len(field.key) for field in self)
+        self.others = [field for field in self if not field.is_stored_leaf]
+        self.builder: Builder | None = None
+        self.times_built = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     document: Document
     operation: OperationDefinitionNode
-    fields: list[Field]
+    fields: Fields
     selections: int
 
 
@@ -118,14 +149,16 @@ class _Planner:
 
     def fields(
         self, parent_type: GraphQLObjectType, selection_sets: Iterable[SelectionSetNode], depth: int
-    ) -> list[Field]:
+    ) -> Fields:
         if depth > MAX_DEPTH:
             raise OverLimit(f"The operation is nested more than {MAX_DEPTH} fields deep.")
         nodes_by_key: dict[str, list[FieldNode]] = {}
         spread: set[str] = set()
         for selection_set in selection_sets:
             self._collect(parent_type, selection_set, nodes_by_key, spread)
-        return [self._field(parent_type, key, nodes, depth) for key, nodes in nodes_by_key.items()]
+        return Fields(
+            self._field(parent_type, key, nodes, depth) for key, nodes in nodes_by_key.items()
+        )
 
     def _collect(
         self,
@@ -175,12 +208,14 @@ class _Planner:
         definition = self._schema.get_field(parent_type, name)
         assert definition is not None, "validation checks that the field exists"
         declared = definition.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
-        read: Callable[[Any], Any] | None = None
-        if name == "__typename":
-            read = _constant(parent_type.name)
-        elif declared is not None and declared.is_basic_field:
-            read = attrgetter(declared.python_name)
         metadata = declared.metadata if declared is not None else {}
+        read: Callable[[Any], Any] | None = None
+        attribute, uses = None, metadata.get(USES, (ANY,))
+        if name == "__typename":
+            read, uses = _constant(parent_type.name), ()
+        elif declared is not None and declared.is_basic_field:
+            attribute = declared.python_name
+            read, uses = attrgetter(attribute), (attribute,)
         below = [node.selection_set for node in nodes if node.selection_set]
         shape = self._shape(definition.type, below, depth + 1)
         return Field(
@@ -189,9 +224,13 @@ class _Planner:
             definition,
             parent_type,
             shape,
+            uses,
+            _selection(shape),
+            attribute,
             read,
             BATCH in metadata,
             metadata.get(ON_REFUSAL),
+            metadata.get(SHORTCUT),
         )
 
     def _shape(self, type_: GraphQLType, below: list[SelectionSetNode], depth: int) -> Shape:
@@ -210,6 +249,20 @@ class _Planner:
             case leaf_type:
                 assert isinstance(leaf_type, GraphQLScalarType | GraphQLEnumType)
                 return LeafShape(required, leaf_type, _quick_serializer(leaf_type))
+
+
+def _selection(shape: Shape) -> Selection:
+    while isinstance(shape, ListShape):
+        shape = shape.item
+    if isinstance(shape, LeafShape):
+        return _NOTHING
+    if isinstance(shape, AbstractShape):
+        return EVERYTHING
+    paths = {name for field in shape.fields for name in field.uses}
+    for field in shape.fields:
+        if field.attribute:
+            paths.update(f"{field.attribute}.{path}" for path in field.selection)
+    return frozenset(paths)
 
 
 def _constant(value: str) -> Callable[[Any], str]:

@@ -57,7 +57,9 @@ class Connection(Generic[Node]):
     nodes: list[Node] = plain("The rows.")
     edges: list[Edge[Node]] = plain("The rows with their cursors.")
     page_info: PageInfo = plain("Where this page lies.")
-    total_count: int = batched("How many rows of the whole list you may see.", total_counts)
+    total_count: int = batched(
+        "How many rows of the whole list you may see.", total_counts, uses=["count", "parent_id"]
+    )
 
 
 @output

@@ -83,7 +83,7 @@ class Offer:
     deal: "Deal" = batched("Its deal.", deals.by_ids, "deal_id")
     leg: Leg = plain("Its leg.")
     number: int | None = plain("Its place in the leg, from 1. Null for a draft.")
-    state: OfferState = batched("Where it stands now.", offers.states)
+    state: OfferState = batched("Where it stands now.", offers.states, uses=["state_at"])
     awaiting_approval: bool = plain("Whether this draft waits for one of the club's owners.")
     sent_by: Side = plain("The side that wrote it.")
     terms: Terms = plain("What it proposes.")

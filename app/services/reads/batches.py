@@ -7,6 +7,7 @@ from uuid import UUID
 
 from sqlalchemy import Select
 
+from app.db.selections import EVERYTHING, Selection
 from app.db.statements import Row, Statement, among
 from app.policies.views import View
 from app.services.sessions import Session
@@ -23,10 +24,11 @@ async def _fetch(session: Session, statement: Statement[Row], ids: Ids, values: 
     return await session.fetch(statement, ids=wanted, **values) if wanted else []
 
 
-async def one_each(session: Session, statement: Statement[Row], ids: Ids) -> list[Row | None]:
-    rows: list[Any] = await _fetch(session, statement, ids, {})
-    by_id = {row.id: row for row in rows}
-    return [by_id.get(id) for id in ids]
+async def one_each(
+    session: Session, statement: Statement[Row], ids: Ids, selection: Selection = EVERYTHING
+) -> list[Row | None]:
+    rows: list[Any] = await _fetch(session, statement.narrowed(selection, "id"), ids, {})
+    return list(map({row.id: row for row in rows}.get, ids))
 
 
 async def many_each(

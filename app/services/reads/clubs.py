@@ -7,6 +7,7 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
+from app.db.selections import EVERYTHING, Selection
 from app.db.statements import statement
 from app.domain.criteria import Criteria
 from app.domain.refusals import not_found
@@ -37,8 +38,10 @@ def _by_ids(viewer: Viewer) -> ClauseElement:
     return rows_among(clubs(viewer), ClubRow)
 
 
-async def by_ids(session: Session, ids: Ids) -> list[ClubRow | None]:
-    return await one_each(session, _by_ids(session.viewer), ids)
+async def by_ids(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[ClubRow | None]:
+    return await one_each(session, _by_ids(session.viewer), ids, selection)
 
 
 async def unmerged(session: Session, ids: Ids) -> list[ClubRow | None]:

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
+from app.db.selections import EVERYTHING, Selection
 from app.db.statements import ID, statement
 from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route
 from app.domain.negotiation.progress import DealBox
@@ -92,8 +93,10 @@ def _by_ids(viewer: Viewer) -> ClauseElement:
     return rows_among(deals(viewer), DealRow)
 
 
-async def by_ids(session: Session, ids: Ids) -> list[DealRow | None]:
-    return await one_each(session, _by_ids(session.viewer), ids)
+async def by_ids(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[DealRow | None]:
+    return await one_each(session, _by_ids(session.viewer), ids, selection)
 
 
 @cache

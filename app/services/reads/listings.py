@@ -4,6 +4,7 @@ from operator import attrgetter
 
 from sqlalchemy import ClauseElement
 
+from app.db.selections import EVERYTHING, Selection
 from app.db.statements import statement
 from app.domain.listings import Listing
 from app.policies.listings import listings
@@ -21,8 +22,10 @@ def _by_ids(viewer: Viewer) -> ClauseElement:
     return rows_among(listings(viewer, past_too=True), Listing)
 
 
-async def by_ids(session: Session, ids: Ids) -> list[Listing | None]:
-    return await one_each(session, _by_ids(session.viewer), ids)
+async def by_ids(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[Listing | None]:
+    return await one_each(session, _by_ids(session.viewer), ids, selection)
 
 
 @statement(Listing)

@@ -9,6 +9,7 @@ from uuid import UUID, uuid5
 
 from sqlalchemy import ClauseElement
 
+from app.db.selections import EVERYTHING, Selection, below
 from app.db.statements import Row, statement
 from app.domain.differences import Change, changes
 from app.domain.offers import Offer, OfferState, RequestState
@@ -24,9 +25,18 @@ from app.services.sessions import Session
 class Request:
     deal_id: UUID
     leg: Leg
-    state: RequestState | None = None
-    latest_offer: Offer | None = None
+    now: datetime
+    # It has no id where only the leg's state is seen.
+    _latest: Offer | None = None
     draft: Offer | None = None
+
+    @property
+    def state(self) -> RequestState | None:
+        return self._latest and self._latest.request_state(self._latest.state_at(self.now))
+
+    @property
+    def latest_offer(self) -> Offer | None:
+        return self._latest if self._latest and self._latest.id else None
 
     @property
     def id(self) -> UUID:
@@ -38,8 +48,10 @@ def _by_ids(viewer: Viewer) -> ClauseElement:
     return rows_among(offers(viewer), Offer)
 
 
-async def by_ids(session: Session, ids: Ids) -> list[Offer | None]:
-    return await one_each(session, _by_ids(session.viewer), ids)
+async def by_ids(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[Offer | None]:
+    return await one_each(session, _by_ids(session.viewer), ids, selection)
 
 
 @statement(Offer)
@@ -53,20 +65,23 @@ async def current_of(session: Session, deal_ids: Ids, leg: Leg | None) -> list[l
     return await many_each(session, _current(session.viewer, leg), deal_ids, attrgetter("deal_id"))
 
 
-async def requests(session: Session, deal_ids: Ids, leg: Leg) -> list[Request | None]:
-    found = await current_of(session, deal_ids, leg)
-    return [_request(current, session.now) if current else None for current in found]
-
-
-def _request(current: list[Offer], now: datetime) -> Request:
-    request = Request(current[0].deal_id, current[0].leg)
-    for offer in current:
+async def requests(
+    session: Session, deal_ids: Ids, leg: Leg, selection: Selection = EVERYTHING
+) -> list[Request | None]:
+    needed = ["id", "deal_id", "state"]
+    if "state" in selection:
+        needed += ["state_at", "request_state"]
+    reading = _current(session.viewer, leg).narrowed(
+        below(selection, "latest_offer", "draft"), *needed
+    )
+    found: dict[UUID | None, Request] = {}
+    for offer in await session.fetch(reading, ids=set(deal_ids)):
+        request = found.setdefault(offer.deal_id, Request(offer.deal_id, leg, session.now))
         if offer.state is OfferState.DRAFT:
             request.draft = offer
         else:
-            request.state = offer.request_state(offer.state_at(now))
-            request.latest_offer = offer if offer.id else None
-    return request
+            request._latest = offer
+    return list(map(found.get, deal_ids))
 
 
 async def next_deadlines(session: Session, deal_ids: Ids) -> list[datetime | None]:

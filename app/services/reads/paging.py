@@ -17,7 +17,8 @@ from sqlalchemy import (
     true,
 )
 
-from app.db.statements import IDS, Condition, Row, Statement, among, as_tuple, row_builder
+from app.db.selections import EVERYTHING, Selection, below
+from app.db.statements import IDS, Condition, Row, Statement, among, as_tuple
 from app.domain.limits import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from app.domain.refusals import invalid
 from app.policies.views import Guarded, View
@@ -30,6 +31,8 @@ from app.services.sessions import Session
 class PageRequest:
     first: int | None = None
     after: str | None = None
+    # What is used of the page.
+    selection: Selection = EVERYTHING
 
     @property
     def size(self) -> int:
@@ -109,11 +112,11 @@ class Pager(Generic[Row]):
         self._kinds = (*map(type, first.mark), *kinds)
 
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
-        size, start = request.size, self._start(request)
+        size, start = request.size, self.start(request)
         rows: list[tuple[Any, ...]] = []
         resumed = [start if start and each.holds(start) else None for each in self._stretches]
         for at in range(resumed.index(start), len(resumed)):
-            rows += await self._fetch(session, self._stretches[at], resumed[at], size, values)
+            rows += await self._fetch(session, self._stretches[at], resumed[at], request, values)
             if len(rows) > size:
                 break
         return self._page(rows, request, self._counter(session, values), None)
@@ -125,12 +128,13 @@ class Pager(Generic[Row]):
         values = {"ids": set(parent_ids)}
         rows: dict[UUID, list[tuple[Any, ...]]] = {id: [] for id in parent_ids}
         (stretch,) = self._stretches
-        for row in await self._fetch(session, stretch, self._start(request), request.size, values):
-            rows[row[2]].append(row)
+        found = await self._fetch(session, stretch, self.start(request), request, values)
+        for row, keys in found:
+            rows[keys[-1]].append((row, keys[:-1]))
         count = self._counter(session, values)
         return [self._page(rows[id], request, count, id) for id in parent_ids]
 
-    def _start(self, request: PageRequest) -> tuple[Any, ...] | None:
+    def start(self, request: PageRequest) -> tuple[Any, ...] | None:
         if request.after is None:
             return None
         start = cursors.decode(request.after, self._order, self._kinds)
@@ -172,28 +176,25 @@ class Pager(Generic[Row]):
         session: Session,
         stretch: Stretch,
         start: tuple[Any, ...] | None,
-        size: int,
+        request: PageRequest,
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
-        compiled = _compiled(self, stretch, start is not None, size)
+        compiled = _compiled(self, stretch, start is not None, request.size)
+        compiled = compiled.narrowed(below(request.selection, "nodes", "edges.node"))
         after = {f"after_{at}": key for at, key in enumerate(start or ())}
-        return await session.fetch(compiled, **values, **after)
+        rows = await session.fetch(compiled, **values, **after)
+        return [(row, stretch.mark + keys) for row, keys in rows] if stretch.mark else rows
 
-    def compile(self, stretch: Stretch, resumed: bool, size: int) -> Statement[tuple[Any, ...]]:
+    def compile(self, stretch: Stretch, resumed: bool, size: int) -> Statement[Any]:
         rows = self._view.rows(self._row_class).where(*self._filters)
         rows, keys = stretch.order(rows, self._descending, resumed)
-        width = len(rows.selected_columns)
         labelled = [key.label(f"key_{at}") for at, key in enumerate(keys)]
         # A constant limit lets a generic plan see that walking an index will do.
         rows = rows.add_columns(*labelled).limit(size + 1)
-        build, mark, end = row_builder(self._row_class), stretch.mark, width + len(keys)
-
-        def make(*columns: Any) -> tuple[Any, ...]:
-            return build(*columns[:width]), mark + columns[width:end], *columns[end:]
-
         # A sieve leaves the planner no choice that depends on the values.
         replanned = self._replanned and not stretch.sieve
-        return Statement(self._for_each_parent(rows, len(keys)), make, replanned=replanned)
+        clause, beside = self._for_each_parent(rows, len(keys)), len(keys) + bool(self._parent)
+        return Statement(clause, self._row_class, replanned=replanned, beside=beside)
 
     def _for_each_parent(self, rows: Select[*tuple[Any, ...]], key_count: int) -> Any:
         if self._parent is None:

@@ -10,7 +10,8 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
-from app.db.statements import among, as_tuple, statement
+from app.db.selections import EVERYTHING, Selection
+from app.db.statements import among, as_tuple, field_names, statement
 from app.domain.dossier import Permission
 from app.domain.lines import PlayerExchange
 from app.domain.money import Money, money_or_none
@@ -96,8 +97,10 @@ def _by_ids(viewer: Viewer) -> ClauseElement:
     return rows_among(people.people(viewer), ProfessionalRow)
 
 
-async def by_ids(session: Session, ids: Ids) -> list[ProfessionalRow | None]:
-    return await one_each(session, _by_ids(session.viewer), ids)
+async def by_ids(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[ProfessionalRow | None]:
+    return await one_each(session, _by_ids(session.viewer), ids, selection)
 
 
 @statement(ProfessionalRow)
@@ -105,14 +108,25 @@ def _names() -> ClauseElement:
     return rows_among(people.names(), Name)
 
 
-async def names(session: Session, ids: Ids) -> list[ProfessionalRow | None]:
+async def names(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[ProfessionalRow | None]:
     """Only for ids read from a deal, a mandate or an own listing that the viewer sees."""
-    return await one_each(session, _names(), ids)
+    return await one_each(session, _names(), ids, selection)
 
 
-async def at_least_named(session: Session, ids: Ids) -> list[ProfessionalRow | None]:
+_NAME_FIELDS = frozenset(field_names(Name))
+
+
+async def at_least_named(
+    session: Session, ids: Ids, selection: Selection = EVERYTHING
+) -> list[ProfessionalRow | None]:
     """As `names`, with whatever else the viewer sees of each."""
-    seen = await by_ids(session, ids)
+    if selection <= _NAME_FIELDS:
+        return await names(session, ids, selection)
+    seen = await by_ids(session, ids, selection)
+    if all(seen):
+        return seen
     named = await names(session, [None if row else id for id, row in zip(ids, seen, strict=True)])
     return [row or name for row, name in zip(seen, named, strict=True)]
 
