@@ -1,10 +1,12 @@
 """The planning executor answers as graphql-core's own does."""
 
 import json
+from unittest.mock import patch
 
 import pytest
 from graphql import get_introspection_query
 
+from app.schema.execution import executor
 from tests.schema.operations import generate_query, nulls_explained, run_reference
 from tests.schema.toy import World, schema
 
@@ -14,9 +16,13 @@ LITERALS = {"number": ["1", "2", "5"], "first": ["1", "2"], "word": ['"play"']}
 async def answers(seed, **world):
     query, variables = generate_query(schema, seed, LITERALS)
     ours = await schema.execute(query, variables, World(seed, **world))
+    with patch.multiple(executor, TIMES_BEFORE_A_BUILDER=0, NEW_BUILDERS_A_RUN=10_000):
+        built = await schema.execute(query, variables, World(seed, **world))
     theirs = await run_reference(schema, query, variables, World(seed, **world))
     # As text, so that the order of keys counts.
-    assert json.dumps(ours.data) == json.dumps(theirs.data), f"seed {seed}: {query}"
+    for each in (ours, built):
+        assert json.dumps(each.data) == json.dumps(theirs.data), f"seed {seed}: {query}"
+    assert places(built) == places(ours), f"seed {seed}: {query}"
     return ours, theirs
 
 

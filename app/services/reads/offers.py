@@ -11,6 +11,7 @@ from sqlalchemy import ClauseElement
 
 from app.db.selections import EVERYTHING, Selection, below
 from app.db.statements import Row, statement
+from app.domain.calendar import NEVER
 from app.domain.differences import Change, changes
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.words import Leg
@@ -25,14 +26,15 @@ from app.services.sessions import Session
 class Request:
     deal_id: UUID
     leg: Leg
-    now: datetime
+    now: datetime = NEVER
     # It has no id where only the leg's state is seen.
     _latest: Offer | None = None
     draft: Offer | None = None
 
     @property
     def state(self) -> RequestState | None:
-        return self._latest and self._latest.request_state(self._latest.state_at(self.now))
+        latest = self._latest
+        return latest.request_state(latest.state_at(self.now)) if latest else None
 
     @property
     def latest_offer(self) -> Offer | None:

@@ -1,0 +1,62 @@
+"""A read fetches only the columns that the answer uses, and answers as if it had them all."""
+
+import graphql
+import pytest
+
+from app.db.database import Database
+from app.schema.root import schema
+from app.services.sessions import Caller, open_session
+from tests.schema.operations import run_reference
+from tests.support.market import accept_both_legs, bid, fee
+
+PLACES = {
+    "Professional": 'professional(id: "%(player)s") { %(field)s }',
+    "Listing": "listings { edges { node { %(field)s } } }",
+    "Club": "listings { nodes { club { %(field)s } } }",
+    "Deal": "deals { nodes { %(field)s } }",
+    "Request": "deals { nodes { clubLeg { %(field)s } personalLeg { %(field)s } } }",
+    "Offer": "deals { nodes { clubLeg { latestOffer { %(field)s } draft { %(field)s } } } }",
+}
+
+
+def fields_alone(type_name):
+    for name, field in schema._schema.type_map[type_name].fields.items():
+        if not any(map(graphql.is_required_argument, field.args.values())):
+            is_leaf = graphql.is_leaf_type(graphql.get_named_type(field.type))
+            yield name if is_leaf else f"{name} {{ __typename }}"
+
+
+async def test_each_field_alone_answers_as_it_does_from_whole_rows(
+    platform, seller, buyer, rival, player, listing
+):
+    offer = await bid(rival, player, listing_id=listing)
+    await seller.offer_counter(offer_id=offer, terms=fee(), draft=True)
+    await accept_both_legs(seller, buyer, player)
+    session = await open_session(platform, Caller(seller.token))
+    for type_name, place in PLACES.items():
+        for field in fields_alone(type_name):
+            query = "{ " + place % {"player": player.id, "field": field} + " }"
+            narrow = await schema.execute(query, {}, session)
+            whole = await run_reference(schema, query, {}, session)
+            assert narrow.errors is whole.errors is None, query
+            assert narrow.data == whole.data, query
+
+
+@pytest.mark.parametrize(
+    ("selection", "columns"),
+    [("name", 2), ("marketValue { amount }", 3), ("a: name b: name club { __typename }", 3)],
+)
+async def test_a_person_is_read_with_his_id_and_the_columns_used(
+    monkeypatch, seller, player, selection, columns
+):
+    read, fetch = [], Database.fetch
+
+    async def note(db, statement, values):
+        rows = await fetch(db, statement, values)
+        read.extend(row for row in rows if type(row).__name__ == "ProfessionalRow")
+        return rows
+
+    monkeypatch.setattr(Database, "fetch", note)
+    await seller.professional(player, selection)
+    (row,) = read
+    assert sum(hasattr(row, name) for name in row.__dataclass_fields__) == columns
