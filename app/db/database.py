@@ -18,6 +18,7 @@ _DEADLOCK_ATTEMPTS = 3
 # The costs are those of pages in memory, where a search's are.
 _REPLANNING = """SET LOCAL plan_cache_mode = force_custom_plan;
     SET LOCAL seq_page_cost = 0.1; SET LOCAL random_page_cost = 0.1"""
+_SNAPSHOT = {"isolation": "repeatable_read", "readonly": True}
 _UNAVAILABLE = "The database cannot be reached just now; try again."
 _LOST = "The database was lost during this change; check whether it was made."
 
@@ -57,9 +58,9 @@ class Database:
         self._pool, self.direct_url = pool, direct_url
 
     @property
-    def connections(self) -> tuple[int, int]:
-        """How many are in use, and how many callers are waiting for one."""
-        return self._pool.in_use, self._pool.waiting
+    def connections(self) -> tuple[int, int, int]:
+        """How many are allowed, how many are in use, and how many callers wait for one."""
+        return self._pool.pooling.size, self._pool.in_use, self._pool.waiting
 
     async def fetch(self, statement: Statement[Row], values: Values) -> list[Row]:
         """Borrows a connection for this one statement."""
@@ -76,6 +77,17 @@ class Database:
         async with self._pool.acquire() as connection, transaction(connection):
             await connection.execute(_REPLANNING)
             return await connection.fetch(sql, *arguments)
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[Transaction]:
+        """For reads that must all see the database as the first of them does."""
+        try:
+            async with self._pool.acquire() as connection, transaction(connection, **_SNAPSHOT):
+                yield Transaction(connection)
+        except asyncpg.QueryCanceledError as error:
+            raise StatementTimedOut from error
+        except OUTAGES as error:
+            raise DatabaseUnavailable(_UNAVAILABLE) from error
 
     async def transact(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
         """Commits the work, or rolls it back if it raises. A deadlock runs it again."""

@@ -78,9 +78,9 @@ class Pool:
 
 
 @asynccontextmanager
-async def transaction(connection: Any) -> AsyncIterator[None]:
+async def transaction(connection: Any, **mode: Any) -> AsyncIterator[None]:
     """As asyncpg's, but a rollback that finds no connection does not hide what caused it."""
-    begun = connection.transaction()
+    begun = connection.transaction(**mode)
     await begun.start()
     try:
         yield
