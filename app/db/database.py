@@ -109,9 +109,17 @@ class Database:
                     raise
                 raise DatabaseUnavailable(outage) from error
 
+    async def notify(self, channel: str, payloads: Sequence[str]) -> None:
+        await self._send(
+            "SELECT pg_notify($1, each) FROM unnest($2::text[]) each", channel, payloads
+        )
+
     async def ping(self) -> None:
+        await self._send("SELECT 1")
+
+    async def _send(self, sql: str, *arguments: Any) -> None:
         try:
-            await self._pool.fetch("SELECT 1")
+            await self._pool.fetch(sql, *arguments)
         except OUTAGES as error:
             raise DatabaseUnavailable(_UNAVAILABLE) from error
 

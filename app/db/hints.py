@@ -9,12 +9,9 @@ from typing import Any
 from uuid import UUID
 
 import asyncpg
-from sqlalchemy import ClauseElement, Text, bindparam, func, select
 
-from app.db.columns import Texts
-from app.db.database import Database, StatementTimedOut
+from app.db.database import Database
 from app.db.pool import CONNECT_SECONDS
-from app.db.statements import as_tuple, statement
 from app.errors import DatabaseUnavailable
 
 LISTENER_NAME = "mercato-listener"
@@ -27,12 +24,6 @@ _GATHER_SECONDS = 0.01
 _RECONNECT_SECONDS = 0.5
 _PING_SECONDS = 10
 _log = logging.getLogger(__name__)
-
-
-@statement(as_tuple)
-def _notifying() -> ClauseElement:
-    payload = func.unnest(bindparam("payloads", type_=Texts)).column_valued()
-    return select(func.pg_notify(_CHANNEL, payload).cast(Text))
 
 
 class Hints:
@@ -58,8 +49,8 @@ class Hints:
                 for at in range(0, len(parties), _PARTIES_IN_A_HINT)
             ]
             try:
-                with suppress(DatabaseUnavailable, StatementTimedOut):
-                    await self._db.fetch(_notifying(), {"payloads": payloads})
+                with suppress(DatabaseUnavailable):
+                    await self._db.notify(_CHANNEL, payloads)
             except Exception as error:
                 _log.warning("Other servers could not be told of new events: %r", error)
             await asyncio.sleep(_GATHER_SECONDS)

@@ -118,6 +118,12 @@ class BoundedWebSocket(_CutsOffWhenStalled, WebSocketsSansIOProtocol):
             if not self.transport.is_closing():
                 super().data_received(piece)
 
+    def start_keepalive(self) -> None:
+        # The handshake is over, and its headers would be a tenth of an idle subscriber's memory.
+        self.request.headers.clear()
+        self.response.headers.clear()
+        super().start_keepalive()
+
     def handle_ping(self) -> None:
         if self.writable.is_set():
             super().handle_ping()

@@ -4,7 +4,7 @@ import argparse
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -32,6 +32,7 @@ from benchmarks.subscribers.clubs import add_clubs, add_player
 
 _SERVERS = 2
 _PATIENCE_SECONDS = 90
+_SILENCE_SECONDS = 15
 
 
 def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -63,12 +64,13 @@ async def _set_going(
 
 
 async def _catch_up(parties: Parties, stored: Stored) -> None:
-    """Whoever is still behind in the end is reported by the checks."""
-    with suppress(TimeoutError):
-        async with asyncio.timeout(_PATIENCE_SECONDS / 3):
-            for each in parties.subscribers:
-                while len(each.events) < len(stored.events[each.party]):
-                    await asyncio.sleep(0.02)
+    """Waits for as long as events keep coming. The checks report whoever is still behind."""
+    due = sum(len(stored.events[each.party]) for each in parties.subscribers)
+    delivered, moved_at = 0, monotonic()
+    while delivered < due and monotonic() < moved_at + _SILENCE_SECONDS:
+        await asyncio.sleep(0.05)
+        if delivered < (delivered := sum(len(each.events) for each in parties.subscribers)):
+            moved_at = monotonic()
 
 
 async def _drill(
@@ -90,8 +92,10 @@ async def _drill(
             done[name] += 1
         async with asyncio.timeout(_PATIENCE_SECONDS):
             await parties.finish()
-            stored = await Stored.read(url)
-            await _catch_up(parties, stored)
+        stored, ended = await Stored.read(url), monotonic()
+        await _catch_up(parties, stored)
+        caught_up = monotonic()
+        async with asyncio.timeout(_PATIENCE_SECONDS):
             statuses = await asyncio.gather(*(server.stop() for server in fleet.up))
 
     mutations, subscribers = parties.mutations, parties.subscribers
@@ -112,7 +116,8 @@ async def _drill(
         ),
         "events delivered, each once and in order": sum(len(each.events) for each in subscribers),
         "subscriptions resumed": sum(each.connections - 1 for each in subscribers),
-        "seconds": round(monotonic() - began),
+        "seconds of faults": round(ended - began),
+        "seconds more until every subscriber had caught up": round(caught_up - ended),
     }
 
 
