@@ -30,6 +30,8 @@ async def mutate(
         if earlier := await retries.replay(session):
             return earlier
         raise
+    finally:
+        session.dossiers = None
 
 
 async def transact(session: Session, work: Callable[[Transaction], Awaitable[Outcome]]) -> Outcome:

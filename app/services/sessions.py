@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
 from app.db.database import Transaction
 from app.db.statements import ID, Row, Statement, statement
+from app.domain.dossier import Dossier
 from app.domain.language import Language
 from app.domain.parties import Actor, Tier
 from app.policies.accounts import VALID_CREDENTIALS
@@ -31,6 +33,13 @@ class Caller:
     retry_key: str | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class LoadedDossiers:
+    reader: Actor | None
+    holding: set[UUID]
+    dossiers: list[Dossier]
+
+
 @dataclass(slots=True)
 class Session:
     platform: Platform
@@ -42,6 +51,8 @@ class Session:
     # Under an idempotency key: a digest of each mutation so far.
     contents: list[bytes] = field(default_factory=list)
     transaction: Transaction | None = None
+    # The last that a field read, for the next. Each mutation and event starts afresh.
+    dossiers: LoadedDossiers | None = None
 
     @property
     def language(self) -> Language:
@@ -63,7 +74,7 @@ class Session:
 
     def within(self, transaction: Transaction) -> "Session":
         """For reads inside a use case, which would otherwise wait for a second connection."""
-        return replace(self, transaction=transaction)
+        return replace(self, transaction=transaction, dossiers=None)
 
     def read_clock(self) -> datetime:
         self.now = self.platform.clock()

@@ -54,7 +54,10 @@ async def _events_after(
                 while batch:
                     event = batch.pop()
                     bookmark.cursor = event.cursor
-                    yield event
+                    try:
+                        yield event
+                    finally:
+                        session.dossiers = None
                     watcher.read_up_to = event.number
                     if monotonic() - read_at > _FRESH_SECONDS:
                         break

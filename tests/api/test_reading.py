@@ -1,6 +1,8 @@
 """Reads cost the same number of statements however many rows they return, and never write."""
 
+from app.domain.parties import Role
 from app.schema.root import schema
+from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Caller, open_session
 from tests.schema.operations import generate_query, run_reference
 from tests.support.client import SERVED
@@ -21,7 +23,9 @@ async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buy
     fetch, statements = market.platform.db.fetch, []
 
     async def counted(statement, values):
-        statements.append(statement)
+        # The last mutation's hint to other servers may go out during a read.
+        if "pg_notify" not in statement.sql:
+            statements.append(statement)
         return await fetch(statement, values)
 
     async def cost():
@@ -39,6 +43,34 @@ async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buy
         await add_deal(market, seller, buyer)
     assert await cost() == with_one
     assert len(await buyer.inbox()) == 50
+
+
+async def test_the_fields_that_ask_the_rules_share_one_reading_of_the_dossiers(
+    market, monkeypatch, seller, buyer
+):
+    await add_deal(market, seller, buyer)
+    fetch, statements = market.platform.db.fetch, []
+
+    async def counted(statement, values):
+        statements.append(statement)
+        return await fetch(statement, values)
+
+    monkeypatch.setattr(market.platform.db, "fetch", counted)
+    leg = "{ actions latestOffer { actions } }"
+    await buyer.query(f"{{ deals {{ nodes {{ actions clubLeg {leg} personalLeg {leg} }} }} }}")
+    assert statements.count(dossiers_for(Role.OWNER)) == 1
+
+
+async def test_each_mutation_of_an_operation_shows_the_actions_that_it_leaves(buyer, player):
+    deal_id = (await bid(buyer, player)).deal.id
+    both = await buyer.query(
+        """mutation($id: ID!) {
+            first: legRefer(dealId: $id, leg: CLUB) { deal { actions } }
+            second: dealWithdraw(dealId: $id, reason: "No.") { deal { actions } } }""",
+        id=deal_id,
+    )
+    assert "WITHDRAW" in both.first.deal.actions
+    assert "WITHDRAW" not in both.second.deal.actions
 
 
 async def test_ten_root_fields_share_one_request(anonymous, seller):

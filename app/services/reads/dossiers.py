@@ -26,7 +26,7 @@ from app.services.reads import deals, journal
 from app.services.reads.deals import DealRow
 from app.services.reads.offers import Request
 from app.services.reads.professionals import ProfessionalRow, exchanged_players_clubs
-from app.services.sessions import Session
+from app.services.sessions import LoadedDossiers, Session
 
 Action = TypeVar("Action")
 
@@ -73,14 +73,26 @@ async def settled(
     return {dossier.person.id: dossier for dossier in dossiers}
 
 
+async def _round_deals(
+    session: Session, rows: Sequence[DealRow], wanted: set[UUID]
+) -> list[Dossier]:
+    """The fields of a deal, its legs and its offers share these, so nothing may change them."""
+    last = session.dossiers
+    if last and last.reader == session.actor and wanted <= last.holding:
+        return last.dossiers
+    found = list((await settled(session, [row.professional_id for row in rows], wanted)).values())
+    offer_ids = {offer.id for each in found for deal in each.deals for offer in deal.offers}
+    session.dossiers = LoadedDossiers(session.actor, wanted | offer_ids, found)
+    return found
+
+
 async def _participants(
     session: Session, rows: Sequence[DealRow], offer_ids: Collection[UUID] = ()
 ) -> dict[UUID, Participant | None]:
     actor, ids = session.actor, {row.id for row in rows}
-    found = await settled(session, [row.professional_id for row in rows], {*ids, *offer_ids})
     return {
         deal.id: participant_in(dossier, deal, actor)
-        for dossier in found.values()
+        for dossier in await _round_deals(session, rows, {*ids, *offer_ids})
         for deal in dossier.deals
         if actor and deal.id in ids
     }
