@@ -2,16 +2,26 @@
 
 from functools import cache
 
-from sqlalchemy import and_, false, or_, true
+from sqlalchemy import and_, false, func, or_, select, true
 
 from app.db import tables
+from app.db.statements import NOW, Condition, among
 from app.domain.parties import NEGOTIATING_ROLES, Role, Tier
-from app.policies.audiences import is_himself, is_insider
+from app.policies.audiences import is_himself
 from app.policies.holders import contract, person, with_holders
 from app.policies.views import PARTY, Guarded, View, Viewer, shown, tier_reaches
 
 _DATES = ("starts_on", "ends_on")
 _PAY = ("salary_amount", "salary_currency", "release_amount", "release_currency")
+
+
+def _holds_him(viewer: Viewer) -> Condition:
+    """A test of the request's own columns, so that their indexes serve."""
+    request, tenure = tables.contract_request, tables.tenure
+    if viewer not in NEGOTIATING_ROLES:
+        return is_himself(viewer, request.c.professional_id)
+    held = select(tenure.c.id).where(tenure.c.club_id == PARTY, tenure.c.until_at > NOW)
+    return among(request.c.tenure_id, func.array(held.scalar_subquery()))
 
 
 @cache
@@ -22,7 +32,7 @@ def contract_requests(viewer: Viewer) -> View:
     is_admin = true() if viewer is Role.ADMIN else false()
     is_party = or_(asks, is_himself(viewer))
     dates = and_(tier_reaches(viewer, Tier.SPORTING), or_(is_party, is_admin))
-    concerned = false() if viewer is Role.SCOUT else or_(asks, is_admin, is_insider(viewer))
+    concerned = or_(asks, is_admin, _holds_him(viewer))
     return View(
         with_holders(request.join(person)),
         shown(request, "id", "professional_id", "club_id", "asked_at")

@@ -28,7 +28,7 @@ from app.domain.negotiation.progress import DealBox
 from app.domain.parties import Role, Tier
 from app.domain.words import DealType, Leg, Side
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, shown, tier_reaches
+from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, likely, shown, tier_reaches
 
 _deal, _offer, _place, _mandate = tables.deal, tables.offer, tables.place, tables.mandate
 
@@ -70,6 +70,7 @@ def reads_leg(viewer: Viewer, leg: ColumnElement[Leg]) -> Condition:
 
 
 _CLUB_LEG, _PERSONAL_LEG = (literal_column(f"'{leg}'", _offer.c.leg.type) for leg in Leg)
+_owes_work = _place.c.owes_until > NOW
 _reads_club_leg = _place.c.club_sight == Sight.FULL.value
 _reads_personal_leg = _place.c.personal_sight == Sight.FULL.value
 
@@ -108,7 +109,7 @@ def deals(viewer: Viewer) -> View:
     )
     # The club that a free move leaves has its notice and the club leg, and nothing else.
     concerned = _place.c.personal_sight != Sight.NONE.value
-    box = case((_place.c.owes_until > NOW, DealBox.WORK_OWED.value), else_=_place.c.box)
+    box = case((_owes_work, DealBox.WORK_OWED.value), else_=_place.c.box)
     reads_pay = and_(_reads_personal_leg, tier_reaches(viewer, Tier.FULL))
     person_reached = has_reached_person(_deal)
     discloser = case(
@@ -144,7 +145,18 @@ def deals(viewer: Viewer) -> View:
         "agent_id": Guarded(_agent_id(), concerned),
         "person_has_seat": Guarded(has_seat.correlate(_deal).scalar_subquery(), person_reached),
     }
-    return View(_place.join(_deal), fields, is_own_place(viewer))
+    # Every place has its deal. PostgreSQL drops an outer join that a count does not need.
+    return View(_place.outerjoin(_deal), fields, is_own_place(viewer))
+
+
+def is_in_box(box: DealBox) -> Condition:
+    """The `box` of `deals`, in the words that the indexes know. A draft is in two boxes."""
+    if box is DealBox.DRAFTS:
+        return _place.c.has_draft
+    if box is DealBox.WORK_OWED:
+        return _owes_work
+    rests = _place.c.box == box.value
+    return and_(rests, likely(_owes_work.is_not(True))) if box is DealBox.WAITING else rests
 
 
 _is_sent = _offer.c.number.is_not(None)

@@ -5,7 +5,7 @@ from functools import cache
 from sqlalchemy import and_, false, func, or_, select, true
 
 from app.db import tables
-from app.db.statements import Condition, among
+from app.db.statements import NOW, Condition, among
 from app.domain.parties import NEGOTIATING_ROLES, Role
 from app.domain.people import ProfileType
 from app.domain.strategy import LEAST_TIER, DataType
@@ -113,7 +113,11 @@ def people_with_asking(viewer: Viewer) -> View:
 def squads(viewer: Viewer) -> View:
     """People by `squad_id`. During a loan he is in two."""
     held = tables.tenure.alias("held")
-    members = held.join(person, and_(person.c.id == held.c.professional_id, holders.holds(held)))
+    # Implied by `holds`, but it is what keeps the index off those who have left.
+    stays = held.c.until_at > NOW
+    members = held.join(
+        person, and_(person.c.id == held.c.professional_id, stays, holders.holds(held))
+    )
     squad = {"squad_id": Guarded(held.c.club_id)}
     return View(with_holders(members), fields(viewer) | squad, sees_profile(viewer))
 

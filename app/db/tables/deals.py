@@ -33,8 +33,8 @@ deal = Table(
     metadata,
     key(),
     link("professional_id", "professional", index=True),
-    link("owning_club_id", "club", optional=True),
-    link("acquiring_club_id", "club"),
+    link("owning_club_id", "club", optional=True, index=True),
+    link("acquiring_club_id", "club", index=True),
     required("opened_by", Choice(Side)),
     required("route", Choice(Route)),
     required("season", Text),
@@ -90,6 +90,7 @@ deal = Table(
     Index(None, "due_at", postgresql_where="due_at IS NOT NULL"),
     Index(None, "invited_club_id", postgresql_where="invited_club_id IS NOT NULL"),
     Index(None, "need_id", postgresql_where="need_id IS NOT NULL"),
+    Index("agreed_deals", "acquiring_club_id", postgresql_where="stage = 'AGREED'"),
     Index("disclosing_deals", "professional_id", postgresql_where="disclosed <> '{}'"),
     ExcludeConstraint(
         ("professional_id", "="),
@@ -148,5 +149,13 @@ place = Table(
     Column("personal_arbitrator_id", Uuid),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
+    *(
+        Index(name, "party_id", *box, "updated_at", "deal_id", postgresql_where=condition)
+        for name, box, condition in (
+            ("places_in_live_deals", ["box"], "box <> 'FINISHED'"),
+            ("places_that_owe_work", [], "owes_until IS NOT NULL"),
+            ("places_with_drafts", [], "has_draft"),
+        )
+    ),
     Index(None, "party_id", "on_record_at", "deal_id", postgresql_where="on_record_at IS NOT NULL"),
 )

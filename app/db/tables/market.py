@@ -108,6 +108,7 @@ club = Table(
     Index(None, "sort_name", "id"),
     Index(None, "country", postgresql_include=["id"]),
     Index(None, "competition_id"),
+    Index(None, "merged_into", postgresql_where="merged_into IS NOT NULL"),
     Index("clubs_that_list_in_public", "id", postgresql_where="listing_audience = 'PUBLIC'"),
 )
 
@@ -153,7 +154,7 @@ tenure = Table(
     metadata,
     key(),
     link("professional_id", "professional", index=True),
-    link("club_id", "club", index=True),
+    link("club_id", "club"),
     flag("is_loan"),
     required("season", Text),
     Column("starts_on", Date),
@@ -171,7 +172,14 @@ tenure = Table(
     link("followed_by", "deal", optional=True),
     Column("signed_ends_on", Date),
     required("end_asked_by", Choices(Side), server_default="{}"),
+    Index(None, "club_id", "until_at"),
     Index(None, "ends_on", "professional_id"),
+    Index(
+        None,
+        "release_disclosed_to",
+        postgresql_using="gin",
+        postgresql_where="release_disclosed_to <> '{}'",
+    ),
     Index(None, "salary_amount", postgresql_where="salary_amount IS NOT NULL"),
     Index("loans", "professional_id", postgresql_where="is_loan"),
     ExcludeConstraint(
@@ -191,9 +199,9 @@ contract_request = Table(
     metadata,
     key(),
     link("professional_id", "professional", index=True),
-    link("club_id", "club"),
+    link("club_id", "club", index=True),
     # No foreign key: a request simply lapses when that contract is gone.
-    Column("tenure_id", Uuid),
+    Column("tenure_id", Uuid, index=True),
     required("asked_at", Instant),
     Column("starts_on", Date),
     Column("ends_on", Date),
@@ -201,6 +209,7 @@ contract_request = Table(
     Column("salary_currency", Text),
     Column("release_amount", Numeric),
     Column("release_currency", Text),
+    Index(None, "asked_at", "id"),
 )
 
 past_transfer = Table(
@@ -211,7 +220,7 @@ past_transfer = Table(
     required("moved_on", Date),
     required("season", Text),
     link("from_club_id", "club", optional=True, index=True),
-    link("to_club_id", "club", optional=True),
+    link("to_club_id", "club", optional=True, index=True),
     Column("from_club_name", Text),
     Column("to_club_name", Text),
     Column("fee_amount", Numeric),
@@ -278,4 +287,5 @@ permission = Table(
     required("club_ids", Ids),
     Column("ends_on", Date),
     Column("revoked_at", Instant),
+    Index(None, "club_ids", postgresql_using="gin", postgresql_where="club_ids <> '{}'"),
 )

@@ -12,15 +12,17 @@ from sqlalchemy import (
     bindparam,
     exists,
     func,
+    literal_column,
     or_,
     select,
     update,
 )
+from sqlalchemy.dialects.postgresql import array
 
 from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import update_row
-from app.db.statements import ID, NOW, Statement, among, as_tuple, only, statement
+from app.db.statements import ID, NOW, Statement, as_tuple, only, statement
 from app.domain.accounts import check_mergeable
 from app.domain.parties import Actor, Role
 from app.policies.authority import check_admin
@@ -76,7 +78,9 @@ def _moves() -> Iterator[Update]:
     yield _repointing(tables.club.c.merged_into)
     for column in (tables.permission.c.club_ids, tables.tenure.c.release_disclosed_to):
         replaced = func.array_replace(column, ID, _INTO)
-        yield update(column.table).where(among(ID, column)).values({column.name: replaced})
+        # In the words that the index knows.
+        names_it = column != literal_column("'{}'"), column.bool_op("@>")(array([ID]))
+        yield update(column.table).where(*names_it).values({column.name: replaced})
 
 
 async def merge(session: Session, duplicate_id: UUID, into_id: UUID) -> Outcome:

@@ -87,7 +87,7 @@ async def as_candidates(session: Session, dossiers: Collection[Dossier]) -> list
 @unless_read_only
 async def need_actions(session: Session, rows: Sequence[Need]) -> list[list[NeedAction]]:
     actor = session.actor
-    ids = await own_people.represented(session)
+    ids = await own_people.nominable(session)
     dossiers = await settled(session, ids, set()) if ids else {}
     represented = await as_candidates(session, dossiers.values())
     rates = await exchange.rates_for(session, *(row.criteria for row in rows)) if ids else []

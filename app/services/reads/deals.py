@@ -13,7 +13,7 @@ from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route
 from app.domain.negotiation.progress import DealBox
 from app.domain.strategy import DataType
 from app.domain.words import DealType, Side
-from app.policies.deals import deals
+from app.policies.deals import deals, is_in_box
 from app.policies.views import Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
@@ -103,10 +103,8 @@ async def by_ids(
 def _pager(viewer: Viewer, box: DealBox | None, of_person: bool) -> Pager[DealRow]:
     view = deals(viewer)
     filters = [view.value("professional_id") == ID] if of_person else []
-    if box is DealBox.DRAFTS:
-        filters.append(view.value("has_draft"))
-    elif box:
-        filters.append(view.value("box") == box.value)
+    if box:
+        filters.append(is_in_box(box))
     keys = [view["updated_at"], view["id"]]
     return Pager(view, DealRow, "DEALS", keys, descending=True, filters=filters)
 

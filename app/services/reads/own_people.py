@@ -2,13 +2,15 @@
 
 from uuid import UUID
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, union
 
 from app.db.statements import only, statement
 from app.domain.limits import MAX_MATCHED_PEOPLE
 from app.domain.parties import CLUB_ROLES, Role
+from app.domain.words import DealType
+from app.policies.audiences import is_himself
 from app.policies.mandates import mandate_runs, mandates
-from app.policies.people import squads
+from app.policies.people import fitting_types, people, permissions, squads
 from app.policies.views import PARTY, Viewer
 from app.services.sessions import Session
 
@@ -24,6 +26,24 @@ async def represented(session: Session) -> list[UUID]:
     if actor and actor.role is Role.PROFESSIONAL:
         return [actor.party_id]
     return await session.fetch(_clients()) if session.viewer is Role.AGENT else []
+
+
+@statement(only)
+def _nominable(viewer: Viewer) -> ClauseElement:
+    view, granted = people(viewer), permissions(viewer)
+    permitted = granted.select(granted.value("professional_id")).where(
+        granted.value("revoked_at").is_(None), is_himself(viewer)
+    )
+    free = view.select(view.value("id")).where(
+        is_himself(viewer), fitting_types(viewer)[DealType.FREE]
+    )
+    return union(free, permitted)
+
+
+async def nominable(session: Session) -> list[UUID]:
+    """Those represented who might open talks. The rules decide, on these few dossiers."""
+    represents = session.viewer in (Role.AGENT, Role.PROFESSIONAL)
+    return await session.fetch(_nominable(session.viewer)) if represents else []
 
 
 @statement(only)
