@@ -1,0 +1,40 @@
+-- For each need, five alerts to its club of a listing, and five to agents and clubs of the need.
+CREATE TEMP TABLE listed AS
+SELECT row_number() OVER (ORDER BY listing.id) AS n, listing.id, professional_id, club_id, agent_id
+FROM listing JOIN mandate USING (professional_id) WHERE club_id IS NOT NULL AND withdrawn_at IS NULL;
+CREATE TEMP TABLE paired AS
+SELECT need.id AS need_id, need.club_id AS seeker_id,
+    1 + floor(random() * (SELECT count(*) FROM listed)) AS n
+FROM need, generate_series(1, 5) WHERE published_at IS NOT NULL AND NOT anonymous;
+
+INSERT INTO event (party_id, stream, number, type, at, professional_id, listing_id, need_id)
+SELECT party_id, 'MARKET', coalesce(head, 0) + row_number() OVER (PARTITION BY party_id), type, at,
+    professional_id, listing_id, need_id
+FROM today, paired JOIN listed USING (n), LATERAL (VALUES
+    (seeker_id, 'LISTING_MATCHED', listed.id),
+    (club_id, 'NEED_MATCHED', NULL),
+    (agent_id, 'NEED_MATCHED', NULL)
+) AS told (party_id, type, listing_id)
+LEFT JOIN (SELECT party_id, head FROM event_counter WHERE stream = 'MARKET') AS counter USING (party_id);
+
+DELETE FROM announcement;
+DELETE FROM outbox;
+
+-- History grows with the market, but no squad does: of a busy party's people with no live deal,
+-- all but 150 of a club's, and 50 of an agent's, have left.
+CREATE TEMP VIEW settled AS
+SELECT id AS professional_id FROM professional
+WHERE NOT EXISTS (SELECT FROM deal WHERE professional_id = professional.id AND stage IN ('DRAFT', 'OPEN', 'AGREED'));
+WITH busy AS (SELECT club_id FROM tenure WHERE until_at > (SELECT at FROM today) GROUP BY club_id HAVING count(*) > 150),
+held AS (
+    SELECT id, row_number() OVER (PARTITION BY club_id ORDER BY id) AS n
+    FROM today, tenure JOIN busy USING (club_id) JOIN settled USING (professional_id)
+    WHERE from_at < at AND until_at > at
+)
+UPDATE tenure SET until_at = at, ends_on = day FROM held, today WHERE held.id = tenure.id AND n > 150;
+WITH busy AS (SELECT agent_id FROM mandate GROUP BY agent_id HAVING count(*) > 50),
+clients AS (
+    SELECT id, row_number() OVER (PARTITION BY agent_id ORDER BY confirmed_at, id) AS n
+    FROM mandate JOIN busy USING (agent_id) JOIN settled USING (professional_id)
+)
+UPDATE mandate SET until_at = at FROM clients, today WHERE clients.id = mandate.id AND n > 50;
