@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, fields
+from datetime import date
 from enum import StrEnum
 from functools import cache
 from typing import Any
@@ -12,8 +13,8 @@ from sqlalchemy import Dialect, Text, TypeDecorator, Uuid
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from app.domain.lines import LINE_KINDS, Line
-from app.domain.payments import Move
 from app.domain.terms import Solidarity, Terms
+from app.domain.words import DealType
 
 Convert = Callable[[Any], Any]
 
@@ -43,7 +44,7 @@ class Choice(Converted):
         self.choices = choices
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Convert:
-        return dict(self.choices.__members__).get
+        return {each.value: each for each in self.choices}.get
 
 
 class Choices(Converted):
@@ -114,18 +115,21 @@ class TermsDocument(Converted):
 
     def from_stored(self, value: Any) -> Any:
         stored = orjson.loads(value)
-        move = _adapter(Move).validate_python(stored)
-        lines: list[Line] = [
-            _adapter(LINE_KINDS[key]).validate_python(content)
-            for line in stored["lines"]
-            for key, content in line.items()
-        ]
+        starts_on, ends_on = stored["starts_on"], stored["ends_on"]
         return Terms(
-            move.deal_type,
-            move.currency,
-            move.starts_on,
-            move.ends_on,
-            tuple(lines),
+            _DEAL_TYPES[stored["deal_type"]],
+            stored["currency"],
+            starts_on and date.fromisoformat(starts_on),
+            ends_on and date.fromisoformat(ends_on),
+            tuple([_line_reader(key)(line[key]) for line in stored["lines"] for key in line]),
             tuple(stored["conditions"]),
-            Solidarity(stored.get("solidarity", Solidarity.INCLUDED)),
+            _SOLIDARITIES[stored.get("solidarity", "INCLUDED")],
         )
+
+
+_DEAL_TYPES, _SOLIDARITIES = dict(DealType.__members__), dict(Solidarity.__members__)
+
+
+@cache
+def _line_reader(key: str) -> Callable[[Any], Line]:
+    return _adapter(LINE_KINDS[key]).validator.validate_python

@@ -1,7 +1,7 @@
 """One process's pool of connections."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,6 +14,7 @@ from app.errors import DatabaseUnavailable
 
 CONNECT_SECONDS: float = 5
 QUEUE_SECONDS: float = 15
+_AT_HAND_SECONDS = 1
 OUTAGES = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -38,43 +39,100 @@ DEFAULT_POOLING = Pooling()
 
 
 class Pool:
-    def __init__(self, pool: Any, pooling: Pooling) -> None:
-        self._pool, self.pooling, self.waiting = pool, pooling, 0
+    """A connection that comes back sound stays at hand for a moment, because a turn through
+    asyncpg's pool costs more than a small statement. Any other goes back there to be cleaned.
+    """
 
-    @property
-    def in_use(self) -> int:
-        return int(self._pool.get_size() - self._pool.get_idle_size())
+    def __init__(self, pool: Any, pooling: Pooling) -> None:
+        self._pool, self.pooling, self.waiting, self.in_use = pool, pooling, 0, 0
+        self._places = asyncio.Semaphore(pooling.size)
+        self._at_hand: list[Any] = []
+        self._tidying: asyncio.Task[None] | None = None
 
     @asynccontextmanager
     async def acquire(self) -> AsyncIterator[Any]:
-        connection = await self._take()
+        connection, is_sound = await self._take(), False
         try:
             yield connection
+            is_sound = True
         finally:
-            await self._give_back(connection)
+            await self._give_back(connection, is_sound)
 
     async def fetch(self, sql: str, *arguments: Any) -> Any:
-        connection = await self._take()
+        if self.pooling.pgbouncer:
+            async with self.acquire() as connection, transaction(connection):
+                return await connection.fetch(sql, *arguments)
+        connection, records = await self._take(), None
         try:
-            if not self.pooling.pgbouncer:
-                return await connection.fetch(sql, *arguments)
-            async with transaction(connection):
-                return await connection.fetch(sql, *arguments)
+            records = await connection.fetch(sql, *arguments)
+            return records
         finally:
-            await self._give_back(connection)
+            await self._give_back(connection, records is not None)
+
+    async def close(self) -> None:
+        if self._tidying:
+            self._tidying.cancel()
+        await self._put_away()
+        await self._pool.close()
 
     async def _take(self) -> Any:
+        if self._places.locked():
+            await self._wait_for(self._places.acquire())
+        else:
+            await self._places.acquire()
+        try:
+            while self._at_hand and not _is_ready(self._at_hand[-1]):
+                await self._release(self._at_hand.pop())
+            connection = (
+                self._at_hand.pop() if self._at_hand else await self._wait_for(self._pool.acquire())
+            )
+        except BaseException:
+            self._places.release()
+            raise
+        self.in_use += 1
+        return connection
+
+    async def _wait_for(self, turn: Awaitable[Any]) -> Any:
         self.waiting += 1
         try:
             async with asyncio.timeout(QUEUE_SECONDS):
-                return await self._pool.acquire()
+                return await turn
         finally:
             self.waiting -= 1
 
-    async def _give_back(self, connection: Any) -> None:
+    async def _give_back(self, connection: Any, is_sound: bool) -> None:
+        try:
+            if is_sound and _is_ready(connection):
+                connection.expect_answers_in(connections.STATEMENT_SECONDS)
+                self._at_hand.append(connection)
+                self._tidying = self._tidying or asyncio.create_task(self._tidy())
+            else:
+                await self._release(connection)
+        finally:
+            self.in_use -= 1
+            self._places.release()
+
+    async def _tidy(self) -> None:
+        """So that asyncpg still closes connections that are idle, and renews those that are old."""
+        await asyncio.sleep(_AT_HAND_SECONDS)
+        self._tidying = None
+        await self._put_away()
+
+    async def _put_away(self) -> None:
+        spare, self._at_hand = self._at_hand, []
+        await asyncio.shield(asyncio.gather(*map(self._release, spare)))
+
+    async def _release(self, connection: Any) -> None:
         # A connection that cannot be reused is dropped, which is no fault of its last user's.
         with suppress(*OUTAGES):
             await self._pool.release(connection, timeout=connections.SILENCE_SECONDS)
+
+
+def _is_ready(connection: Any) -> bool:
+    try:
+        return not (connection.is_closed() or connection.is_in_transaction())
+    except asyncpg.InterfaceError:  # It closed, and asyncpg has taken it back.
+        return False
 
 
 @asynccontextmanager
@@ -107,11 +165,12 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
         init=_learn_array_types,
         reset=_forget_allowance,
     )
+    opened = Pool(pool, pooling)
     try:
-        yield Pool(pool, pooling)
+        yield opened
     finally:
         with suppress(*OUTAGES):
-            await asyncio.wait_for(pool.close(), connections.SILENCE_SECONDS)
+            await asyncio.wait_for(opened.close(), connections.SILENCE_SECONDS)
 
 
 async def settings_reach_the_database(url: str) -> bool:

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
+from decimal import Decimal
 from functools import lru_cache, wraps
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -95,7 +96,9 @@ class Statement(Generic[Row]):
             (name, compiled.binds[name].type.dialect_impl(_DIALECT).bind_processor(_DIALECT))
             for name in self.parameter_names
         ]
-        self._readers = _readers(getattr(clause, "exported_columns", ()))
+        columns = list(getattr(clause, "exported_columns", ()))
+        self._readers = _readers(columns)
+        self._numeric = {at for at, each in enumerate(columns) if type(each.type) is Numeric}
         self.make_row: Callable[[Any], Row] = row_maker(row_class, self._readers, beside=beside)
 
     def narrowed(self, selection: Selection, *also: str) -> "Statement[Row]":
@@ -115,10 +118,12 @@ class Statement(Generic[Row]):
         if len(kept) == width or any(at >= width for at in kept):
             return self
         only, kept = [names[at] for at in kept], [*kept, *range(width, count)]
-        narrow, readers = copy(self), [self._readers[at] for at in kept]
-        narrow.sql = (
-            f"SELECT {_numbered(kept)} FROM ({self.sql}) AS whole ({_numbered(range(count))})"
-        )
+        # asyncpg is five times as slow to decode a number as Decimal is to read its text.
+        readers = [_decimal if at in self._numeric else self._readers[at] for at in kept]
+        labels = [f'"{name}"' for name in names[:width]] + [f"_{at}" for at in range(self._beside)]
+        columns = ", ".join(labels[at] + "::text" * (at in self._numeric) for at in kept)
+        narrow = copy(self)
+        narrow.sql = f"SELECT {columns} FROM ({self.sql}) AS whole ({', '.join(labels)})"
         narrow.make_row = row_maker(self._row_class, readers, beside=self._beside, only=only)
         return narrow
 
@@ -130,8 +135,8 @@ class Statement(Generic[Row]):
 _narrowed = lru_cache(_SHAPES_KEPT // 2)(Statement._narrow)
 
 
-def _numbered(places: Iterable[int]) -> str:
-    return ", ".join(f"c{at}" for at in places)
+def _decimal(text: str | None) -> Decimal | None:
+    return None if text is None else Decimal(text)
 
 
 def statement(

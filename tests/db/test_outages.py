@@ -88,3 +88,17 @@ async def test_a_longer_allowance_ends_with_its_transaction(db):
     [backend] = await db.fetch(BACKEND, {})
     with hung(backend), pytest.raises(DatabaseUnavailable):
         await db.ping()
+
+
+async def test_a_connection_left_in_a_transaction_is_cleaned_before_its_next_use(db):
+    async with db._pool.acquire() as connection:
+        await connection.execute("BEGIN; SET LOCAL work_mem = '77MB'")
+    assert await db._pool.fetch("SELECT 1 WHERE current_setting('work_mem') = '77MB'") == []
+
+
+async def test_a_connection_at_hand_goes_back_to_the_pool_that_renews_it(db, monkeypatch):
+    monkeypatch.setattr(pool, "_AT_HAND_SECONDS", 0)
+    first = await db.fetch(BACKEND, {})
+    await db._pool._tidying
+    await db._pool._pool.expire_connections()
+    assert await db.fetch(BACKEND, {}) != first

@@ -1,7 +1,8 @@
 """Runs a plan a column at a time: one field for all the parents that share its place."""
 
+from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable, Iterable
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 from graphql import (
@@ -149,7 +150,7 @@ class Executor:
         return await self._complete(field, field.shape, column)
 
     async def _resolve(self, field: Field, parents: list[Any]) -> Column:
-        resolve = field.definition.resolve
+        resolve = field.resolve
         assert resolve is not None, "Strawberry and introspection give every field a resolver"
         try:
             if field.shortcut:
@@ -218,19 +219,23 @@ class Executor:
         if len(present) == len(values):
             return completed
         remaining = iter(completed)
-        column = [next(remaining) if _is_present(value) else value for value in values]
+        column = [
+            value if value is None or type(value) is Failure else next(remaining)
+            for value in values
+        ]
         return self._without_nulls(field, column) if shape.required else column
 
     async def _lists(self, field: Field, item: Shape, values: list[Any]) -> Column:
         lists = [
-            value if isinstance(value, list | tuple) else self._attempt(field, _as_list, value)
+            value if type(value) in (list, tuple) else self._attempt(field, _as_list, value)
             for value in values
         ]
-        whole = [each for each in lists if not isinstance(each, Failure)]
-        self._allowance.spend(CHARACTERS_PER_VALUE * sum(map(len, whole)))
-        completed = iter(await self._complete(field, item, list(chain.from_iterable(whole))))
+        whole = [each for each in lists if type(each) is not Failure] if self._failed else lists
+        items = list(chain.from_iterable(whole))
+        self._allowance.spend(CHARACTERS_PER_VALUE * len(items))
+        completed, end = await self._complete(field, item, items), 0
         column = [
-            each if isinstance(each, Failure) else list(islice(completed, len(each)))
+            each if type(each) is Failure else completed[end : (end := end + len(each))]
             for each in lists
         ]
         if self._failed and item.required:
@@ -244,13 +249,13 @@ class Executor:
         assert resolve_type is not None, "Strawberry gives every abstract type a resolver"
         info = self._info(field)
         column: Column = [None] * len(values)
-        places_by_type: dict[str, list[int]] = {}
+        places_by_type: dict[Any, list[int]] = defaultdict(list)
         for at, value in enumerate(values):
             try:
                 name = resolve_type(value, info, shape.type)
-                if not isinstance(name, str) or name not in shape.fields_by_type:
+                if name not in shape.fields_by_type:
                     raise TypeError(f"{name!r} is not a type of {shape.type.name}")
-                places_by_type.setdefault(name, []).append(at)
+                places_by_type[name].append(at)
             except Exception as error:
                 column[at] = self._fail(field, error)
         for name, places in places_by_type.items():

@@ -7,6 +7,8 @@ from operator import attrgetter
 from typing import Any
 
 from graphql import (
+    GRAPHQL_MAX_INT,
+    GRAPHQL_MIN_INT,
     FieldNode,
     FragmentSpreadNode,
     GraphQLEnumType,
@@ -32,6 +34,7 @@ from strawberry.schema.schema_converter import GraphQLCoreConverter
 
 from app.db.selections import ANY, EVERYTHING, Selection
 from app.domain.refusals import Refusal
+from app.schema.execution.calls import direct_call
 from app.schema.execution.documents import Document
 from app.schema.execution.errors import OverLimit
 
@@ -90,6 +93,7 @@ class Field:
     # Both are set for a field that needs no resolver, though __typename has no attribute.
     attribute: str | None
     read: Callable[[Any], Any] | None
+    resolve: Callable[..., Any] | None
     is_batch: bool
     # Set for a field that answers a refusal with a value rather than an error.
     on_refusal: Callable[[Refusal], Any] | None
@@ -228,6 +232,7 @@ class _Planner:
             _selection(shape),
             attribute,
             read,
+            _resolver(parent_type, name) if declared and not read else definition.resolve,
             BATCH in metadata,
             metadata.get(ON_REFUSAL),
             metadata.get(SHORTCUT),
@@ -265,6 +270,16 @@ def _selection(shape: Shape) -> Selection:
     return frozenset(paths)
 
 
+@cache
+def _resolver(parent_type: GraphQLObjectType, name: str) -> Callable[..., Any] | None:
+    definition = parent_type.fields[name]
+    if definition.subscribe:
+        return definition.resolve
+    return direct_call(
+        definition.extensions[GraphQLCoreConverter.DEFINITION_BACKREF], definition.args
+    )
+
+
 def _constant(value: str) -> Callable[[Any], str]:
     return lambda _parent: value
 
@@ -277,4 +292,12 @@ def _quick_serializer(type_: GraphQLScalarType | GraphQLEnumType) -> Callable[[A
         return str
     if type_.name == "String":
         return str.__str__  # Raises for anything but text.
+    if type_.name == "Int":
+        return _small_integer
     return type_.coerce_output_value
+
+
+def _small_integer(value: Any) -> int:
+    if type(value) is int and GRAPHQL_MIN_INT <= value <= GRAPHQL_MAX_INT:
+        return value
+    raise ValueError

@@ -1,7 +1,6 @@
 """From the one declaration of a line's input come its output type and its place in LineInput."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import reduce
 from operator import or_
 from types import UnionType
@@ -21,12 +20,13 @@ from app.services.sessions import Session
 Input = TypeVar("Input", bound=type)
 
 
-@dataclass(frozen=True, slots=True)
 class LineRow:
-    """A line, with the move that it is read against."""
+    """A line's fields, with the move that it is read against."""
 
-    line: lines.Line
-    move: payments.Move
+    __slots__ = ("__dict__", "line", "move")
+
+    def __init__(self, line: lines.Line, move: payments.Move) -> None:
+        self.line, self.move, self.__dict__ = line, move, line.__dict__
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.line, name)
@@ -50,10 +50,11 @@ class Line:
 
     @classmethod
     def resolve_type(cls, row: LineRow, *_: Any) -> str:
-        return f"{type(row.line).__name__}Line"
+        return _TYPE_NAMES[type(row.line)]
 
 
 LINE_TYPES: list[type] = []
+_TYPE_NAMES: dict[type, str] = {}
 _KINDS: dict[str, tuple[type[lines.Line], type]] = {}
 # For an input inside a line: the domain's class, and the output type.
 _PARTS: dict[type, tuple[type, type]] = {}
@@ -98,7 +99,7 @@ def kind(
 
     def declare(given: Input) -> Input:
         _KINDS[to_snake_case(domain.key)] = domain, given
-        name = f"{domain.__name__}Line"
+        name = _TYPE_NAMES[domain] = f"{domain.__name__}Line"
         LINE_TYPES.append(_mirror(given, name, description or described(given), base))
         return given
 
