@@ -21,11 +21,14 @@ DELETE FROM announcement;
 DELETE FROM outbox;
 
 -- History grows with the market, but no squad does: of a busy party's people with no live deal,
--- all but 150 of a club's, and 50 of an agent's, have left.
+-- all but 150 of a club's, and 50 of an agent's, have left. The permission tests' people, who
+-- have no foot on file, stay.
 CREATE TEMP VIEW settled AS
 SELECT id AS professional_id FROM professional
-WHERE NOT EXISTS (SELECT FROM deal WHERE professional_id = professional.id AND stage IN ('DRAFT', 'OPEN', 'AGREED'));
-WITH busy AS (SELECT club_id FROM tenure WHERE until_at > (SELECT at FROM today) GROUP BY club_id HAVING count(*) > 150),
+WHERE foot IS NOT NULL AND NOT EXISTS (
+    SELECT FROM deal WHERE professional_id = professional.id AND stage IN ('DRAFT', 'OPEN', 'AGREED')
+);
+WITH busy AS (SELECT club_id FROM tenure GROUP BY club_id HAVING count(*) > 150),
 held AS (
     SELECT id, row_number() OVER (PARTITION BY club_id ORDER BY id) AS n
     FROM today, tenure JOIN busy USING (club_id) JOIN settled USING (professional_id)

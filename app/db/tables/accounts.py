@@ -67,7 +67,7 @@ claim = Table(
     required("email", Text),
     required("role", Choice(Role)),
     # Empty for an agent, whose record is found or made when the claim is verified.
-    Column("party_id", Uuid),
+    Column("party_id", Uuid, index=True),
     Column("agent_name", Text),
     Column("licence_number", Text),
     Column("evidence", Text),
@@ -111,11 +111,13 @@ mandate = Table(
     metadata,
     key(),
     link("professional_id", "professional", index=True),
-    link("agent_id", "agent", index=True),
+    link("agent_id", "agent"),
     flag("proposed_by_agent"),
     required("ends_on", Date),
     flag("may_answer"),
     flag("may_consent"),
     Column("confirmed_at", Instant),
     required("until_at", Instant),
+    # Every read by an agent finds his clients, and this spares it the table.
+    Index(None, "agent_id", "until_at", postgresql_include=["professional_id", "confirmed_at"]),
 )

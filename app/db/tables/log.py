@@ -20,7 +20,7 @@ from app.domain.words import Leg, Side
 audit = Table(
     "audit",
     metadata,
-    Column("number", BigInteger, Identity(always=True), primary_key=True),
+    Column("number", BigInteger, Identity(always=True)),
     required("at", Instant),
     required("action", Text),
     # Empty for the clock and for the command line.
@@ -28,8 +28,10 @@ audit = Table(
     Column("deal_id", Uuid),
     Column("subject_id", Uuid),
     Column("detail", Text),
+    PrimaryKeyConstraint("at", "number"),
     Index(None, "deal_id", "number", postgresql_where="deal_id IS NOT NULL"),
-    Index(None, "seat_id", "number"),
+    Index(None, "seat_id", "at", "number"),
+    Index(None, "action", "at", "number"),
     Index(None, "subject_id"),
 )
 
@@ -62,6 +64,7 @@ event = Table(
     Column("entry_id", Uuid),
     Column("by_seat_id", Uuid),
     PrimaryKeyConstraint("party_id", "stream", "number"),
+    Index(None, "deal_id", postgresql_where="deal_id IS NOT NULL"),
 )
 
 announcement = Table(

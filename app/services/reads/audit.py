@@ -38,7 +38,8 @@ def _pager(viewer: Viewer, names: tuple[str, ...]) -> Pager[AuditRow]:
         field, compare = _BOUNDS.get(name, (name, operator.eq))
         column = view.value(field)
         filters.append(compare(column, bindparam(name, type_=column.type)))
-    return Pager(view, AuditRow, "AUDIT", [view["number"]], descending=True, filters=filters)
+    keys = [view["at"], view["number"]]
+    return Pager(view, AuditRow, "AUDIT", keys, descending=True, filters=filters)
 
 
 async def page(session: Session, request: PageRequest, **filters: object) -> Page[AuditRow]:
