@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from app.db.embedded import embedded_database
-from app.db.migrate import migrate
 from app.db.pool import settings_reach_the_database
+from app.db.schema_version import bring_up_to_date
 from app.errors import OperatorError
 from app.settings import Settings
 
@@ -22,7 +22,7 @@ def configured_database(settings: Settings) -> AbstractContextManager[str]:
 def migrated_database(settings: Settings) -> Iterator[str]:
     """Yield the URL of an up-to-date database. Enter it outside any event loop."""
     with configured_database(settings) as url:
-        migrate(url)
+        bring_up_to_date(url)
         is_said_to_be_direct = settings.database_url and not settings.pgbouncer
         if is_said_to_be_direct and not asyncio.run(settings_reach_the_database(url)):
             raise OperatorError(

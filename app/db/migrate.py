@@ -1,14 +1,9 @@
 """Brings a database's schema up to date."""
 
 import asyncio
-import os
-import socket
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
-from urllib.parse import urlsplit
 
-import asyncpg
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
@@ -18,10 +13,10 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from app.db.embedded.binaries import OLDEST_MAJOR
-from app.errors import DatabaseUnavailable, OperatorError
+from app.db.reaching import connect, migrations_folder
+from app.errors import OperatorError
 
 MIGRATION_LOCK = int.from_bytes(b"mercato")
-CONNECT_SECONDS = 10
 
 
 def migrate(url: str) -> None:
@@ -81,44 +76,5 @@ def known_revisions() -> list[str]:
 
 def _config(connection: Connection | None = None) -> Config:
     config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(_scripts_folder()).replace("%", "%%"))
+    config.set_main_option("script_location", str(migrations_folder()).replace("%", "%%"))
     return config
-
-
-def _scripts_folder() -> Path:
-    package = Path(__file__).parent.parent
-    in_wheel = package / "migrations"
-    return in_wheel if in_wheel.is_dir() else package.parent / "migrations"
-
-
-async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
-    host = urlsplit(url).netloc.rpartition("@")[2]
-    server = f"PostgreSQL at {host}" if host else "PostgreSQL"
-    try:
-        return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
-    except asyncpg.ClientConfigurationError as error:
-        raise OperatorError(f"MERCATO_DATABASE_URL cannot be used: {error}.") from error
-    except (
-        asyncpg.InvalidAuthorizationSpecificationError,
-        asyncpg.InvalidCatalogNameError,
-    ) as error:
-        raise OperatorError(
-            f"{server} refused the connection ({error.args[0]}); check MERCATO_DATABASE_URL."
-        ) from error
-    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-        raise DatabaseUnavailable(
-            f"Cannot reach {server} ({_reason(error)}); "
-            "check MERCATO_DATABASE_URL and that the database is running."
-        ) from error
-
-
-def _reason(error: Exception) -> str:
-    match error:
-        case TimeoutError():
-            return f"no answer in {CONNECT_SECONDS} seconds"
-        case socket.gaierror():
-            return "unknown host"
-        case ConnectionError(errno=int(code)):
-            return os.strerror(code)
-        case _:
-            return str(error).partition("\n")[0]

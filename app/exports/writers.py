@@ -6,8 +6,6 @@ from datetime import date
 from io import TextIOWrapper
 from typing import IO
 
-from xlsxwriter import Workbook
-
 from app.domain.money import Money, decimals_of
 from app.domain.spreadsheets import escaped
 from app.exports.tables import Row
@@ -45,6 +43,8 @@ class CsvWriter:
 
 class XlsxWriter:
     def __init__(self, file: IO[bytes], title: str) -> None:
+        from xlsxwriter import Workbook  # 2 MB that most servers never need
+
         options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd"}
         self._book = Workbook(file, options)
         self._sheet = self._book.add_worksheet(title)

@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
 
+import orjson
 import strawberry
 
 from app.domain.squads import Upload
@@ -37,6 +38,11 @@ def _parse_instant(value: Any) -> datetime:
     return instant
 
 
+def _write_instant(value: datetime) -> str:
+    """As `isoformat` writes it, in a quarter of the time."""
+    return orjson.dumps(value.astimezone(UTC))[1:-1].decode()
+
+
 def _parse_upload(value: Any) -> Upload:
     if not isinstance(value, Upload):
         raise ValueError("An Upload is a file, sent in a multipart request over HTTP.")
@@ -64,7 +70,7 @@ SCALARS: dict[object, Any] = {
     datetime: strawberry.scalar(
         name="DateTime",
         description="An instant in RFC 3339, with an offset. Answers are in UTC.",
-        serialize=lambda value: value.astimezone(UTC).isoformat(),
+        serialize=_write_instant,
         parse_value=_parse_instant,
     ),
 }

@@ -7,8 +7,8 @@ import asyncpg
 
 from app.db.backups.archive import COPYING_SETTINGS, FORMAT, Manifest, TableCopy, writing_archive
 from app.db.backups.catalog import VERSIONS, columns_by_table, quoted, sequence_values
-from app.db.migrate import connect
 from app.db.pool import transaction
+from app.db.reaching import connect
 from app.errors import OperatorError
 
 Progress = Callable[[str, int, int | None], None]

@@ -6,8 +6,6 @@ from functools import partial
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice, takewhile
 
-from charset_normalizer import from_bytes
-
 from app.domain.limits import MAX_COLUMNS, MAX_SQUAD_ROWS, MAX_UPLOAD_BYTES
 from app.domain.refusals import invalid
 from app.domain.spreadsheets import unescaped
@@ -91,6 +89,8 @@ def _read_text(content: bytes, options: Options, progress: Progress) -> Table:
 
 
 def _encoding_of(content: bytes) -> str:
+    from charset_normalizer import from_bytes  # 3 MB that most servers never need
+
     found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
     # It ranks a short file's valid UTF-8 below the same bytes as Windows text.
     if best := next((each for each in found if each.encoding == "utf_8"), found.best()):

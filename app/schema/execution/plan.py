@@ -272,7 +272,7 @@ def _selection(shape: Shape) -> Selection:
 
 @cache
 def _resolver(parent_type: GraphQLObjectType, name: str) -> Callable[..., Any] | None:
-    definition = parent_type.fields[name]
+    definition: GraphQLField = parent_type.fields[name]
     if definition.subscribe:
         return definition.resolve
     return direct_call(

@@ -1,0 +1,51 @@
+"""A single connection whose failures are put into words, and where the migrations lie."""
+
+import os
+import socket
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import asyncpg
+
+from app.errors import DatabaseUnavailable, OperatorError
+
+CONNECT_SECONDS = 10
+
+
+def migrations_folder() -> Path:
+    package = Path(__file__).parent.parent
+    in_wheel = package / "migrations"
+    return in_wheel if in_wheel.is_dir() else package.parent / "migrations"
+
+
+async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":
+    host = urlsplit(url).netloc.rpartition("@")[2]
+    server = f"PostgreSQL at {host}" if host else "PostgreSQL"
+    try:
+        return await asyncpg.connect(url, timeout=CONNECT_SECONDS, statement_cache_size=0)
+    except asyncpg.ClientConfigurationError as error:
+        raise OperatorError(f"MERCATO_DATABASE_URL cannot be used: {error}.") from error
+    except (
+        asyncpg.InvalidAuthorizationSpecificationError,
+        asyncpg.InvalidCatalogNameError,
+    ) as error:
+        raise OperatorError(
+            f"{server} refused the connection ({error.args[0]}); check MERCATO_DATABASE_URL."
+        ) from error
+    except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+        raise DatabaseUnavailable(
+            f"Cannot reach {server} ({_reason(error)}); "
+            "check MERCATO_DATABASE_URL and that the database is running."
+        ) from error
+
+
+def _reason(error: Exception) -> str:
+    match error:
+        case TimeoutError():
+            return f"no answer in {CONNECT_SECONDS} seconds"
+        case socket.gaierror():
+            return "unknown host"
+        case ConnectionError(errno=int(code)):
+            return os.strerror(code)
+        case _:
+            return str(error).partition("\n")[0]
