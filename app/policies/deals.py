@@ -46,7 +46,9 @@ def is_own_place(viewer: Viewer) -> Condition:
         return false()
     own = _place.c.party_id == PARTY
     if viewer is Role.AGENT:
-        running = exists().where(_mandate.c.id == _place.c.mandate_id, mandate_runs(_mandate))
+        # It is his if the place is. Saying so keeps a plan from reading everyone's.
+        his = _mandate.c.id == _place.c.mandate_id, _mandate.c.agent_id == PARTY
+        running = exists().where(*his, mandate_runs(_mandate))
         return and_(own, running.correlate_except(_mandate))
     return own
 

@@ -33,6 +33,7 @@ def check_is_agent(actor: Actor) -> None:
 @cache
 def agents(viewer: Viewer) -> View:
     seat = tables.seat
-    admitted = exists().where(seat.c.party_id == tables.agent.c.id, seat.c.removed_at.is_(None))
+    his = seat.c.party_id == tables.agent.c.id, seat.c.role == Role.AGENT.value
+    admitted = exists().where(*his, seat.c.removed_at.is_(None))
     fields = shown(tables.agent, *tables.agent.c.keys()) | {"verified": Guarded(admitted)}
     return View(tables.agent, fields) if viewer else View(tables.agent, fields, false())

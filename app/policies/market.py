@@ -3,13 +3,15 @@
 from dataclasses import replace
 from functools import cache
 
-from sqlalchemy import FromClause, and_, false, true
+from sqlalchemy import FromClause, and_, false, select, true, union_all
 
 from app.db import tables
 from app.db.exchange import latest_rates
 from app.domain.parties import CLUB_ROLES, Role
 from app.domain.strategy import DataType
 from app.policies.views import PARTY, Guarded, View, Viewer, shown
+
+_rate = tables.exchange_rate
 
 
 @cache
@@ -46,6 +48,12 @@ WINDOWS = _public(tables.window)
 POSITIONS = _public(tables.position)
 SETTINGS = _public(tables.market_settings)
 COMPETITIONS = _public(tables.competition)
-EXCHANGE_RATES = _public(tables.exchange_rate)
+EXCHANGE_RATES = _public(_rate)
+# Each rate twice, under either of its currencies. PostgreSQL merges the halves' indexes.
+RATES_BY_CURRENCY = _public(
+    union_all(
+        *(select(_rate, side.label("currency")) for side in (_rate.c.base, _rate.c.quote))
+    ).subquery("either")
+)
 LATEST_RATES = _public(latest_rates())
 REGULATIONS = _public(tables.regulation)

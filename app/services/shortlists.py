@@ -2,7 +2,7 @@
 
 from uuid import UUID, uuid4
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, case, func, select
 
 from app.db import tables
 from app.db.database import Transaction
@@ -12,7 +12,7 @@ from app.domain.limits import MAX_SHORTLIST
 from app.domain.parties import Actor
 from app.domain.refusals import invalid, not_found
 from app.policies.shortlists import check_keeps_shortlist, shortlist
-from app.policies.views import Viewer
+from app.policies.views import PARTY, Viewer
 from app.services.changes import change
 from app.services.outcomes import Outcome
 from app.services.reads import professionals, shortlists
@@ -22,8 +22,11 @@ _entry = tables.shortlist_entry
 
 
 @statement(only)
-def _length(viewer: Viewer) -> ClauseElement:
-    return shortlist(viewer).count()
+def _length(viewer: Viewer, most: int) -> ClauseElement:
+    """Those whom the club can no longer see are looked for only if they make a difference."""
+    stored = select(func.count()).where(_entry.c.club_id == PARTY).scalar_subquery()
+    seen = shortlist(viewer).count().scalar_subquery()
+    return select(case((stored < most, stored), else_=seen))
 
 
 async def add(session: Session, professional_id: UUID, given: dict[str, str | None]) -> Outcome:
@@ -39,7 +42,7 @@ async def add(session: Session, professional_id: UUID, given: dict[str, str | No
         if entry := (await shortlists.of_people(inside, [person.id]))[0]:
             await update_row(tx, _entry, entry.id, {"note": entry.note} | given)
             return Outcome(entry.id)
-        if sum(await inside.fetch(_length(actor.role))) >= MAX_SHORTLIST:
+        if sum(await inside.fetch(_length(actor.role, MAX_SHORTLIST))) >= MAX_SHORTLIST:
             raise invalid(f"A shortlist holds {MAX_SHORTLIST:,} people at most.")
         new = {"id": uuid4(), "club_id": actor.party_id, "professional_id": person.id}
         known = person.free_window_opens_on if person.in_free_window else None

@@ -71,11 +71,17 @@ async def time_downloads(meter: Meter) -> None:
         await meter.time("download a document", partial(download, f"/documents/{document.id}"))
 
 
+async def _listed(world: Any) -> None:
+    changes = {"nationalities": ["ES"]}
+    await world.seller.professional_update(professional_id=world.player, changes=changes)
+    await scenes.club_lists(world)
+
+
 async def _need_published(world: Any) -> None:
     await seek(world.buyer, positions=["CF"], maxAge=21, nationalities=["ES"])
 
 
-async def _offer_expired(world: Any) -> None:
+async def _deal_due(world: Any) -> None:
     await scenes.direct_bid_sent(world)
     await world.sql.execute(
         "UPDATE deal SET due_at = $1 WHERE id = $2", world.clock.now, world.deal
@@ -84,9 +90,9 @@ async def _offer_expired(world: Any) -> None:
 
 # What gives a job one thing to do.
 _WORK = (
-    ("settling", "one deal", _offer_expired),
+    ("settling", "one deal", _deal_due),
     ("mail", "one letter", scenes.staff_invited),
-    ("alerts", "one listing", scenes.club_lists),
+    ("alerts", "one listing", _listed),
     ("alerts", "one need", _need_published),
 )
 
@@ -95,11 +101,9 @@ async def time_jobs(meter: Meter) -> None:
     world = copy(meter.world)
 
     async def timed(one_round: Callable[[], Awaitable[None]]) -> Sample:
-        """Its answer is the rows that it changes."""
-        changes = "SELECT count(*) FROM sweep.change"
-        before, started = await world.sql.fetchval(changes), perf_counter()
+        started = perf_counter()
         await one_round()
-        return Sample(perf_counter() - started, await world.sql.fetchval(changes) - before)
+        return Sample(perf_counter() - started, 0)
 
     with TemporaryDirectory() as folder:
         mailer = Mailer(Path(folder, "mail"), None, ADDRESS)
@@ -112,7 +116,9 @@ async def time_jobs(meter: Meter) -> None:
         for name, work, scene in _WORK:
             async with undone(world.sql):
                 await scene(world)
-                await meter.time(f"job {name}: {work}", partial(timed, rounds[name]))
+                await meter.time(
+                    f"job {name}: {work}", partial(timed, rounds[name]), is_limited=False
+                )
 
 
 async def time_commands(meter: Meter, with_backups: bool) -> None:

@@ -20,14 +20,14 @@ LEFT JOIN (SELECT party_id, head FROM event_counter WHERE stream = 'MARKET') AS 
 DELETE FROM announcement;
 DELETE FROM outbox;
 
--- History grows with the market, but no squad does: of a busy party's people with no live deal,
+-- History grows with the market, but no squad does: of a busy party's people with nothing under way,
 -- all but 150 of a club's, and 50 of an agent's, have left. The permission tests' people, who
 -- have no foot on file, stay.
 CREATE TEMP VIEW settled AS
 SELECT id AS professional_id FROM professional
 WHERE foot IS NOT NULL AND NOT EXISTS (
     SELECT FROM deal WHERE professional_id = professional.id AND stage IN ('DRAFT', 'OPEN', 'AGREED')
-);
+) AND id NOT IN (SELECT professional_id FROM application UNION SELECT professional_id FROM contract_request);
 WITH busy AS (SELECT club_id FROM tenure GROUP BY club_id HAVING count(*) > 150),
 held AS (
     SELECT id, row_number() OVER (PARTITION BY club_id ORDER BY id) AS n

@@ -17,6 +17,7 @@ _PATIENCE_SECONDS = 2
 _STATEMENTS = """
     SELECT query, calls, shared_blks_hit + shared_blks_read, total_exec_time
     FROM pg_stat_statements ORDER BY 3 DESC"""
+_CHANGED = "SELECT count(*) FROM sweep.change WHERE number > $1"
 _NOT_A_STATEMENT = re.compile(r"\s*(BEGIN|COMMIT|ROLLBACK|SET)\b")
 
 
@@ -41,6 +42,7 @@ class Figures:
     statements: float
     buffers: float
     answer_size: float
+    rows_changed: float
     # Whether the limit on its time applies.
     is_limited: bool
 
@@ -83,7 +85,7 @@ class Meter:
             for text, calls, buffers, ms in rows:
                 cost = f"{calls / count:.1f} calls, {buffers / count:,.0f} buffers"
                 print(f"  {cost}, {ms / count:.2f} ms: {' '.join(text.split())}")
-        seconds, sizes, server_cpu, postgres_cpu = zip(*runs, strict=True)
+        seconds, sizes, changed, server_cpu, postgres_cpu = zip(*runs, strict=True)
         return Figures(
             samples=count,
             p50_ms=1000 * median(seconds),
@@ -93,6 +95,7 @@ class Meter:
             statements=sum(row[1] for row in rows) / count,
             buffers=sum(row[2] for row in rows) / count,
             answer_size=fmean(sizes),
+            rows_changed=fmean(changed),
             is_limited=is_limited,
         )
 
@@ -106,9 +109,10 @@ class Meter:
 
     async def _run(self, operation: Operation) -> tuple[float, ...]:
         server = self.world.server
-        async with undone(self.world.sql):
+        async with undone(self.world.sql) as mark:
             own, before = server.loop_cpu_seconds(), server.backends_cpu_seconds()
             sample = await operation()
             after = server.backends_cpu_seconds()
             postgres = sum(used - before.get(pid, 0) for pid, used in after.items())
-            return *sample, server.loop_cpu_seconds() - own, postgres
+            own = server.loop_cpu_seconds() - own
+            return *sample, await self.world.sql.fetchval(_CHANGED, mark), own, postgres

@@ -23,7 +23,9 @@ def _cpu(figures: Figures) -> float:
 
 
 def outgrows_its_answer(small: Figures, large: Figures) -> bool:
-    answer = max(1, large.answer_size / max(1, small.answer_size))
+    """The rows that an operation changes count as its answer too."""
+    sizes = (large.answer_size, small.answer_size), (large.rows_changed, small.rows_changed)
+    answer = max(1, *(after / max(1, before) for after, before in sizes))
     return (
         large.buffers > small.buffers * answer * _ALLOWED_GROWTH + _SPARE_BUFFERS
         or _cpu(large) > _cpu(small) * answer * _ALLOWED_GROWTH + _SPARE_CPU_MS

@@ -11,7 +11,9 @@ from tests.api.after_agreement.steps import transfer
 from tests.permissions.world import contents
 from tests.support.client import SERVED
 
-USUAL = Figures(20, 5, 8, 2, 2, statements=10, buffers=500, answer_size=1_000, is_limited=True)
+USUAL = Figures(
+    20, 5, 8, 2, 2, statements=10, buffers=500, answer_size=1_000, rows_changed=5, is_limited=True
+)
 
 
 def test_every_query_mutation_and_command_has_a_case():
@@ -34,6 +36,7 @@ def test_every_variable_is_an_argument_of_its_query():
     [
         ({"buffers": 700}, True),
         ({"buffers": 5_000, "answer_size": 10_000}, True),
+        ({"buffers": 5_000, "rows_changed": 50}, True),
         ({"p95_ms": 51, "is_limited": False}, True),
         ({"buffers": 5_000}, False),
         ({"server_cpu_ms": 20}, False),

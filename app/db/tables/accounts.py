@@ -28,6 +28,8 @@ seat = Table(
     Column("totp_step", BigInteger),
     # The row stays, because the audit trail names it.
     Column("removed_at", Instant),
+    Index(None, "created_at", "id", postgresql_where="removed_at IS NULL"),
+    Index("agents_seats", "party_id", postgresql_where="role = 'AGENT' AND removed_at IS NULL"),
     Index("one_seat", "user_id", "party_id", unique=True, postgresql_where="removed_at IS NULL"),
 )
 
@@ -52,12 +54,13 @@ invitation = Table(
     required("email", Text),
     required("role", Choice(Role)),
     required("party_id", Uuid, index=True),
-    link("invited_by", "seat", optional=True),
+    link("invited_by", "seat", optional=True, index=True),
     flag("by_admin"),
     flag("replaces_owners"),
     required("token_hash", LargeBinary, unique=True),
     required("expires_at", Instant, index=True),
     Column("accepted_at", Instant),
+    Index("admins_invitations", "expires_at", "id", postgresql_where="by_admin"),
 )
 
 claim = Table(

@@ -149,13 +149,17 @@ place = Table(
     Column("personal_arbitrator_id", Uuid),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
-    *(
-        Index(name, "party_id", *box, "updated_at", "deal_id", postgresql_where=condition)
-        for name, box, condition in (
-            ("places_in_live_deals", ["box"], "box <> 'FINISHED'"),
-            ("places_that_owe_work", [], "owes_until IS NOT NULL"),
-            ("places_with_drafts", [], "has_draft"),
-        )
+    Index(
+        "places_in_live_deals",
+        *("party_id", "box", "updated_at", "deal_id"),
+        postgresql_include=["owes_until"],
+        postgresql_where="box <> 'FINISHED'",
     ),
+    Index(
+        "places_that_owe_work",
+        *("party_id", "updated_at", "deal_id"),
+        postgresql_where="owes_until IS NOT NULL",
+    ),
+    Index("places_with_drafts", "party_id", "updated_at", "deal_id", postgresql_where="has_draft"),
     Index(None, "party_id", "on_record_at", "deal_id", postgresql_where="on_record_at IS NOT NULL"),
 )

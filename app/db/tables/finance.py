@@ -20,6 +20,8 @@ exchange_rate = Table(
     required("source", Text),
     PrimaryKeyConstraint("pair", "dated"),
     Index(None, "dated", "pair"),
+    Index(None, "base", "dated", "pair"),
+    Index(None, "quote", "dated", "pair"),
 )
 
 regulation = Table(

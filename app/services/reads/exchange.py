@@ -4,14 +4,14 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
 
-from sqlalchemy import ClauseElement, Date, Text, bindparam, column, func, or_, select, true
+from sqlalchemy import ClauseElement, Date, Text, bindparam, column, func, select, true
 
 from app.db.columns import Texts
 from app.db.statements import statement
 from app.domain.criteria import Criteria
 from app.domain.finance.exchange import Converter, ExchangeRate, checked_rates, pair_of
 from app.domain.money import clean_currency
-from app.policies.market import EXCHANGE_RATES, LATEST_RATES
+from app.policies.market import EXCHANGE_RATES, LATEST_RATES, RATES_BY_CURRENCY
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
@@ -54,10 +54,10 @@ async def rates_for(session: Session, *criteria: Criteria) -> list[ExchangeRate]
 
 @cache
 def _pager(of_currency: bool) -> Pager[ExchangeRate]:
-    currency = bindparam("currency", type_=Text)
-    either = or_(_view.value("base") == currency, _view.value("quote") == currency)
-    keys, filters = [_view["dated"], _view["pair"]], [either] if of_currency else []
-    return Pager(_view, ExchangeRate, "RATES", keys, descending=True, filters=filters)
+    view = RATES_BY_CURRENCY if of_currency else _view
+    filters = [view.value("currency") == bindparam("currency", type_=Text)] if of_currency else []
+    keys = [view["dated"], view["pair"]]
+    return Pager(view, ExchangeRate, "RATES", keys, descending=True, filters=filters)
 
 
 async def page(session: Session, currency: str | None, request: PageRequest) -> Page[ExchangeRate]:
