@@ -88,8 +88,10 @@ def split(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
 
 def share(amount: Decimal, factor: Fraction, currency: str) -> Decimal:
     """The amount times the factor, with half a minor unit rounded up."""
-    exact = Fraction(amount) * factor * 10 ** decimals_of(currency)
-    return _from_minor(int(exact + Fraction(1, 2)), currency)
+    # In whole numbers, since each step on fractions would reduce them.
+    over, under = amount.as_integer_ratio()
+    over, under = over * factor.numerator * 10 ** decimals_of(currency), under * factor.denominator
+    return _from_minor(int(Fraction(2 * over + under, 2 * under)), currency)
 
 
 def _from_minor(units: int, currency: str) -> Decimal:

@@ -80,10 +80,12 @@ class _Flow(NamedTuple):
 
 def _flows(deal: BudgetedDeal, today: date) -> Iterator[_Flow]:
     for leg, terms in deal.legs.items():
-        as_signed = Valuation(terms, leg).starting_by_default_on(deal.starts_on or today)
-        held = deal.held
-        served = replace(terms, starts_on=held.starts_on, ends_on=held.ends_on) if held else terms
-        for is_wages, worth in ((False, as_signed), (True, Valuation(served, leg))):
+        as_sent, held = Valuation(terms, leg), deal.held
+        as_signed, as_served = as_sent.starting_by_default_on(deal.starts_on or today), as_sent
+        if held and (held.starts_on, held.ends_on) != (terms.starts_on, terms.ends_on):
+            served = replace(terms, starts_on=held.starts_on, ends_on=held.ends_on)
+            as_served = Valuation(served, leg)
+        for is_wages, worth in ((False, as_signed), (True, as_served)):
             for each in worth.payments(of_wages=is_wages):
                 season, money = season_of(each.due_on or today), Money(each.amount, terms.currency)
                 yield _Flow(deal.stage, is_wages, deal.outgoing, season, money)
@@ -142,7 +144,8 @@ def budget(
             flows += its
     for choices in rivals.values():
         flows += max(choices, key=lambda its: sum(flow.money.amount for flow in its))
-    return _as_lines(flow for flow in flows if flow.season >= season_of(today))
+    this_season = season_of(today)
+    return _as_lines(flow for flow in flows if flow.season >= this_season)
 
 
 def _as_lines(flows: Iterable[_Flow]) -> list[BudgetLine]:

@@ -1,10 +1,12 @@
 """Reading comparisons, net statements, yearly costs and budgets."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from uuid import UUID
 
 from sqlalchemy import ClauseElement, or_
@@ -35,6 +37,11 @@ from app.services.reads.offers import Request
 from app.services.sessions import Session
 
 Rates = Sequence[ExchangeRate]
+_STANDING = frozenset({"id", "leg", "terms", "stands_at"})
+_BUDGETED = frozenset(
+    {"id", "professional_id", "acquiring_club_id", "side", "stage", "clause"}
+    | {"deal_type", "starts_on", "loan_ends_on"}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +141,7 @@ async def net_statements(
 
 async def standing_terms(session: Session, rows: Sequence[DealRow]) -> list[dict[Leg, Terms]]:
     """Of each leg that the deal's type needs, the open or accepted offer that the viewer reads."""
-    current = await offers.current_of(session, [row.id for row in rows], None)
+    current = await offers.current_of(session, [row.id for row in rows], None, _STANDING)
     return [
         {
             offer.leg: offer.terms
@@ -184,7 +191,8 @@ class Budget:
 async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
     actor, today = signed_in(session.actor), session.now.date()
     check_reads_budget(actor)
-    rows = await session.fetch(_deals_at(actor.role, tuple(STAGES), of_person=False))
+    counted = _deals_at(actor.role, tuple(STAGES), of_person=False)
+    rows = await session.fetch(counted.narrowed(_BUDGETED))
     lent = {row.professional_id for row in rows if row.loan_ends_on}
     tenures = await session.fetch(_payroll(actor.role), ids=lent)
     held = {tenure.deal_id: tenure for tenure in tenures}
@@ -201,11 +209,13 @@ async def budget(session: Session, currency: str | None, rates: Rates) -> Budget
         )
         for row, legs in zip(rows, await standing_terms(session, rows), strict=True)
     ]
+    # In a thread, so that other requests do not wait while thousands of deals are summed.
+    summed = partial(asyncio.to_thread, budgeting.budget, budgeted, tenures)
     if currency is None:
-        return Budget(budgeting.budget(budgeted, tenures, None, today), [], [])
+        return Budget(await summed(None, today), [], [])
     currencies = {terms.currency for deal in budgeted for terms in deal.legs.values()}
     currencies |= {tenure.salary_currency for tenure in tenures if tenure.salary_currency}
     wanted = [(clean_currency(currency), currencies)]
     (converter,) = await exchange.converters(session, wanted, today, rates)
-    lines = budgeting.budget(budgeted, tenures, converter, today)
+    lines = await summed(converter, today)
     return Budget(lines, converter.rates_for(currencies), converter.warnings(currencies))

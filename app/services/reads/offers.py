@@ -63,8 +63,11 @@ def _current(viewer: Viewer, leg: Leg | None) -> ClauseElement:
     return rows.where(view.value("leg") == leg.value) if leg else rows
 
 
-async def current_of(session: Session, deal_ids: Ids, leg: Leg | None) -> list[list[Offer]]:
-    return await many_each(session, _current(session.viewer, leg), deal_ids, attrgetter("deal_id"))
+async def current_of(
+    session: Session, deal_ids: Ids, leg: Leg | None, selection: Selection = EVERYTHING
+) -> list[list[Offer]]:
+    reading = _current(session.viewer, leg).narrowed(selection, "deal_id")
+    return await many_each(session, reading, deal_ids, attrgetter("deal_id"))
 
 
 async def requests(
