@@ -4,6 +4,7 @@ import os
 import re
 from difflib import get_close_matches
 from email.utils import parseaddr
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any
 from urllib.parse import parse_qs, urlsplit
@@ -14,6 +15,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.db.embedded import Source
 from app.db.pool import DEFAULT_POOLING, Pooling
+from app.domain.addresses import Ranges
 from app.domain.rates import DEFAULT_LIMITS, RateLimits, parse_limits
 from app.errors import OperatorError
 
@@ -67,6 +69,9 @@ class Settings(BaseSettings):
     )
     cors_origins: Annotated[tuple[str, ...], NoDecode] = Field(
         default=(), description="origins with commas between, like https://app.example.com"
+    )
+    webhook_ranges: Annotated[Ranges, NoDecode] = Field(
+        default=(), description="address ranges with commas between, like 10.20.0.0/16,::1"
     )
 
     @property
@@ -126,6 +131,13 @@ class Settings(BaseSettings):
         from strawberry.http.websocket_origin import normalize_allowed_origins
 
         return sorted(normalize_allowed_origins(given.replace(",", " ").split()))
+
+    @field_validator("webhook_ranges", mode="before")
+    @classmethod
+    def _as_ranges(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        return tuple(map(ip_network, given.replace(",", " ").split()))
 
     @field_validator("mail_from")
     @classmethod

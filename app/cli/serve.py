@@ -31,4 +31,5 @@ def _make_app(settings: Settings, url: str) -> ASGIApp:
         rate_limits=settings.rate_limits,
         cors_origins=settings.cors_origins,
         pooling=settings.pooling,
+        webhook_ranges=settings.webhook_ranges,
     )

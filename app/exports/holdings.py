@@ -38,7 +38,7 @@ from app.policies import (
 from app.policies.payments import ledger
 from app.policies.reviews import reviews
 from app.policies.templates import templates
-from app.services.reads import events, finance, milestones
+from app.services.reads import events, finance, milestones, webhooks
 from app.services.reads.accounts import InvitationRow, SeatRow
 from app.services.reads.clubs import ClubRow
 from app.services.reads.contracts import RequestRow
@@ -127,6 +127,7 @@ HOLDINGS: dict[str, Batches] = {
     "payments": LEDGER,
     "reviews": Rows(reviews, Review, ("written_at",)),
     "templates": Rows(templates, Template, ("name",)),
+    "webhooks": whole(webhooks.own),
     "events": every_page(lambda session, page: events.page(session, Stream.DEALS, page)),
     "market_events": every_page(lambda session, page: events.page(session, Stream.MARKET, page)),
 }

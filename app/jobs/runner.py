@@ -10,6 +10,7 @@ from app.jobs.alerts import send_alerts, tell_of_free_windows
 from app.jobs.deals import settle_due_deals
 from app.jobs.mail import Mailer, deliver_mail
 from app.jobs.tidying import delete_expired
+from app.jobs.webhooks.courier import Courier
 from app.services.platform import Platform
 
 _log = logging.getLogger(__name__)
@@ -33,7 +34,9 @@ def jobs(platform: Platform, mailer: Mailer) -> list[Job]:
 
 async def run_jobs(platform: Platform, mailer: Mailer) -> None:
     await asyncio.gather(
-        *(_repeat(job.one_round, job.pause_seconds) for job in jobs(platform, mailer))
+        *(_repeat(job.one_round, job.pause_seconds) for job in jobs(platform, mailer)),
+        # It works in no rounds: a commit wakes it, and its requests overlap.
+        Courier(platform).run(),
     )
 
 

@@ -14,6 +14,7 @@ _TABLES = (
     tables.claim,
     tables.invitation,
     tables.credential,
+    tables.delivery,
 )
 _BATCH = 5_000
 

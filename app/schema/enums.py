@@ -15,6 +15,7 @@ from app.domain import (
     squads,
     strategy,
     talks,
+    webhooks,
     words,
 )
 from app.domain.agents import Availability
@@ -55,6 +56,7 @@ _SERVED = (
     *(squads.SquadAction, squads.SquadField),
     *(strategy.Audience, strategy.DataType),
     *(SeatAction, listing.ProfessionalAction),
+    *(webhooks.DeliveryFault, webhooks.DeliveryState, webhooks.WebhookStop),
     *(words.DealType, words.Leg, words.Side),
 )
 

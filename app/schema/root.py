@@ -30,6 +30,7 @@ from app.schema import (
     squads,
     talks,
     templates,
+    webhooks,
 )
 from app.schema.execution import Schema
 from app.schema.operations import root_fields
@@ -59,6 +60,7 @@ _SUBJECTS = (
     briefs,
     events,
     notifications,
+    webhooks,
     finance,
     regulations,
     search,

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from app.db.database import Database, open_database
 from app.db.pool import DEFAULT_POOLING, Pooling
+from app.domain.addresses import Ranges
 from app.domain.rates import RateLimits, Tally
 from app.services.hub import EventHub
 from app.services.turns import Turns
@@ -22,6 +23,8 @@ class Platform:
     def __init__(self, db: Database, clock: Clock, rate_limits: RateLimits | None) -> None:
         self.db, self.clock, self.hub = db, clock, EventHub(db, clock)
         self.long_work = Turns()
+        # Addresses that are not public, and that the operator lets webhooks reach.
+        self.webhook_ranges: Ranges = ()
         self.limit_rates(rate_limits)
 
     def limit_rates(self, limits: RateLimits | None) -> None:

@@ -1,9 +1,10 @@
-"""Making and hashing tokens and passwords. Only hashes are stored."""
+"""Making and hashing tokens and passwords. Only hashes of them are stored."""
 
 import asyncio
 import hashlib
 import secrets
 import unicodedata
+from base64 import b64encode
 from concurrent.futures import ThreadPoolExecutor
 
 from argon2 import PasswordHasher
@@ -19,6 +20,10 @@ _HASHING = ThreadPoolExecutor(max_workers=2, thread_name_prefix="passwords")
 
 def new_token() -> str:
     return f"mercato_{secrets.token_urlsafe(32)}"
+
+
+def new_signing_secret() -> str:
+    return f"whsec_{b64encode(secrets.token_bytes(32)).decode()}"
 
 
 def hash_token(token: str) -> bytes:

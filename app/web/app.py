@@ -14,6 +14,7 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import Lifespan
 
 from app.db.pool import DEFAULT_POOLING, Pooling
+from app.domain.addresses import Ranges
 from app.domain.rates import DEFAULT_LIMITS, RateLimits
 from app.errors import DatabaseUnavailable
 from app.jobs.mail import Mailer
@@ -41,13 +42,14 @@ def create_app(
     rate_limits: RateLimits | None = DEFAULT_LIMITS,
     cors_origins: Sequence[str] = (),
     pooling: Pooling = DEFAULT_POOLING,
+    webhook_ranges: Ranges = (),
 ) -> Starlette:
     """The whole server: it opens the database and runs the background jobs while it lives."""
 
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with open_platform(database_url, clock, rate_limits, pooling) as platform:
-            app.state.platform = platform
+            app.state.platform, platform.webhook_ranges = platform, webhook_ranges
             jobs = asyncio.create_task(_run_jobs_loudly(platform, mailer))
             try:
                 yield

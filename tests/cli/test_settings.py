@@ -38,6 +38,7 @@ def test_every_usual_form_of_database_url_is_taken(monkeypatch, scheme, rest):
 @pytest.mark.parametrize(
     ("name", "value"),
     [
+        ("WEBHOOK_RANGES", "10.1.2.3/8"),
         ("DATABASE_URL", "mysql://u:hunter2@db/m"),
         ("DATABASE_URL", "postgresql://u:hunter2@db:port/m"),
         ("DATABASE_URL", "postgresql://u:12/hunter2@db/m"),

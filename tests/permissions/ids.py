@@ -19,6 +19,8 @@ _READS = {
     "milestone": "{ deals { nodes { milestones { id } } } }",
     "payment": "{ deals { nodes { payments { nodes { id } } } } }",
     "template": "{ templates { nodes { id } } }",
+    "webhook": "{ webhooks { id } }",
+    "delivery": "query($id: ID!) { webhookDeliveries(id: $id) { nodes { id } } }",
     "entry": """{ deals { nodes { clubLeg { ...Said } personalLeg { ...Said } } } }
         fragment Said on Request { entries { nodes { id } } }""",
     "credential": "{ viewer { apiKeys { id } } }",
@@ -83,4 +85,5 @@ async def table_of(sql, id):
 
 async def reads(sql, viewer, id):
     table = await table_of(sql, id)
-    return id in json.dumps(await viewer.query(_READS.get(table, _PROCEDURES), id=id))
+    parent = await sql.fetchval("SELECT webhook_id::text FROM delivery WHERE id = $1", id)
+    return id in json.dumps(await viewer.query(_READS.get(table, _PROCEDURES), id=parent or id))

@@ -6,6 +6,7 @@ from tests.api.accounts.steps import ADDRESS, claim, join, listed, mailed_token,
 from tests.api.after_agreement.steps import add_on, milestones, payments
 from tests.api.bargaining.steps import agree_procedure, leg_of
 from tests.api.needs.steps import put_forward, save, seek
+from tests.api.webhooks.receiving import URL, hook, log, queue
 from tests.support.market import (
     accept_both_legs,
     agree,
@@ -354,3 +355,10 @@ def _saved(terms):
 
 
 bid_saved, wages_saved = map(_saved, (fee(), wages()))
+
+
+async def hooked(w):
+    webhook = await hook(w.seller, URL)
+    await bid(w.buyer, w.player)
+    await queue(w.sql, w.seller)
+    w.webhook, w.delivery = webhook.id, (await log(w.seller, webhook))[0].id

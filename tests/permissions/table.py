@@ -9,6 +9,7 @@ from app.services.reads.events import cursor_at
 from tests.api.accounts.steps import ADDRESS, NEW_PASSWORD
 from tests.api.bargaining.steps import brief
 from tests.api.needs.steps import DEADLINE
+from tests.api.webhooks.receiving import URL
 from tests.permissions import scenes as at
 from tests.permissions.viewers import (
     ACQUIRING,
@@ -67,7 +68,7 @@ def on(argument, thing):
 him, deal, offer = on("professionalId", "player"), on("dealId", "deal"), on("offerId", "offer")
 record, listing, mandate = on("professionalId", "record"), on("id", "listing"), on("id", "mandate")
 need, application = on("id", "need"), on("id", "application")
-request = on("id", "request")
+request, webhook = on("id", "request"), on("id", "webhook")
 
 
 def buyer(w):
@@ -143,6 +144,20 @@ SECTIONS = {
              lambda w: {"id": w.me.spare_key}, ANY_SEAT),
         rule("apiKeyRevoke", "A key of another seat, even in one's own club", at.start,
              lambda w: {"id": anothers_key(w)}, NOBODY),
+    ],
+    "Webhooks": [
+        rule("webhookCreate", "", at.start, given(url=URL),
+             ANY_CLUB.owner | HIS_SIDE | OTHER_PERSON | OTHER_AGENT | ADMIN),
+        rule("webhookUpdate", "The owning club's", at.hooked, webhook(types=["DEAL_AGREED"]),
+             OWNING.owner),
+        rule("webhookSecretRotate", "The owning club's", at.hooked, webhook(), OWNING.owner),
+        rule("webhookSwitch", "The owning club's, on", at.hooked, webhook(enabled=True),
+             OWNING.owner),
+        rule("webhookSwitch", "The owning club's, off", at.hooked, webhook(enabled=False),
+             OWNING.owner),
+        rule("webhookReplay", "The owning club's", at.hooked, on("deliveryId", "delivery")(),
+             OWNING.owner),
+        rule("webhookDelete", "The owning club's", at.hooked, webhook(), OWNING.owner),
     ],
     "Notifications": [
         rule("notificationMarkRead", "For one's own seat", at.start,

@@ -11,6 +11,7 @@ from app.services.accounts.credentials import create_admin_key
 from tests.api.accounts.steps import claim, listed
 from tests.api.after_agreement.steps import milestones, payments, transfer
 from tests.api.needs.steps import put_forward, save, seek
+from tests.api.webhooks.receiving import URL, hook, log, queue
 from tests.permissions.viewers import CLUBS, OTHERS, SEATS
 from tests.support.client import Client
 from tests.support.market import Market, bid, eur, fee
@@ -108,7 +109,7 @@ async def _hidden_things(market, sql):
     """One of each kind, by table, of a club that shows nothing and deals with no viewer."""
     owner, suitor = await market.club("Recluse"), await market.club("Suitor")
     await owner.visibility_set(data_type="PROFILE", audience="NOBODY")
-    person = await market.person("Hidden Man", owner)
+    person, webhook = await market.person("Hidden Man", owner), await hook(owner, URL)
     offer = await bid(owner, person, acquiring_club_id=suitor)
     await owner.invite_create(email="hidden@example.test", role="SCOUT")
     longer = {"clubId": owner.id, "endsOn": "2032-06-30"}
@@ -117,7 +118,10 @@ async def _hidden_things(market, sql):
     sold = await transfer(suitor, owner, signing)
     plan = {"title": "Visa", "due_on": "2027-01-20", "responsible": "OWNING_CLUB"}
     await owner.milestone_add(deal_id=sold, leg="CLUB", **plan)
+    await queue(sql, owner)
     things = {
+        "webhook": webhook,
+        "delivery": (await log(owner, webhook))[0],
         "contract_request": stated.request,
         "milestone": (await milestones(owner, sold))[0],
         "payment": (await payments(owner, sold))[0],

@@ -51,6 +51,7 @@ _BY_LAST_WORD = {
     ("String", "quote"): ["EUR"],
     ("String", "season"): ["2026/27"],
     ("String", "text"): [pivots.WORDS[1], pivots.WORDS[1][:3], "Quilon"],
+    ("String", "url"): ["https://hooks.example.test/in"],
     ("String", "zone"): ["Europe/Madrid"],
 }
 _TABLE_OF_WORD = {

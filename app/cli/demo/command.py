@@ -40,6 +40,7 @@ def run_demo(port: int | None, data_dir: Path | None) -> None:
                 graphiql=graphiql,
                 rate_limits=own.rate_limits,
                 cors_origins=own.cors_origins,
+                webhook_ranges=own.webhook_ranges,
             )
             admin_key = new_admin_key(own, "admin@example.test")
             serve_app(app, listener, partial(_perform, base_url(listener), admin_key, graphiql))

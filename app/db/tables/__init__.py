@@ -35,6 +35,7 @@ from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.notifications import read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
 from app.db.tables.templates import template
+from app.db.tables.webhooks import delivery, webhook
 
 __all__ = [
     "Instant",
@@ -51,6 +52,7 @@ __all__ = [
     "credential",
     "deal",
     "deductions",
+    "delivery",
     "document",
     "entry",
     "event",
@@ -82,5 +84,6 @@ __all__ = [
     "template",
     "tenure",
     "user",
+    "webhook",
     "window",
 ]

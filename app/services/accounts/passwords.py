@@ -24,6 +24,7 @@ from app.services.changes import change, transact
 from app.services.outcomes import Outcome
 from app.services.secrets import TOKEN_HASH, hash_password, hash_token, new_salt, new_token
 from app.services.sessions import Session
+from app.services.webhooks import stop_after_reset
 
 _user, _seat = tables.user, tables.seat
 _credential, _reset = tables.credential, tables.password_reset
@@ -126,7 +127,7 @@ def _voiding_resets() -> ClauseElement:
 async def _set_password(
     tx: Transaction, session: Session, locks: list[Lock], password: str, kept: UUID | None
 ) -> None:
-    """With no credential to keep, keys and invitations go too: a thief could have made them."""
+    """With no credential to keep, all else that a thief could have made goes too."""
     is_reset, email = kept is None, locks[0].email
     password_hash = await hash_password(password, locks[0].salt)
     hashes = {"address": email, "old": locks[0].password_hash, "new": password_hash}
@@ -138,6 +139,7 @@ async def _set_password(
     await tx.fetch(_revoking(keys_too=is_reset), values)
     if is_reset:
         await tx.fetch(_voiding_invitations_from(), values)
+        await stop_after_reset(tx, [lock.id for lock in locks], session.now)
     await queue_mail(tx, email, *mails.password_changed(), session.now)
 
 

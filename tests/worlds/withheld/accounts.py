@@ -95,3 +95,9 @@ async def that_another_agent_courts_him(cast):
 async def a_clubs_settings(cast):
     await cast.rival.visibility_set(data_type="SALARY", audience="CLUBS")
     await cast.rival.approval_set(enabled=True)
+
+
+@secret(AUDITOR | {"seller_owner"}, "seller", "webhooks")
+@only_when_varied
+async def a_clubs_webhook(cast):
+    await cast.seller.webhook_create(url="https://hooks.example.test/seller")

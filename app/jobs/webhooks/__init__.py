@@ -1,0 +1,1 @@
+"""Posting the committed log to webhooks."""
