@@ -73,6 +73,18 @@ class Settings(BaseSettings):
     webhook_ranges: Annotated[Ranges, NoDecode] = Field(
         default=(), description="address ranges with commas between, like 10.20.0.0/16,::1"
     )
+    trusted_proxies: Annotated[tuple[str, ...], NoDecode] = Field(
+        default=(),
+        description="the addresses or ranges of your own proxies with commas between, "
+        "like 127.0.0.1,10.0.0.0/24",
+    )
+    log_requests: bool = Field(default=False, description="on or off")
+    metrics_token: str | None = Field(
+        default=None,
+        repr=False,
+        pattern=r"^[A-Za-z0-9_.~+/=-]{16,}$",
+        description="16 or more letters and digits, as `openssl rand -hex 24` makes",
+    )
 
     @property
     def pooling(self) -> Pooling:
@@ -138,6 +150,17 @@ class Settings(BaseSettings):
         if not isinstance(given, str):
             return given
         return tuple(map(ip_network, given.replace(",", " ").split()))
+
+    @field_validator("trusted_proxies", mode="before")
+    @classmethod
+    def _leaves_callers_untrusted(cls, given: object) -> object:
+        if not isinstance(given, str):
+            return given
+        ranges = [ip_network(each) for each in given.replace(",", " ").split()]
+        # If every address were a proxy's, a caller could claim any address that he liked.
+        if any(each.prefixlen == 0 for each in ranges):
+            raise ValueError
+        return tuple(map(str, ranges))
 
     @field_validator("mail_from")
     @classmethod

@@ -1,15 +1,17 @@
 """`mercato serve`."""
 
+from contextlib import nullcontext
 from functools import partial
 
 from starlette.types import ASGIApp
 
 from app.cli.database import migrated_database
 from app.cli.listener import base_url, listen
-from app.cli.server import serve_app, serve_app_in_workers
+from app.cli.server import Serving, serve_app, serve_app_in_workers
 from app.jobs.mail import Mailer
 from app.settings import Settings
 from app.web.app import create_app
+from app.web.scraping import metrics_shared_by_workers
 
 
 def serve_api(settings: Settings) -> None:
@@ -18,10 +20,13 @@ def serve_api(settings: Settings) -> None:
         if settings.smtp_url is None:
             print(f"No MERCATO_SMTP_URL: email is written to the maildir {settings.maildir}")
         print(f"Serving {base_url(listener)}/graphql", flush=True)
+        serving = Serving(settings.trusted_proxies, settings.log_requests)
         if settings.workers == 1:
-            serve_app(_make_app(settings, url), listener)
-        else:
-            serve_app_in_workers(partial(_make_app, settings, url), listener, settings.workers)
+            serve_app(_make_app(settings, url), listener, serving=serving)
+            return
+        with metrics_shared_by_workers() if settings.metrics_token else nullcontext():
+            make_app = partial(_make_app, settings, url)
+            serve_app_in_workers(make_app, listener, settings.workers, serving)
 
 
 def _make_app(settings: Settings, url: str) -> ASGIApp:
@@ -31,5 +36,6 @@ def _make_app(settings: Settings, url: str) -> ASGIApp:
         rate_limits=settings.rate_limits,
         cors_origins=settings.cors_origins,
         pooling=settings.pooling,
+        metrics_token=settings.metrics_token,
         webhook_ranges=settings.webhook_ranges,
     )

@@ -10,6 +10,7 @@ import socket
 import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 
 import uvicorn
@@ -18,23 +19,40 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from app.db.connections import STATEMENT_SECONDS
 from app.errors import OperatorError
+from app.logs import log_config
 from app.web.messages import MAX_MESSAGE_BYTES
 from app.web.protocols import BoundedHttp, BoundedWebSocket
 
-GRACE_SECONDS = 5
+# Time for a statement to run to its limit.
+GRACE_SECONDS = STATEMENT_SECONDS + 2
+# Longer than proxies keep an idle connection, so that none sends a request into a closing one.
+KEEP_ALIVE_SECONDS = 75
 GC_THRESHOLDS = (50_000, 2, 100)
 
 
+@dataclass(frozen=True)
+class Serving:
+    trusted_proxies: tuple[str, ...] = ()
+    log_requests: bool = False
+
+
+_PLAIN = Serving()
+
+
 def serve_app(
-    app: ASGIApp, listener: socket.socket, alongside: Callable[[], Awaitable[None]] | None = None
+    app: ASGIApp,
+    listener: socket.socket,
+    alongside: Callable[[], Awaitable[None]] | None = None,
+    serving: Serving = _PLAIN,
 ) -> None:
     """Serve in this process.
 
     `alongside` runs on the server's loop once the app has started. Serving goes on when it
     returns. If it fails, the server shuts down and its error is raised here.
     """
-    server = uvicorn.Server(_config(partial(_with_gc_tuning, app)))
+    server = uvicorn.Server(_config(partial(_with_gc_tuning, app), serving))
     # uvicorn raises a signal again once it has shut down. With its own handler, that is harmless.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, server.handle_exit)
@@ -42,13 +60,24 @@ def serve_app(
 
 
 def serve_app_in_workers(
-    make_app: Callable[[], ASGIApp], listener: socket.socket, workers: int
+    make_app: Callable[[], ASGIApp],
+    listener: socket.socket,
+    workers: int,
+    serving: Serving = _PLAIN,
 ) -> None:
     """Serve in several processes. `make_app` is pickled, and called in each."""
-    supervisor = Multiprocess(_config(partial(_worker_app, make_app), workers), [listener])
+    supervisor = _Supervisor(_config(partial(_worker_app, make_app), serving, workers), [listener])
     supervisor.run()
     if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
         raise OperatorError("A worker failed to start; the lines above say why.")
+
+
+class _Supervisor(Multiprocess):
+    def terminate_all(self) -> None:
+        # While the workers finish, a new caller is refused rather than left waiting for nobody.
+        for listener in self.sockets:
+            listener.close()
+        super().terminate_all()
 
 
 def allow_open_files() -> None:
@@ -58,7 +87,7 @@ def allow_open_files() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
-def _config(make_app: Callable[[], ASGIApp], workers: int = 1) -> uvicorn.Config:
+def _config(make_app: Callable[[], ASGIApp], serving: Serving, workers: int = 1) -> uvicorn.Config:
     allow_open_files()
     return uvicorn.Config(
         make_app,
@@ -73,7 +102,11 @@ def _config(make_app: Callable[[], ASGIApp], workers: int = 1) -> uvicorn.Config
         ws_per_message_deflate=False,
         lifespan="on",
         access_log=False,
+        log_config=log_config(serving.log_requests),
         log_level="warning",
+        proxy_headers=bool(serving.trusted_proxies),
+        forwarded_allow_ips=list(serving.trusted_proxies),
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         server_header=False,
         timeout_graceful_shutdown=GRACE_SECONDS,
         # A worker cannot answer its supervisor while it imports the app.

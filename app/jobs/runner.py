@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
+from app import metrics
 from app.errors import DatabaseUnavailable
 from app.jobs.alerts import send_alerts, tell_of_free_windows
 from app.jobs.deals import settle_due_deals
@@ -34,18 +35,26 @@ def jobs(platform: Platform, mailer: Mailer) -> list[Job]:
 
 async def run_jobs(platform: Platform, mailer: Mailer) -> None:
     await asyncio.gather(
-        *(_repeat(job.one_round, job.pause_seconds) for job in jobs(platform, mailer)),
+        *(_repeat(job) for job in jobs(platform, mailer)),
         # It works in no rounds: a commit wakes it, and its requests overlap.
         Courier(platform).run(),
     )
 
 
-async def _repeat(job: Callable[[], Awaitable[None]], pause_seconds: int) -> None:
+async def _repeat(job: Job) -> None:
     while True:
-        try:
-            await job()
-        except DatabaseUnavailable as outage:
-            _log.warning("%s", outage)
-        except Exception:
-            _log.exception("A background job failed.")
-        await asyncio.sleep(pause_seconds)
+        await run_round(job)
+        await asyncio.sleep(job.pause_seconds)
+
+
+async def run_round(job: Job) -> None:
+    outcome = "failed"
+    try:
+        await job.one_round()
+        outcome = "done"
+        metrics.job_success.labels(job.name).set_to_current_time()
+    except DatabaseUnavailable as outage:
+        _log.warning("%s", outage)
+    except Exception:
+        _log.exception("A round of the job %s failed.", job.name)
+    metrics.job_rounds.labels(job.name, outcome).inc()

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
 from starlette.middleware import Middleware
@@ -25,6 +25,8 @@ from app.services.sessions import Caller, Session, open_session
 from app.web.documents import DocumentDownload, ExportDownload, TermSheetDownload
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
+from app.web.observing import Observing
+from app.web.scraping import Scraping, sample_forever
 from app.web.sockets import GraphQLOverWebSocket
 from app.web.uploads import PREFLIGHT_HEADERS
 
@@ -43,6 +45,7 @@ def create_app(
     cors_origins: Sequence[str] = (),
     pooling: Pooling = DEFAULT_POOLING,
     webhook_ranges: Ranges = (),
+    metrics_token: str | None = None,
 ) -> Starlette:
     """The whole server: it opens the database and runs the background jobs while it lives."""
 
@@ -50,20 +53,21 @@ def create_app(
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
         async with open_platform(database_url, clock, rate_limits, pooling) as platform:
             app.state.platform, platform.webhook_ranges = platform, webhook_ranges
-            jobs = asyncio.create_task(_run_jobs_loudly(platform, mailer))
-            try:
+            async with asyncio.TaskGroup() as background:
+                jobs = background.create_task(_run_jobs_loudly(platform, mailer))
+                sampling = background.create_task(sample_forever(platform))
                 yield
-            finally:
                 jobs.cancel()
-                with suppress(asyncio.CancelledError):
-                    await jobs
+                sampling.cancel()
 
-    return _assemble(graphiql or GraphiQL(), cors_origins, lifespan)
+    return _assemble(graphiql or GraphiQL(), cors_origins, metrics_token, lifespan)
 
 
-def build_app(platform: Platform, cors_origins: Sequence[str] = ()) -> Starlette:
+def build_app(
+    platform: Platform, cors_origins: Sequence[str] = (), metrics_token: str | None = None
+) -> Starlette:
     """The same routes round a platform that is already open, with no background jobs."""
-    app = _assemble(GraphiQL(), cors_origins)
+    app = _assemble(GraphiQL(), cors_origins, metrics_token)
     app.state.platform = platform
     return app
 
@@ -77,7 +81,10 @@ async def _run_jobs_loudly(platform: Platform, mailer: Mailer) -> None:
 
 
 def _assemble(
-    graphiql: GraphiQL, origins: Sequence[str], lifespan: Lifespan[Starlette] | None = None
+    graphiql: GraphiQL,
+    origins: Sequence[str],
+    metrics_token: str | None,
+    lifespan: Lifespan[Starlette] | None = None,
 ) -> Starlette:
     async def authenticate(caller: Caller) -> Session:
         return await open_session(app.state.platform, caller)
@@ -87,7 +94,7 @@ def _assemble(
         allow_origins=origins,
         allow_methods=["GET", "POST"],
         allow_headers=["Authorization", "Idempotency-Key", "Last-Event-ID", *PREFLIGHT_HEADERS[1:]],
-        expose_headers=["Retry-After", "Content-Disposition"],
+        expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
     )
 
     app = Starlette(
@@ -99,9 +106,10 @@ def _assemble(
             Route("/exports/{name}", ExportDownload(authenticate).respond),
             Route("/health/live", _live),
             Route("/health/ready", _ready),
+            *([Route("/metrics", Scraping(metrics_token).respond)] if metrics_token else []),
             Route("/", _home),
         ],
-        middleware=[cors] if origins else [],
+        middleware=[Middleware(Observing), *([cors] if origins else [])],
         lifespan=lifespan,
     )
     return app

@@ -57,6 +57,12 @@ def test_every_usual_form_of_database_url_is_taken(monkeypatch, scheme, rest):
         ("MAIL_FROM", "a@example.com\nBcc: b@example.com"),
         ("RATE_LIMITS", "guests=5/minute"),
         ("RATE_LIMITS", "anonymous=0/minute"),
+        ("PGBOUNCER", "transaction"),
+        ("POOL_SIZE", "1"),
+        ("DIRECT_DATABASE_URL", "mysql://u:hunter2@db/m"),
+        ("TRUSTED_PROXIES", "*"),
+        ("TRUSTED_PROXIES", "0.0.0.0/0"),
+        ("METRICS_TOKEN", "hunter2"),
         ("CORS_ORIGINS", "desk.example.test"),
     ],
 )

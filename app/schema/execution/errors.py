@@ -1,18 +1,18 @@
 """What a client is told about each kind of failure."""
 
 import logging
-import secrets
-import traceback
 from enum import StrEnum
 from functools import cached_property
 
 from graphql import GraphQLError
 from strawberry.exceptions import StrawberryInputCoercionError
 
+from app import metrics
 from app.db.database import StatementTimedOut
 from app.domain.rates import RateLimited
 from app.domain.refusals import Refusal
 from app.errors import DatabaseUnavailable
+from app.logs import new_request_id, request_id, trace_without_messages
 from app.services.sessions import BadCredential
 
 logger = logging.getLogger(__name__)
@@ -60,10 +60,16 @@ class ErrorReporter:
 
     @cached_property
     def _request_id(self) -> str:
-        return secrets.token_hex(8)
+        """An operation on a socket has no HTTP request of its own."""
+        return request_id.get() or new_request_id()
 
     def report(self, error: Exception, place: str) -> list[GraphQLError]:
         """`place` tells the log where it happened: a field, or a step of the request."""
+        errors = self._worded(error, place)
+        metrics.errors.labels((errors[0].extensions or {})["code"]).inc()
+        return errors
+
+    def _worded(self, error: Exception, place: str) -> list[GraphQLError]:
         match error:
             case BadOperation():
                 return [self._input_error(each, place) for each in error.errors]
@@ -106,19 +112,16 @@ class ErrorReporter:
         # A fault in one field tends to repeat in every row.
         if (place, type(error)) not in self._logged:
             self._logged.add((place, type(error)))
-            trace = _trace_without_messages(error)
-            logger.error("Request %s failed in %s.\n%s", self._request_id, place, trace)
+            logger.error(
+                "Request %s failed in %s.\n%s",
+                self._request_id,
+                place,
+                trace_without_messages(error),
+                extra={"fields": {"request_id": self._request_id}},
+            )
             logger.debug("Request %s in full:", self._request_id, exc_info=error)
         return GraphQLError(
             f"Something went wrong on the server (request {self._request_id}).",
             original_error=error,
             extensions={"code": Fault.INTERNAL.value, "requestId": self._request_id},
         )
-
-
-def _trace_without_messages(error: BaseException) -> str:
-    """An exception's message often quotes the values at fault: a salary, an address, a token."""
-    trace = "".join(traceback.format_tb(error.__traceback__)) + type(error).__qualname__
-    if error.__cause__ is None:
-        return trace
-    return f"{_trace_without_messages(error.__cause__)}\nwhich caused:\n{trace}"
