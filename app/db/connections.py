@@ -52,6 +52,9 @@ class Connection(asyncpg.Connection):
     async def fetch(self, query: str, *arguments: Any, **options: Any) -> Any:
         return await self._in_time(super().fetch(query, *arguments, **options))
 
+    async def fetchmany(self, query: str, args: Any, **options: Any) -> Any:
+        return await self._in_time(super().fetchmany(query, args, **options))
+
     async def _in_time(self, answer: Awaitable[Result]) -> Result:
         if self._statement_seconds is None:
             return await answer

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import asyncpg
 
 from app.db.connections import STATEMENT_SECONDS
+from app.db.pipelines import Pipelines
 from app.db.pool import DEFAULT_POOLING, OUTAGES, Pool, Pooling, open_pool, transaction
 from app.db.statements import Row, Statement
 from app.errors import DatabaseUnavailable
@@ -56,6 +57,7 @@ class Database:
     def __init__(self, pool: Pool, direct_url: str | None = None) -> None:
         """`direct_url` gives a session of one's own, as LISTEN needs. PgBouncer has none."""
         self._pool, self.direct_url = pool, direct_url
+        self._pipelines = Pipelines(pool)
 
     @property
     def connections(self) -> tuple[int, int, int]:
@@ -64,7 +66,9 @@ class Database:
 
     async def fetch(self, statement: Statement[Row], values: Values) -> list[Row]:
         """Borrows a connection for this one statement."""
-        fetch = self._fetch_replanned if statement.replanned else self._pool.fetch
+        fetch = self._pipelines.fetch if statement.is_piped else self._pool.fetch
+        if statement.replanned:
+            fetch = self._fetch_replanned
         try:
             records = await fetch(statement.sql, *statement.arguments(values))
         except asyncpg.QueryCanceledError as error:

@@ -13,10 +13,12 @@ def row_maker(
     *,
     beside: int = 0,
     only: Sequence[str] | None = None,
+    tagged: bool = False,
 ) -> Convert:
     """`readers` has one for each column. The last `beside` make a tuple that follows the row.
 
     With `only`, the columns are those fields. The row lacks the others, so using one raises.
+    A `tagged` record has one more column, which is left out.
     """
     values = [f"read{at}(v{at})" if read else f"v{at}" for at, read in enumerate(readers)]
     own, rest = values[: len(values) - beside], values[len(values) - beside :]
@@ -24,7 +26,7 @@ def row_maker(
         lines = [f"row = build({', '.join(_arguments(row_class, own))})"]
     else:
         lines = ["row = new(build)", *map("row.{} = {}".format, only, own)]
-    unpacking = f"[{', '.join(f'v{at}' for at in range(len(values)))}] = record"
+    unpacking = f"[{', '.join(f'v{at}' for at in range(len(values) + tagged))}] = record"
     result = f"return row, ({', '.join(rest)},)" if beside else "return row"
     scope: dict[str, Any] = {f"read{at}": read for at, read in enumerate(readers)}
     scope |= {"build": row_class, "new": object.__new__}

@@ -1,7 +1,7 @@
 """One process's pool of connections."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -58,13 +58,19 @@ class Pool:
         finally:
             await self._give_back(connection, is_sound)
 
-    async def fetch(self, sql: str, *arguments: Any) -> Any:
+    def fetch(self, sql: str, *arguments: Any) -> Awaitable[Any]:
+        return self._ask(lambda connection: connection.fetch(sql, *arguments))
+
+    def fetch_many(self, sql: str, arguments: list[Any]) -> Awaitable[Any]:
+        return self._ask(lambda connection: connection.fetchmany(sql, arguments))
+
+    async def _ask(self, ask: Callable[[Any], Awaitable[Any]]) -> Any:
         if self.pooling.pgbouncer:
             async with self.acquire() as connection, transaction(connection):
-                return await connection.fetch(sql, *arguments)
+                return await ask(connection)
         connection, records = await self._take(), None
         try:
-            records = await connection.fetch(sql, *arguments)
+            records = await ask(connection)
             return records
         finally:
             await self._give_back(connection, records is not None)

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from decimal import Decimal
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, partial, wraps
 from typing import Any, Generic, ParamSpec, TypeVar
 
 from sqlalchemy import (
@@ -99,7 +99,17 @@ class Statement(Generic[Row]):
         columns = list(getattr(clause, "exported_columns", ()))
         self._readers = _readers(columns)
         self._numeric = {at for at, each in enumerate(columns) if type(each.type) is Numeric}
-        self.make_row: Callable[[Any], Row] = row_maker(row_class, self._readers, beside=beside)
+        self._maker = partial(row_maker, row_class, self._readers, beside=beside)
+        self.make_row: Callable[[Any], Row] = self._maker()
+        self.is_piped = False
+
+    @cached_property
+    def piped(self) -> "Statement[Row]":
+        """The same read, free to share a round trip with others. Only for one that is short."""
+        piped, tag = copy(self), len(self.parameter_names) + 1
+        piped.sql = f"SELECT *, ${tag}::integer FROM ({self.sql}) AS piped"
+        piped.make_row, piped.is_piped = self._maker(tagged=True), True
+        return piped
 
     def narrowed(self, selection: Selection, *also: str) -> "Statement[Row]":
         """The same read, whose rows have only the fields that are used. PostgreSQL then drops the
@@ -124,11 +134,14 @@ class Statement(Generic[Row]):
         columns = ", ".join(labels[at] + "::text" * (at in self._numeric) for at in kept)
         narrow = copy(self)
         narrow.sql = f"SELECT {columns} FROM ({self.sql}) AS whole ({', '.join(labels)})"
-        narrow.make_row = row_maker(self._row_class, readers, beside=self._beside, only=only)
+        narrow._maker = partial(row_maker, self._row_class, readers, beside=self._beside, only=only)
+        narrow.make_row = narrow._maker()
+        vars(narrow).pop("piped", None)
         return narrow
 
     def arguments(self, values: Mapping[str, Any]) -> list[Any]:
-        return [write(values[name]) if write else values[name] for name, write in self._parameters]
+        given = [write(values[name]) if write else values[name] for name, write in self._parameters]
+        return [*given, 0] if self.is_piped else given
 
 
 # One bound for all statements together, since callers choose the selections.

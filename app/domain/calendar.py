@@ -1,7 +1,7 @@
 """Days, instants and seasons."""
 
 from datetime import UTC, date, datetime, time, timedelta
-from functools import lru_cache
+from functools import cache, lru_cache
 from zoneinfo import ZoneInfo
 
 from dateutil.relativedelta import relativedelta
@@ -13,16 +13,18 @@ NO_CLUB_ZONE = "UTC"
 FREE_WINDOW_MONTHS = 6
 ADULT_AGE = 18
 _SEASON_STARTS_IN_MONTH = 7
+# ZoneInfo itself keeps eight, and reads any other from disk again.
+_zone = cache(ZoneInfo)
 
 
 def day_of(instant: datetime, zone: str) -> date:
-    return instant.astimezone(ZoneInfo(zone)).date()
+    return instant.astimezone(_zone(zone)).date()
 
 
 # Most contracts end on the same few days.
 @lru_cache(4096)
 def start_of(day: date, zone: str) -> datetime:
-    return datetime.combine(day, time.min, ZoneInfo(zone)).astimezone(UTC)
+    return datetime.combine(day, time.min, _zone(zone)).astimezone(UTC)
 
 
 def end_of(day: date, zone: str) -> datetime:

@@ -103,7 +103,7 @@ def _actor_by_token() -> ClauseElement:
 async def open_session(platform: Platform, caller: Caller) -> Session:
     session = Session(platform, caller, platform.clock())
     if caller.token is not None:
-        actors = await session.fetch(_actor_by_token(), token_hash=hash_token(caller.token))
+        actors = await session.fetch(_actor_by_token().piped, token_hash=hash_token(caller.token))
         session.actor = next(iter(actors), None)
     if tally := platform.by_credential if session.actor else platform.by_address:
         tally.count(session.actor.credential_id if session.actor else caller.address, session.now)

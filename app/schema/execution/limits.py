@@ -1,13 +1,22 @@
 """Refuses a plan that would cost too much to run, and stops one that was underestimated."""
 
 from itertools import accumulate
+from typing import Any
 
-from graphql import GraphQLSchema, IntValueNode, VariableNode
+from graphql import GraphQLSchema, IntValueNode, Undefined, VariableNode
 from graphql.execution.values import VariableValues
 
 from app.schema.execution import introspection
 from app.schema.execution.errors import OverLimit
-from app.schema.execution.plan import AbstractShape, Field, LeafShape, ListShape, ObjectShape, Shape
+from app.schema.execution.plan import (
+    AbstractShape,
+    Field,
+    Fields,
+    LeafShape,
+    ListShape,
+    ObjectShape,
+    Shape,
+)
 from app.services.reads.paging import PageRequest
 
 MAX_ALIASES = 50
@@ -41,8 +50,22 @@ def check_aliases(fields: list[Field]) -> None:
         raise OverLimit(f"The operation has more than {MAX_ALIASES} aliases.")
 
 
-def check_objects(schema: GraphQLSchema, fields: list[Field], variables: VariableValues) -> None:
-    objects = _objects_below(fields, ASSUMED_LIST_SIZE, variables)
+class _Sizes(dict[str, Any]):
+    """Notes the variables that an estimate reads."""
+
+    def __init__(self, variables: VariableValues) -> None:
+        self._given = variables.coerced
+
+    def __missing__(self, name: str) -> Any:
+        return self.setdefault(name, self._given.get(name, Undefined))
+
+
+def check_objects(schema: GraphQLSchema, fields: Fields, variables: VariableValues) -> None:
+    known, given = fields.fitting_sizes, variables.coerced
+    if known is not None and all(given.get(name, Undefined) == known[name] for name in known):
+        return
+    sizes = _Sizes(variables)
+    objects = _objects_below(fields, ASSUMED_LIST_SIZE, sizes)
     if objects > MAX_OBJECTS:
         raise OverLimit(
             f"The operation could return about {objects:,} objects, and the limit is "
@@ -52,6 +75,8 @@ def check_objects(schema: GraphQLSchema, fields: list[Field], variables: Variabl
         counts = introspection.value_counts(schema, roots, [None], variables)
         if any(total > MAX_OBJECTS for total in accumulate(counts)):
             raise OverLimit(f"The introspection would return more than {MAX_OBJECTS:,} values.")
+    else:
+        fields.fitting_sizes = dict(sizes)
 
 
 def _aliases(fields: list[Field]) -> int:
@@ -75,7 +100,7 @@ def _alternatives(shape: Shape) -> list[list[Field]]:
             return list(shape.fields_by_type.values())
 
 
-def _objects_below(fields: list[Field], list_size: int, variables: VariableValues) -> int:
+def _objects_below(fields: list[Field], list_size: int, sizes: _Sizes) -> int:
     """`list_size` is the page size among the fields of a connection: `nodes` and `edges`."""
     total = 0
     for field in fields:
@@ -85,27 +110,27 @@ def _objects_below(fields: list[Field], list_size: int, variables: VariableValue
         size, size_below = list_size, ASSUMED_LIST_SIZE
         if "first" in field.definition.args:
             if isinstance(shape, ListShape):
-                size = _page_size(field, variables)
+                size = _page_size(field, sizes)
             else:
-                size_below = _page_size(field, variables)
+                size_below = _page_size(field, sizes)
         count = 1
         while isinstance(shape, ListShape):
             count, size, shape = count * size, ASSUMED_LIST_SIZE, shape.item
         total += count * max(
-            (1 + _objects_below(each, size_below, variables) for each in _alternatives(shape)),
+            (1 + _objects_below(each, size_below, sizes) for each in _alternatives(shape)),
             default=0,
         )
     return total
 
 
-def _page_size(field: Field, variables: VariableValues) -> int:
+def _page_size(field: Field, sizes: _Sizes) -> int:
     """Refuses a size that is out of range."""
     first = field.definition.args["first"].default_value
     for argument in field.nodes[0].arguments or ():
         if argument.name.value == "first":
             match argument.value:
                 case VariableNode(name=name):
-                    first = variables.coerced.get(name.value, first)
+                    first = first if sizes[name.value] is Undefined else sizes[name.value]
                 case IntValueNode(value=digits):
                     first = int(digits)
                 case _:

@@ -111,7 +111,7 @@ Builder = Callable[[list[Any], Iterable[list[Any]]], tuple[list[Any], int]]
 class Fields(list[Field]):
     """The fields of one object."""
 
-    __slots__ = ("builder", "key_characters", "others", "times_built")
+    __slots__ = ("builder", "fitting_sizes", "key_characters", "others", "times_built")
 
     def __init__(self, fields: Iterable[Field]) -> None:
         super().__init__(fields)
@@ -119,6 +119,8 @@ class Fields(list[Field]):
         self.others = [field for field in self if not field.is_stored_leaf]
         self.builder: Builder | None = None
         self.times_built = 0
+        # At the root: the variables for page sizes with which it last kept within the limits.
+        self.fitting_sizes: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True, slots=True)

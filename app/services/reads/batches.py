@@ -21,7 +21,7 @@ def rows_among(view: View, row_class: Any, field: str = "id") -> Select[*tuple[A
 
 async def _fetch(session: Session, statement: Statement[Row], ids: Ids, values: Any) -> list[Row]:
     wanted = set(ids) - {None}
-    return await session.fetch(statement, ids=wanted, **values) if wanted else []
+    return await session.fetch(statement.piped, ids=wanted, **values) if wanted else []
 
 
 async def one_each(

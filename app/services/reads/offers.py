@@ -80,7 +80,7 @@ async def requests(
         below(selection, "latest_offer", "draft"), *needed
     )
     found: dict[UUID | None, Request] = {}
-    for offer in await session.fetch(reading, ids=set(deal_ids)):
+    for offer in await session.fetch(reading.piped, ids=set(deal_ids)):
         request = found.setdefault(offer.deal_id, Request(offer.deal_id, leg, session.now))
         if offer.state is OfferState.DRAFT:
             request.draft = offer

@@ -54,7 +54,7 @@ def floor_entrant(
 
 async def _rehearse(url: str, calls: list[Call]) -> dict[str, list[Step]]:
     with ExitStack() as patches:
-        for method in ("execute", "executemany", "fetch"):
+        for method in ("execute", "executemany", "fetch", "fetchmany"):
             patches.enter_context(patch.object(asyncpg.Connection, method, _recording(method)))
         async with open_platform(url) as platform:
             await _script_of(platform, calls[0])  # This one also connects.

@@ -1,0 +1,80 @@
+"""Reads that share a round trip each get their own rows, and their own faults."""
+
+import asyncio
+
+import asyncpg
+import pytest
+from sqlalchemy import Integer, bindparam, func, select
+
+from app.db.connections import Connection
+from app.db.database import open_database
+from app.db.pipelines import MOST_IN_A_PIPELINE
+from app.db.statements import Statement, as_tuple
+from app.errors import DatabaseUnavailable
+
+_COUNT = bindparam("count", type_=Integer)
+_step = func.generate_series(1, _COUNT).column_valued()
+COUNTDOWN = Statement(select(_COUNT, 60 // (_COUNT - 13), _step).order_by(_step.desc()), as_tuple)
+
+
+@pytest.fixture
+async def busy(database_url):
+    async with open_database(database_url) as db, db.snapshot():
+        yield db
+
+
+@pytest.fixture
+def trips(monkeypatch):
+    sizes, send = [], Connection.fetchmany
+
+    def counted(connection, sql, arguments):
+        sizes.append(len(arguments))
+        return send(connection, sql, arguments)
+
+    monkeypatch.setattr(Connection, "fetchmany", counted)
+    return sizes
+
+
+def ask(db, *counts):
+    return [asyncio.create_task(db.fetch(COUNTDOWN.piped, {"count": n})) for n in counts]
+
+
+async def alone(db, *counts):
+    return [await db.fetch(COUNTDOWN, {"count": count}) for count in counts]
+
+
+async def test_each_read_gets_its_own_rows_in_order(busy, trips):
+    counts = [3, 0, 3, 1, 0, 0, 5, 2, 4] * MOST_IN_A_PIPELINE
+    assert await asyncio.gather(*ask(busy, *counts)) == await alone(busy, *counts)
+    assert trips == [MOST_IN_A_PIPELINE] * 9
+
+
+@pytest.mark.parametrize(
+    ("count", "fault"), [(13, asyncpg.DivisionByZeroError), (2**40, asyncpg.DataError)]
+)
+async def test_one_reads_fault_is_its_own(busy, count, fault):
+    first, failed, last = await asyncio.gather(*ask(busy, 2, count, 3), return_exceptions=True)
+    assert isinstance(failed, fault)
+    assert [first, last] == await alone(busy, 2, 3)
+
+
+async def test_a_caller_that_gives_up_leaves_the_others_their_answers(busy):
+    leaving, *staying = ask(busy, 1, 2, 3)
+    await asyncio.sleep(0)
+    leaving.cancel()
+    assert await asyncio.gather(*staying) == await alone(busy, 2, 3)
+
+
+async def test_an_outage_reaches_every_caller(busy, monkeypatch):
+    def lost(*_):
+        raise ConnectionResetError
+
+    monkeypatch.setattr(Connection, "fetchmany", lost)
+    outcomes = await asyncio.gather(*ask(busy, 1, 2), return_exceptions=True)
+    assert [type(each) for each in outcomes] == [DatabaseUnavailable] * 2
+
+
+async def test_a_read_on_an_idle_server_goes_at_once(database_url, trips):
+    async with open_database(database_url) as db:
+        assert await asyncio.gather(*ask(db, 2)) == await alone(db, 2)
+    assert trips == []
