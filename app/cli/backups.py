@@ -47,12 +47,16 @@ def run_restore(settings: Settings, path: Path, choices: Choices) -> None:
     if restored.left_out:
         print(f"Left out, as they are not Mercato's tables: {', '.join(restored.left_out)}.")
     if choices.revoke_credentials:
-        print("Every API key and session is revoked.")
-    elif restored.kept_revoked:
-        print(f"API keys and sessions that stay revoked: {restored.kept_revoked:,}.")
+        print("Every API key, session and invitation is revoked, and every webhook is off.")
+    if restored.kept_access_withdrawn:
+        print("Passwords are today's, and access that was withdrawn since stays withdrawn.")
+    elif choices.revoke_credentials:
+        print("Passwords and seats are as they were then: repeat any change or removal since.")
     else:
-        print("Every API key and session that worked then works again.")
-    print("Passwords and seats are as they were then: repeat any change or removal made since.")
+        print(
+            "Keys, passwords, seats and webhooks are as they were then: "
+            "repeat any revocation or change made since."
+        )
 
 
 def _contents(manifest: Manifest) -> str:

@@ -82,7 +82,7 @@ def restore(
         bool, typer.Option("--replace", help="Discard the data that the database holds.")
     ] = False,
     revoke_credentials: Annotated[
-        bool, typer.Option("--revoke-credentials", help="Revoke every API key and session.")
+        bool, typer.Option("--revoke-credentials", help="Revoke all keys, and stop webhooks.")
     ] = False,
     rehearsal: Annotated[
         bool, typer.Option("--rehearsal", help="Drop waiting email, and switch webhooks off.")

@@ -21,7 +21,7 @@ from app.settings import Settings
 from benchmarks.pgbouncer import PGBOUNCER, pgbouncer
 from tests.cli.commands import mercato
 from tests.support.client import Client
-from tests.support.market import agree, bid, fee
+from tests.support.market import PASSWORD, agree, bid, fee
 
 EVERYTHING = """{
   viewer { role }
@@ -36,6 +36,7 @@ SHAPE = """SELECT array_agg(line ORDER BY line) FROM (
     UNION ALL SELECT conname || convalidated::text || pg_get_constraintdef(oid) FROM pg_constraint
     UNION ALL SELECT tgname || tgenabled::text FROM pg_trigger WHERE NOT tgisinternal
 ) parts (line)"""
+OPEN_INVITATION = "SELECT id::text FROM invitation WHERE accepted_at IS NULL"
 _names = (f"restored_{number}" for number in count())
 
 
@@ -133,21 +134,56 @@ async def test_a_backup_under_load_restores_under_a_running_server(
     assert answer.errors[0].extensions.code == "INVALID"
 
 
-async def test_revocations_outlast_a_restore(seller, database_url, sql, tmp_path):
-    leaked = await seller.api_key_create(name="leaked")
-    await seller.invite_create(email="new@example.test", role="SCOUT")
+async def test_access_that_was_withdrawn_stays_withdrawn(
+    market, anonymous, seller, database_url, sql, tmp_path
+):
+    leaked, scout = await seller.api_key_create(name="leaked"), await market.staff(seller, "SCOUT")
+    invited = await seller.invite_create(email="new@example.test", role="SCOUT")
+    # No courier runs here, so nothing is sent to these.
+    kept, deleted, moved = [
+        (await seller.webhook_create(url=f"https://{name}.example.test/")).webhook.id
+        for name in ("kept", "deleted", "moved")
+    ]
     path = await back_up(database_url, tmp_path / "backup")
     await seller.api_key_revoke(id=leaked.api_key)
+    await seller.seat_remove(seat_id=await scout.seat_id())
+    await seller.invite_revoke(id=await sql.fetchval(OPEN_INVITATION))
+    await seller.webhook_delete(id=deleted)
+    await seller.webhook_update(id=moved, url="https://elsewhere.example.test/")
+    await seller.password_change(password=PASSWORD, new_password="another long password")
 
     async def works(token):
         return "errors" not in await Client(seller.http, token).post("{ viewer { role } }")
 
+    async def sending():
+        return [
+            str(id) for (id,) in await sql.fetch("SELECT id FROM webhook WHERE stopped IS NULL")
+        ]
+
     await restore(database_url, path, replace=True)
-    assert (await works(leaked.token), await works(seller.token)) == (False, True)
+    assert [await works(each.token) for each in (leaked, scout, seller)] == [False, False, True]
+    await anonymous.refused.invite_accept(token=invited.token, password=PASSWORD)
+    await anonymous.refused.sign_in(email="user0@example.test", password=PASSWORD)
+    await anonymous.sign_in(email="user0@example.test", password="another long password")
+    assert await sending() == [kept]
     assert await sql.fetchval("SELECT count(*) FROM outbox")
-    await restore(database_url, path, replace=True, revoke_credentials=True, rehearsal=True)
+
+    await restore(database_url, path, replace=True, rehearsal=True)
+    assert (await sending(), await sql.fetchval("SELECT count(*) FROM outbox")) == ([], 0)
+    await restore(database_url, path, replace=True, revoke_credentials=True)
     assert not await works(seller.token)
-    assert not await sql.fetchval("SELECT count(*) FROM outbox")
+
+
+async def test_an_earlier_copy_does_not_put_its_passwords_into_a_later_backup(
+    anonymous, seller, database_url, tmp_path
+):
+    earlier = await back_up(database_url, tmp_path / "earlier")
+    await seller.password_change(password=PASSWORD, new_password="the second password")
+    later = await back_up(database_url, tmp_path / "later")
+    await restore(database_url, earlier, replace=True)
+    await seller.password_change(password="the second password", new_password="a trial's password")
+    await restore(database_url, later, replace=True)
+    await anonymous.sign_in(email="user0@example.test", password="the second password")
 
 
 async def test_a_restore_that_is_refused_or_fails_changes_nothing(

@@ -35,6 +35,8 @@ class _Header(BaseModel):
 class Manifest(_Header):
     revision: str
     taken_at: AwareDatetime
+    # The number and instant of the newest audit row.
+    last_change: tuple[int, AwareDatetime] | None
     tables: dict[str, TableCopy]
     sequences: dict[str, int]
 

@@ -11,6 +11,7 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.db import tables
+from app.db.backups import access
 from app.db.backups.archive import COPYING_SETTINGS, Archive
 from app.db.backups.catalog import VERSIONS, columns_by_table, quoted
 from app.db.backups.loading import drop_tables, empty_tables, load_tables
@@ -35,7 +36,7 @@ class Choices:
 @dataclass(frozen=True)
 class Restored:
     was_migrated: bool
-    kept_revoked: int
+    kept_access_withdrawn: bool
     left_out: list[str]
 
 
@@ -58,11 +59,15 @@ async def restore_backup(
             await _check_may_overwrite(connection, choices)
             await _lock_out_servers(connection)
             await _check_may_overwrite(connection, choices)
-            revoked = await connection.fetch(
-                "SELECT id, revoked_at FROM credential WHERE revoked_at IS NOT NULL"
-            )
+            knows_later = await access.remember_access(connection, archive.manifest)
             left_out = await _replace_rows(migrator, connection, archive, progress)
-            kept_revoked = await _close_old_doors(connection, revoked, choices, now)
+            await access.end_password_resets(connection)
+            if knows_later:
+                await access.keep_access_withdrawn(connection)
+            if choices.revoke_credentials:
+                await access.revoke_credentials(connection, now)
+            if choices.rehearsal:
+                await access.silence(connection)
             await skip_lost_numbers(Transaction(connection), now)
             progress("Gathering statistics", 0, None)
             await connection.execute(f"ANALYZE {', '.join(map(quoted, tables.metadata.tables))}")
@@ -74,7 +79,7 @@ async def restore_backup(
             ) from error
         reason = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
         raise OperatorError(f"The restore failed, and nothing was changed: {reason}.") from error
-    return Restored(_is_older(archive), kept_revoked, left_out)
+    return Restored(_is_older(archive), knows_later, left_out)
 
 
 async def _replace_rows(
@@ -128,25 +133,3 @@ async def _lock_out_servers(connection: Any) -> None:
                     "Let any backup or import finish, or stop the servers."
                 ) from None
             await asyncio.sleep(0.1)
-
-
-async def _close_old_doors(
-    connection: Any, revoked: list[Any], choices: Choices, now: datetime
-) -> int:
-    """Returns how many credentials the backup would have brought back to life."""
-    status = await connection.execute(
-        """UPDATE credential SET revoked_at = later.at
-        FROM unnest($1::uuid[], $2::timestamptz[]) later (id, at)
-        WHERE credential.id = later.id AND revoked_at IS NULL""",
-        [id for id, _ in revoked],
-        [at for _, at in revoked],
-    )
-    # A reset's token works once, and may have been used since.
-    await connection.execute("DELETE FROM password_reset")
-    if choices.revoke_credentials:
-        await connection.execute(
-            "UPDATE credential SET revoked_at = $1 WHERE revoked_at IS NULL", now
-        )
-    if choices.rehearsal:
-        await connection.execute("DELETE FROM outbox")
-    return int(status.removeprefix("UPDATE "))

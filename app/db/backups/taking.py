@@ -47,6 +47,7 @@ async def _copy_out(
     revision, now = await connection.fetchrow(
         f"SELECT version_num, statement_timestamp() FROM {VERSIONS}"
     )
+    last = await connection.fetchrow("SELECT number, at FROM audit ORDER BY number DESC LIMIT 1")
     copies: dict[str, TableCopy] = {}
     with writing_archive(file) as archive:
         for name, columns in tables.items():
@@ -58,6 +59,7 @@ async def _copy_out(
             format=FORMAT,
             revision=revision,
             taken_at=now,
+            last_change=last and tuple(last),
             tables=copies,
             sequences=await sequence_values(connection),
         )

@@ -10,6 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
+from app import metrics
 from app.domain.webhooks import Attempt
 from app.errors import DatabaseUnavailable
 from app.jobs.webhooks.leases import Lease, release, take_leases
@@ -42,8 +43,10 @@ def _logging_failures() -> Iterator[None]:
     try:
         yield
     except DatabaseUnavailable as outage:
+        metrics.job_rounds.labels("webhooks", "failed").inc()
         _log.warning("%s", outage)
     except Exception:
+        metrics.job_rounds.labels("webhooks", "failed").inc()
         _log.exception("Sending to webhooks failed.")
 
 
