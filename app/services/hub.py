@@ -41,9 +41,10 @@ class Watcher:
     checked_head: int = _UNKNOWN
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def try_again(self) -> None:
+    async def wait_out_outage(self) -> None:
         """The next check that reaches the database wakes it, if it is behind."""
         self.checked_head = _UNKNOWN
+        await self.woken.wait()
 
 
 @statement(as_tuple)

@@ -6,7 +6,7 @@ from contextlib import aclosing
 from starlette.types import Receive, Scope, Send
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
-from app.schema.execution.schema import Results
+from app.schema.execution.subscriptions import Results
 from app.services.subscriptions import Bookmark
 from app.web.keep_alive import KeepAlive
 from app.web.messages import encode, format_result

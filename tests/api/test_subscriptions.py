@@ -1,10 +1,18 @@
 """Following events: no gap, no repeat, in order, and only while entitled."""
 
+import time
+from contextlib import aclosing
+
 import pytest
 
 from app.db.lost_events import skip_lost_numbers
+from app.domain.events import Stream
 from app.errors import DatabaseUnavailable
-from app.services import hub
+from app.schema.execution import limits
+from app.schema.root import schema
+from app.services import hub, subscriptions
+from app.services.reads.events import cursor_at
+from app.services.sessions import Caller, open_session
 from tests.support.client import Client
 from tests.support.event_stream import event_stream
 from tests.support.market import bid, fee
@@ -162,6 +170,61 @@ async def test_an_outage_at_any_step_of_an_event_loses_none_of_it(
         received = await stream.next()
     assert refused
     assert received == (await seller.events(selection))[2]
+
+
+async def backlog(market, party, selection):
+    """The results of a subscription from the party's first event, as the transports get them."""
+    session = await open_session(market.platform, Caller(party.token))
+    query = f"subscription($after: String) {{ offerUpdates(after: $after) {{ {selection} }} }}"
+    return aclosing(await schema.stream(query, {"after": cursor_at(Stream.DEALS, 0)}, session))
+
+
+async def take(results, count):
+    return [await anext(results) for _ in range(count)]
+
+
+async def test_a_backlog_costs_no_more_statements_than_one_event(
+    market, monkeypatch, seller, buyer, player
+):
+    fetch, statements = market.platform.db.fetch, []
+
+    async def counted(statement, values):
+        statements.extend([statement] * ("party" in values))
+        return await fetch(statement, values)
+
+    async def cost(count):
+        statements.clear()
+        async with await backlog(market, seller, "headline deal { stage }") as results:
+            await take(results, count)
+        return len(statements)
+
+    offer = await bid(buyer, player)
+    monkeypatch.setattr(market.platform.db, "fetch", counted)
+    of_one = await cost(1)
+    await haggle(offer, seller, buyer, 9)
+    assert await cost(10) == of_one
+
+
+async def test_a_backlog_that_is_too_large_for_one_answer_comes_whole(
+    market, monkeypatch, seller, buyer, player
+):
+    await haggle(await bid(buyer, player), seller, buyer, 9)
+    expected = await seller.events("cursor offer { id }")
+    async with await backlog(market, seller, "cursor offer { id }") as results:
+        monkeypatch.setattr(limits, "MAX_OBJECTS", 5)
+        assert [each.data["offerUpdates"] for each in await take(results, 10)] == expected
+
+
+async def test_a_slow_reader_gets_no_more_of_a_backlog_once_his_key_is_revoked(
+    market, monkeypatch, seller, buyer, player
+):
+    await haggle(await bid(buyer, player), seller, buyer, 2)
+    made = await seller.api_key_create(name="robot")
+    async with await backlog(market, made, "type") as results:
+        assert (await anext(results)).data
+        await seller.api_key_revoke(id=made.api_key)
+        monkeypatch.setattr(subscriptions, "monotonic", lambda: time.monotonic() + 0.25)
+        assert (await anext(results)).errors[0].extensions["code"] == "UNAUTHENTICATED"
 
 
 async def lose_all_but_one_event(sql):

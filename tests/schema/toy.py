@@ -16,6 +16,7 @@ from app.domain.refusals import ErrorCode, Refusal
 from app.errors import DatabaseUnavailable
 from app.schema.execution import BATCH, Schema
 from app.services.sessions import BadCredential
+from app.services.subscriptions import Batch
 
 SECRET = "salary of 9,000,000"
 
@@ -242,7 +243,7 @@ class Subscription:
         try:
             for number in range(count):
                 info.context.log.append(("event", number))
-                yield Row(info.context, number)
+                yield Batch([Row(info.context, number)])
                 await asyncio.sleep(0)
             if then == "wait":
                 await asyncio.Event().wait()

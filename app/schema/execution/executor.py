@@ -1,7 +1,7 @@
 """Runs a plan a column at a time: one field for all the parents that share its place."""
 
 from collections import defaultdict
-from collections.abc import AsyncGenerator, Callable, Iterable
+from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -65,7 +65,8 @@ class Executor:
 
     async def run(self) -> ExecutionResult:
         """Answer a query or a mutation."""
-        return await self._answer(self._root)
+        (result,) = await self._answer([self._root])
+        return result
 
     async def events(self) -> AsyncGenerator[Any, None]:
         """Open the source of a subscription."""
@@ -75,18 +76,22 @@ class Executor:
         events: AsyncGenerator[Any, None] = await source if is_awaitable(source) else source
         return events
 
-    async def run_event(self, event: Any) -> ExecutionResult:
+    async def run_events(self, events: Sequence[Any]) -> list[ExecutionResult]:
+        """They share one allowance."""
         self._reporter = ErrorReporter()
         self._allowance = Allowance()
         self._failed = False
         self._builders_left = NEW_BUILDERS_A_RUN
-        return await self._answer(event)
+        return await self._answer(list(events))
 
-    async def _answer(self, root: Any) -> ExecutionResult:
+    async def _answer(self, roots: list[Any]) -> list[ExecutionResult]:
         try:
-            (data,) = await self._objects(self._plan.fields, [root])
+            rows = await self._objects(self._plan.fields, roots)
         except OverLimit as error:
-            return ExecutionResult(None, list(error.errors))
+            return [ExecutionResult(None, list(error.errors))] * len(roots)
+        return list(map(self._result, rows))
+
+    def _result(self, data: Any) -> ExecutionResult:
         if not self._failed:
             return ExecutionResult(data, None)
         errors: list[GraphQLError] = []

@@ -1,24 +1,23 @@
 """A Strawberry schema that runs its operations on the planning executor."""
 
-from collections.abc import AsyncGenerator, Iterable
-from contextlib import aclosing
+from collections.abc import Iterable
 from typing import Any
 
 import strawberry
 from graphql import GraphQLError, GraphQLInputObjectType
 from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.schema.schema_converter import GraphQLCoreConverter
-from strawberry.types.execution import ExecutionResult, PreExecutionError
+from strawberry.types.execution import ExecutionResult
 from strawberry.types.graphql import OperationType
 
 from app.domain.refusals import Refusal
-from app.errors import DatabaseUnavailable
 from app.schema.execution.cache import WeightedCache
 from app.schema.execution.documents import Document, check_no_cycles, check_valid, read_document
-from app.schema.execution.errors import BadOperation, ErrorReporter, Fault, OverLimit
+from app.schema.execution.errors import BadOperation, OverLimit
 from app.schema.execution.executor import Executor
 from app.schema.execution.limits import check_aliases, check_objects
 from app.schema.execution.plan import Plan, make_plan
+from app.schema.execution.subscriptions import Results, answer_batches, ended_by
 from app.schema.execution.variables import Variables, read_variables
 
 # In tokens and selections: a few hundred ordinary operations.
@@ -26,8 +25,6 @@ _CACHE_CAPACITY = 40_000
 
 # The document, the operation's name, and the values that @skip and @include read.
 _PlanKey = tuple[str, str | None, tuple[bool | None, ...]]
-
-Results = AsyncGenerator[ExecutionResult, None]
 
 
 class Schema(strawberry.Schema):
@@ -88,13 +85,13 @@ class Schema(strawberry.Schema):
             executor = Executor(self._schema, plan, variables, context, root)
             if _type_of(plan) is OperationType.SUBSCRIPTION:
                 if can_stream:
-                    return _answers(executor, await executor.events())
+                    return answer_batches(executor, await executor.events())
                 raise BadOperation.because(
                     "A subscription needs Accept: text/event-stream, "
                     "or a WebSocket with the graphql-transport-ws protocol."
                 )
         except Exception as error:
-            return _ended_by(error)
+            return ended_by(error)
         if allowed is not None and _type_of(plan) not in allowed:
             raise InvalidOperationTypeError(_type_of(plan))
         return await executor.run()
@@ -122,7 +119,7 @@ class Schema(strawberry.Schema):
             )
         except InvalidOperationTypeError as error:
             kind = error.operation_type.value
-            answer = _ended_by(BadOperation.because(f"A {kind} is not allowed here."))
+            answer = ended_by(BadOperation.because(f"A {kind} is not allowed here."))
         return _only(answer) if isinstance(answer, ExecutionResult) else answer
 
     def _prepare(
@@ -177,33 +174,9 @@ async def _only(result: ExecutionResult) -> Results:
     yield result
 
 
-async def _answers(executor: Executor, events: AsyncGenerator[Any, None]) -> Results:
-    try:
-        async with aclosing(events):
-            async for event in events:
-                result = await executor.run_event(event)
-                # To send what is left of an event would lose the rest, so its source repeats it.
-                while _met_an_outage(result):
-                    event = await events.athrow(DatabaseUnavailable())
-                    result = await executor.run_event(event)
-                yield result
-                del result  # It may be large, and the next may be days away.
-    except Exception as error:
-        yield _ended_by(error)
-
-
-def _met_an_outage(result: ExecutionResult) -> bool:
-    codes = ((error.extensions or {}).get("code") for error in result.errors or ())
-    return Fault.UNAVAILABLE in codes
-
-
 def _as_switch(value: object) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
 def _type_of(plan: Plan) -> OperationType:
     return OperationType(plan.operation.operation.value)
-
-
-def _ended_by(error: Exception) -> PreExecutionError:
-    return PreExecutionError(None, ErrorReporter().report(error, "the operation"))
