@@ -37,9 +37,9 @@ class Watcher:
     actor: Actor
     stream: Stream
     read_up_to: int
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
     # The head as the last check found it. A seat that may not read the stream never gets there.
     checked_head: int = _UNKNOWN
-    woken: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def wait_out_outage(self) -> None:
         """The next check that reaches the database wakes it, if it is behind."""
