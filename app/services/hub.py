@@ -28,7 +28,6 @@ CHECK_SECONDS = 0.5
 _CHECKED_AT_ONCE = 1_000
 # One alert can wake thousands, and requests must not queue for a connection behind them all.
 _READING_AT_ONCE = 4
-_UNKNOWN = -1
 _log = logging.getLogger(__name__)
 
 
@@ -39,11 +38,11 @@ class Watcher:
     read_up_to: int
     woken: asyncio.Event = field(default_factory=asyncio.Event)
     # The head as the last check found it. A seat that may not read the stream never gets there.
-    checked_head: int = _UNKNOWN
+    checked_head: int = 0
 
     async def wait_out_outage(self) -> None:
         """The next check that reaches the database wakes it, if it is behind."""
-        self.checked_head = _UNKNOWN
+        self.checked_head = 0
         await self.woken.wait()
 
 
@@ -131,11 +130,11 @@ class EventHub:
         values = {
             "ids": [each.actor.credential_id for each in watchers],
             "streams": [each.stream for each in watchers],
-            "heads": [each.checked_head for each in watchers],
+            "heads": [max(each.checked_head, each.read_up_to) for each in watchers],
             "now": self._clock(),
         }
         for place, head in await self._db.fetch(_moved_heads(), values):
             watcher = watchers[place - 1]
-            watcher.checked_head = _UNKNOWN if head is None else head
+            watcher.checked_head = head or 0
             if head != watcher.read_up_to:
                 watcher.woken.set()

@@ -100,5 +100,9 @@ async def test_the_check_wakes_only_those_whose_head_moved_or_whose_key_lapsed(
     assert await woken() == [(seller.id, Stream.DEALS)]
     # Once: a seat that may not read the stream never catches up.
     assert await woken() == []
+    # The log went back to what the last check saw, after a hint had let the watcher read on.
+    watchers[0].read_up_to = 2
+    assert await woken() == [(seller.id, Stream.DEALS)]
+    watchers[0].read_up_to = 1
     await sql.execute("UPDATE seat SET removed_at = now() WHERE id = $1", actors[1].seat_id)
     assert await woken() == [(rival.id, stream) for stream in Stream]
