@@ -1,0 +1,1 @@
+"""Webhooks on a real server: idle cost, delay and deliveries a second."""
