@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import and_, case, false, func, or_, type_coerce
+from sqlalchemy import case, false, func, or_, select, true, type_coerce
 
 from app.db import tables
 from app.domain.events import Stream
@@ -11,7 +11,7 @@ from app.domain.refusals import forbidden
 from app.domain.webhooks import WebhookStop
 from app.policies.accounts import is_held
 from app.policies.events import events
-from app.policies.views import PARTY, Guarded, View, Viewer, shown
+from app.policies.views import PARTY, Guarded, View, Viewer, opaque, shown
 
 _webhook, _delivery, _event = tables.webhook, tables.delivery, tables.event
 _KEEPERS = (Role.OWNER, Role.PROFESSIONAL, Role.AGENT, Role.ADMIN)
@@ -42,13 +42,18 @@ def webhooks(viewer: Viewer) -> View:
 @cache
 def deliveries(viewer: Viewer) -> View:
     """Each is sent, and stays in the log, only while the viewer reads its event."""
-    its_event = and_(
-        _event.c.party_id == _webhook.c.party_id,
+    owned, names = webhooks(viewer), events(viewer).fields
+    its_webhook = owned.select(owned.value("id")).where(_webhook.c.id == _delivery.c.webhook_id)
+    its_event = select(*(events(viewer).value(name).label(name) for name in names)).where(
+        _event.c.party_id == PARTY,
         _event.c.stream == _delivery.c.stream,
         _event.c.number == _delivery.c.number,
+        opaque(or_(*(events(viewer, each).allowed for each in Stream))),
     )
+    # As subqueries, they leave the planner one place to start: the deliveries that are asked for.
+    told = its_event.limit(1).correlate(_delivery).lateral("told")
     return View(
-        _delivery.join(_webhook).join(_event, its_event),
-        {**events(viewer).fields, **shown(_delivery, *_delivery.c.keys())},
-        and_(webhooks(viewer).allowed, or_(*(events(viewer, each).allowed for each in Stream))),
+        _delivery.join(told, true()),
+        shown(told, *names) | shown(_delivery, *_delivery.c.keys()),
+        its_webhook.correlate(_delivery).scalar_subquery().is_not(None),
     )

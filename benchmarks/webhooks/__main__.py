@@ -89,7 +89,10 @@ class Run:
             seconds.append(max([await self.receiver.next(offer) for _ in clubs]) - began)
             clubs.reverse()
         p99 = quantiles(seconds, n=100, method="inclusive")[98]
-        return offer, f"{median(seconds) * 1e3:.0f} ms, {p99 * 1e3:.0f} ms"
+        return (
+            offer,
+            f"{median(seconds) * 1e3:.0f} ms, {p99 * 1e3:.0f} ms, {max(seconds) * 1e3:.0f} ms",
+        )
 
 
 async def _rows(run: Run, count: int, offers: int) -> AsyncIterator[Row]:
@@ -97,6 +100,10 @@ async def _rows(run: Run, count: int, offers: int) -> AsyncIterator[Row]:
     player = await add_player(run.platform, seller, Random(1))
     bid = {"player": str(player), "terms": fee(1_000_000)}
     made = await mutate(run.http, run.server.port, buyer.keys[0], "Bid", bid)
+    news = Event(EventType.CONTRACT_RECORDED, tuple(club.id for club in others))
+    # A server's plans for an empty log last until PostgreSQL next analyses it.
+    await run.tell([news] * 10, player)
+    await run.sql.execute("ANALYZE event")
     yield "Idle with no webhooks, of a core", await run.idle()
     await run.add_webhooks(others, MAX_WEBHOOKS)
     await run.add_webhooks([seller, buyer], 1)
@@ -109,14 +116,13 @@ async def _rows(run: Run, count: int, offers: int) -> AsyncIterator[Row]:
         f"{(run.server.resident_bytes() - before) / 1e6:.0f} MB",
     )
     offer, delay = await run.delay(offer, turns, offers)
-    yield "From sending an offer to its delivery: median, p99", delay
+    yield "From sending an offer to its delivery: median, p99, worst", delay
 
     sent = Event(EventType.OFFER_SENT, (seller.id,), made["deal"]["id"], made["id"], Leg.CLUB)
     yield (
         f"{count // 2:,} offers to one webhook",
         await run.rate([sent] * (count // 2), player, count // 2),
     )
-    news = Event(EventType.CONTRACT_RECORDED, tuple(club.id for club in others))
     yield f"One event to each of {count:,}", await run.rate([news], player, count)
 
     silent = [club.id for club in others[: len(others) // 25]]

@@ -30,10 +30,11 @@ _PARTIES_AT_ONCE = 100
 _CONNECTIONS = 2
 # What was read for a turn is read again after this long, under the authority that then holds.
 _FRESH_SECONDS = 0.5
-# A turn that takes longer gives up its place, and its webhook is ailing until it has a quick one.
+# After a turn that is slower, or fails, a webhook is ailing until it has a good one.
 _SLOW_SECONDS = 1
+# For turns that wait for the database. One that waits for its receiver takes none.
 _PLACES = 50
-_MOST_TURNS, _MOST_AILING_TURNS = 500, 200
+_MOST_TURNS, _MOST_AILING_TURNS = 1_000, 200
 _CLOSING_SECONDS = 2
 _log = logging.getLogger(__name__)
 
@@ -57,8 +58,8 @@ class Courier:
         self._sweep_at = self._look_at = 0.0
         self._woken = asyncio.Event()
         self._database = asyncio.Semaphore(_CONNECTIONS)
-        # When each turn began, for sound webhooks and for ailing ones.
-        self._turns: dict[bool, dict[asyncio.Task[None], float]] = {False: {}, True: {}}
+        # By whether the webhook is ailing.
+        self._turns: dict[bool, set[asyncio.Task[None]]] = {False: set(), True: set()}
         self._awaiting_answers: set[asyncio.Task[Any]] = set()
         self._is_closing = False
         self._poster: Poster | None = None
@@ -106,10 +107,12 @@ class Courier:
 
     def _room(self, *, ailing: bool) -> int:
         turns = self._turns[ailing]
-        if ailing:
-            return _MOST_AILING_TURNS - len(turns)
-        young = sum(monotonic() - began < _SLOW_SECONDS for began in turns.values())
-        return min(_PLACES - young, _MOST_TURNS - len(turns))
+        most = _MOST_AILING_TURNS if ailing else _MOST_TURNS
+        return min(_PLACES - len(turns - self._awaiting_answers), most - len(turns))
+
+    def _look_again(self) -> None:
+        self._look_at = 0.0
+        self._woken.set()
 
     async def start_turns(self) -> None:
         for ailing, turns in self._turns.items():
@@ -120,14 +123,14 @@ class Courier:
                 self._poster = posting.Poster(self._platform.webhook_ranges)
             for lease in leases:
                 turn = asyncio.create_task(self._turn(lease))
-                turns[turn] = monotonic()
-                turn.add_done_callback(turns.pop)
+                turns.add(turn)
+                turn.add_done_callback(turns.remove)
 
     async def _turn(self, lease: Lease) -> None:
         with _logging_failures():
             await self._send(lease)
-        # A place is free, and what was committed meanwhile may have found the row locked.
-        self._look_at = 0.0
+        self._look_again()
+        # What was committed meanwhile may have found the webhook's row locked.
         self._hear([lease.party_id])
 
     async def _send(self, lease: Lease) -> None:
@@ -139,6 +142,7 @@ class Courier:
         sent_at, turn = monotonic(), asyncio.current_task()
         assert turn
         self._awaiting_answers.add(turn)
+        self._look_again()
         try:
             for message in [] if self._is_closing else messages:
                 status, fault = await self._poster.post(message)

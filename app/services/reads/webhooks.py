@@ -67,8 +67,10 @@ async def deliveries_by_ids(session: Session, ids: Ids) -> list[DeliveryRow | No
 
 @cache
 def _pager(viewer: Viewer, state: DeliveryState | None) -> Pager[DeliveryRow]:
-    view = deliveries(viewer)
-    filters = [view.value("webhook_id") == ID]
+    view, owned = deliveries(viewer), webhooks(viewer)
+    # Asked once, so that a stranger's id takes no longer for a long log.
+    is_own = owned.select(owned.value("id")).where(owned.value("id") == ID).correlate(None).exists()
+    filters = [is_own, view.value("webhook_id") == ID]
     filters += [view.value("state") == state.value] if state else []
     keys = [view["event_at"], view["number"], view["id"]]
     return Pager(view, DeliveryRow, "DELIVERIES", keys, descending=True, filters=filters)

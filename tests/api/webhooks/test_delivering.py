@@ -215,7 +215,6 @@ async def test_silent_receivers_hold_no_connection_no_place_and_at_shutdown_no_l
     platform, sql, seller, buyer, deal, receiver, courier, monkeypatch
 ):
     monkeypatch.setattr(couriers, "_PLACES", 3)
-    monkeypatch.setattr(couriers, "_SLOW_SECONDS", 0)
     receiver.answers["/silent"] = None
     for _ in range(3):
         await hook(seller, f"{receiver.url}/silent", "MESSAGE_SENT")
