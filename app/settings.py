@@ -21,6 +21,7 @@ from app.errors import OperatorError
 
 PREFIX = "MERCATO_"
 DATABASE_SCHEME = re.compile(r"^(postgres|postgresql|postgresql\+asyncpg)://")
+_PUBLIC_URL = re.compile(r"https?://[\w.:\[\]-]+(/[\w.~%/-]*)?", re.ASCII)
 
 
 def default_data_dir() -> Path:
@@ -52,6 +53,10 @@ class Settings(BaseSettings):
     host: str = Field(default="127.0.0.1", min_length=1, description="an address or a host name")
     port: int = Field(default=8000, ge=0, le=65535, description="a whole number from 0 to 65535")
     workers: int = Field(default=1, ge=1, description="a whole number, 1 or more")
+    public_url: str | None = Field(
+        default=None,
+        description="where users reach this server, like https://market.example.com, in ASCII",
+    )
     smtp_url: str | None = Field(
         default=None,
         repr=False,
@@ -115,6 +120,15 @@ class Settings(BaseSettings):
         if os.path.isfile(folder):  # noqa: PTH113 (does not raise for a closed parent)
             raise ValueError
         return folder
+
+    @field_validator("public_url")
+    @classmethod
+    def _as_links_begin(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        if not _PUBLIC_URL.fullmatch(url) or not urlsplit(url).hostname or urlsplit(url).port == 0:
+            raise ValueError
+        return url.rstrip("/")
 
     @field_validator("smtp_url")
     @classmethod

@@ -19,20 +19,28 @@ def serve_api(settings: Settings) -> None:
     with listen(settings.host, settings.port) as listener, migrated_database(settings) as url:
         if settings.smtp_url is None:
             print(f"No MERCATO_SMTP_URL: email is written to the maildir {settings.maildir}")
+        elif settings.public_url is None:
+            print(f"No MERCATO_PUBLIC_URL: links in emails lead to {base_url(listener)}")
+        mailer = Mailer(
+            settings.maildir,
+            settings.smtp_url,
+            settings.mail_from,
+            settings.public_url or base_url(listener),
+        )
         print(f"Serving {base_url(listener)}/graphql", flush=True)
         serving = Serving(settings.trusted_proxies, settings.log_requests)
         if settings.workers == 1:
-            serve_app(_make_app(settings, url), listener, serving=serving)
+            serve_app(_make_app(settings, url, mailer), listener, serving=serving)
             return
         with metrics_shared_by_workers() if settings.metrics_token else nullcontext():
-            make_app = partial(_make_app, settings, url)
+            make_app = partial(_make_app, settings, url, mailer)
             serve_app_in_workers(make_app, listener, settings.workers, serving)
 
 
-def _make_app(settings: Settings, url: str) -> ASGIApp:
+def _make_app(settings: Settings, url: str, mailer: Mailer) -> ASGIApp:
     return create_app(
         url,
-        mailer=Mailer(settings.maildir, settings.smtp_url, settings.mail_from),
+        mailer=mailer,
         rate_limits=settings.rate_limits,
         cors_origins=settings.cors_origins,
         pooling=settings.pooling,

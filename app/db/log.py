@@ -26,6 +26,8 @@ from app.db.database import Transaction
 from app.db.rows import insert_row, inserting
 from app.db.statements import ID, NOW, as_tuple, field_names, only, statement
 from app.domain.events import Announced, Event, Letter, Stream
+from app.domain.language import Language
+from app.domain.mails import Mail
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,9 +147,22 @@ def taking_announcements(kind: Announced, count: int) -> ClauseElement:
     return delete(queue).where(taken).returning(queue.c.subject_id)
 
 
-async def queue_mail(tx: Transaction, address: str, subject: str, body: str, now: datetime) -> None:
-    mail = {"id": uuid4(), "address": address, "subject": subject, "body": body, "due_at": now}
-    await insert_row(tx, tables.outbox, mail)
+@statement(only)
+def _language_of_address() -> ClauseElement:
+    seat, user = tables.seat, tables.user
+    his = select(seat.c.language).join_from(seat, user).where(user.c.email == bindparam("address"))
+    # The seats that he holds come first, and then the one that he has lost last.
+    return his.order_by(seat.c.removed_at.desc().nulls_first(), seat.c.created_at).limit(1)
+
+
+async def queue_mail(
+    tx: Transaction, address: str, mail: Mail, now: datetime, guess: Language = Language.ENGLISH
+) -> None:
+    """In the reader's own language if he has one. That shows in his mailbox and nowhere else."""
+    language = await tx.first(_language_of_address(), {"address": address}) or guess
+    written = {"subject": mail.subject.text(language), "body": mail.body(language)}
+    row = {"id": uuid4(), "address": address, "language": language, "link": mail.link}
+    await insert_row(tx, tables.outbox, row | written | {"due_at": now})
 
 
 @statement(only)
@@ -158,4 +173,4 @@ def _address_on_file() -> ClauseElement:
 async def queue_letter(tx: Transaction, letter: Letter, now: datetime) -> None:
     address = letter.address or await tx.first(_address_on_file(), {"id": letter.club_id})
     if address:
-        await queue_mail(tx, address, letter.subject, letter.body, now)
+        await queue_mail(tx, address, letter.mail, now, letter.language)

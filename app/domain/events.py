@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 from enum import auto
 from uuid import UUID
 
+from app.domain.language import Language
+from app.domain.mails import Mail
 from app.domain.words import Leg, Side, Word
 
 
@@ -144,5 +146,5 @@ class Letter:
 
     club_id: UUID
     address: str | None
-    subject: str
-    body: str
+    mail: Mail
+    language: Language

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 
 class Language(StrEnum):
+    """A language that Mercato writes in."""
+
     ENGLISH = "en"
     ARABIC = "ar"
 

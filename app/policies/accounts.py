@@ -56,7 +56,7 @@ _own_seat = _seat.alias("own_seat")
 # An inviter can accept his own invitation, so only a shared password shows whose a seat is.
 OWN_SEATS = View(
     _seat.join(_user).join(_own_seat, _own_seat.c.user_id == _seat.c.user_id),
-    _seat_fields,
+    _seat_fields | shown(_seat, "language"),
     and_(
         _own_seat.c.id == SEAT,
         is_held,

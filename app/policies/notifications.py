@@ -1,4 +1,4 @@
-"""What is news to a seat, and what it has read. No colleague sees its marks."""
+"""What is news to a seat, what it has read, and its digest. No colleague sees these."""
 
 from dataclasses import replace
 from functools import cache
@@ -8,12 +8,19 @@ from sqlalchemy import BigInteger, ColumnElement, FromClause, and_, case, cast, 
 
 from app.db import tables
 from app.db.statements import Condition
+from app.db.tables.notifications import digest
 from app.domain.events import Stream
 from app.domain.notifications import NOTIFIED_EVENTS
 from app.policies.events import event_counter, events
 from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, shown
 
 _event, _mark = tables.event, tables.read_mark
+
+OWN_DIGEST = View(
+    digest,
+    shown(digest, "every", "due_at", "told_through"),
+    digest.c.seat_id == SEAT,
+)
 
 
 @cache

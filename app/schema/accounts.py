@@ -4,11 +4,12 @@ from datetime import datetime
 
 from strawberry import ID
 
+from app.domain.language import Language
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
 from app.schema.types.accounts import ApiKeyPayload, SessionPayload, TotpPayload, Viewer
 from app.schema.types.common import EmptyPayload
-from app.services.accounts import credentials, passwords, signing_in, totp
+from app.services.accounts import credentials, passwords, seats, signing_in, totp
 from app.services.outcomes import Outcome
 from app.services.reads import accounts as reads
 
@@ -51,6 +52,12 @@ async def password_reset(info: Info, token: str, password: str) -> Outcome:
     """Sets the password of all the address's seats, and revokes their sessions, their keys and
     the open invitations that they made."""
     return await passwords.reset(info.context, token, password)
+
+
+@mutation(EmptyPayload)
+async def language_set(info: Info, language: Language) -> Outcome:
+    """Sets the language of your emails, for all the seats that your password opens."""
+    return await seats.set_language(info.context, language)
 
 
 @mutation(TotpPayload)

@@ -23,6 +23,7 @@ from app.domain.claims import ClaimState
 from app.domain.events import EventType
 from app.domain.finance.budget import BudgetStage
 from app.domain.finance.net import DeductionBase, Gross
+from app.domain.language import Language
 from app.domain.ledger import Direction, PaymentState
 from app.domain.milestones import MilestoneState
 from app.domain.negotiation import actions, applying, listing, progress
@@ -48,6 +49,7 @@ _SERVED = (
     *(BudgetStage, DeductionBase, Gross, Rule, Solidarity),
     *(Availability, Capacity, Direction),
     *(MilestoneAction, MilestoneState, PaymentAction, PaymentState),
+    Language,
     *(lines.PurchaseKind, lines.SellOnBasis),
     *(parties.ActorType, parties.Role, parties.Tier),
     *(people.Fitness, people.Foot, people.ProfileType, people.Standing),

@@ -3,6 +3,7 @@
 from strawberry import ID
 
 from app.domain.claims import ClaimState
+from app.domain.language import Language
 from app.domain.parties import Role, Tier
 from app.schema.fields import Info
 from app.schema.operations import key, mutation, query
@@ -49,10 +50,12 @@ async def invite_create(
     club_id: ID | None = None,
     professional_id: ID | None = None,
     agent_id: ID | None = None,
+    language: Language | None = None,
 ) -> Outcome:
-    """An admin invites a club's first owner, a person or an agent. An owner invites staff."""
+    """An admin invites a club's first owner, a person or an agent. An owner invites staff.
+    `language` is that of the email, unless its reader has one of his own."""
     ids = key(club_id), key(professional_id), key(agent_id)
-    return await inviting.create(info.context, email, role, *ids)
+    return await inviting.create(info.context, email, role, *ids, language)
 
 
 @mutation(SessionPayload)

@@ -70,6 +70,12 @@ async def count_mail(session: Session, email: str) -> None:
     await _count_for_account(session, "emails to one address", email)
 
 
+async def count_digest(session: Session) -> None:
+    """By seat, so that it uses up no address's resets."""
+    if session.actor and (limits := session.platform.rate_limits):
+        await _count(session, limits.account, "digests on demand", session.actor.seat_id)
+
+
 async def count_approach(session: Session) -> None:
     """Whatever makes a stranger hear from the actor's party."""
     actor, limits = session.actor, session.platform.rate_limits

@@ -189,5 +189,8 @@ QUERIES = (
     query("notifications", "buyer", unreadOnly=True),
     query("activity", "buyer agent", newestFirst=True),
     query("activity", "buyer", since="2027-01-10T08:00Z", until="2027-01-10T09:00Z"),
+    query("digest", "buyer seller agent"),
+    query("webhooks", "buyer"),
+    query("webhookDeliveries", "buyer", id=_ids("webhook", "party_id = :me")),
     query("marketEvents", "buyer seller agent"),
 )

@@ -163,6 +163,9 @@ SECTIONS = {
         rule("notificationMarkRead", "For one's own seat", at.start,
              given(eventCursor=cursor_at(Stream.DEALS, 0)), ANY_SEAT),
         rule("notificationsMarkRead", "For one's own seat", at.start, given(), ANY_SEAT),
+        rule("languageSet", "", at.start, given(language="ARABIC"), ANY_SEAT),
+        rule("digestSet", "For one's own seat", at.start, given(interval="HOURS_6"), ANY_SEAT),
+        rule("digestSend", "For one's own seat", at.start, given(), ANY_SEAT),
     ],
     "Seats": [
         rule("inviteCreate", "Staff for one's own club", at.start,

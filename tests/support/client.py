@@ -24,6 +24,7 @@ SELECTIONS = {
     "Offer": """{ id leg number state awaitingApproval sentBy expiresAt seenAt lapsedAt reason
         actions deal { id } replaces { id } }""",
     "Listing": "{ id asking { amount currency } note withdrawnAt policy { summary } actions }",
+    "Digest": "{ isEmpty }",
     "ShortlistEntry": "{ note }",
     "DirectApproachSetting": "{ actor enabled }",
 }

@@ -33,7 +33,8 @@ def run_demo(port: int | None, data_dir: Path | None) -> None:
         own = settings.model_copy(update={"data_dir": folder, "database_url": None})
         with migrated_database(own) as database_url:
             say(f"Email is not sent, but written to the maildir {own.maildir}")
-            mailer, graphiql = Mailer(own.maildir, None, own.mail_from), GraphiQL()
+            mailer = Mailer(own.maildir, None, own.mail_from, base_url(listener))
+            graphiql = GraphiQL()
             app = create_app(
                 database_url,
                 mailer=mailer,

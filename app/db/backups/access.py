@@ -66,4 +66,4 @@ async def revoke_credentials(connection: Any, now: datetime) -> None:
 
 
 async def silence(connection: Any) -> None:
-    await connection.execute(f"{_STOPPING_WEBHOOKS}; DELETE FROM outbox")
+    await connection.execute(f"{_STOPPING_WEBHOOKS}; DELETE FROM outbox; DELETE FROM digest")

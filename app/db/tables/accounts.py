@@ -4,7 +4,7 @@ from sqlalchemy import BigInteger, Column, Date, Index, LargeBinary, Table, Text
 from sqlalchemy.dialects.postgresql import TSVECTOR
 
 from app.db.columns import Choice, Texts
-from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.db.tables.base import Instant, flag, key, language, link, metadata, required
 from app.domain.agents import Availability
 from app.domain.claims import ClaimState
 from app.domain.parties import Role, Tier
@@ -17,12 +17,13 @@ seat = Table(
     "seat",
     metadata,
     key(),
-    link("user_id", "app_user"),
+    link("user_id", "app_user", index=True),
     required("role", Choice(Role)),
     required("party_id", Uuid, index=True),
     Column("password_hash", Text),
     required("created_at", Instant),
     required("tier", Choice(Tier), server_default=Tier.FULL.value),
+    language(),
     Column("totp_secret", Text),
     # The half-minute of the last code that was accepted. The second factor is on once it is set.
     Column("totp_step", BigInteger),
@@ -74,6 +75,7 @@ claim = Table(
     Column("agent_name", Text),
     Column("licence_number", Text),
     Column("evidence", Text),
+    language(),
     required("state", Choice(ClaimState)),
     required("token_hash", LargeBinary, unique=True),
     Column("password_hash", Text),

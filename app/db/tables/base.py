@@ -4,6 +4,9 @@ from typing import Any
 
 from sqlalchemy import Boolean, Column, DateTime, ForeignKey, MetaData, Uuid, false
 
+from app.db.columns import Choice
+from app.domain.language import Language
+
 metadata = MetaData(
     naming_convention={
         "pk": "%(table_name)s_pkey",
@@ -26,6 +29,10 @@ def required(name: str, *kind: Any, **options: Any) -> Column[Any]:
 
 def flag(name: str) -> Column[Any]:
     return required(name, Boolean, server_default=false())
+
+
+def language() -> Column[Any]:
+    return required("language", Choice(Language), server_default=Language.ENGLISH.value)
 
 
 def link(name: str, table: str, *, optional: bool = False, index: bool = False) -> Column[Any]:

@@ -13,7 +13,7 @@ from sqlalchemy import (
 )
 
 from app.db.columns import Choice
-from app.db.tables.base import Instant, key, metadata, required
+from app.db.tables.base import Instant, key, language, metadata, required
 from app.domain.events import Announced, EventType, Stream
 from app.domain.words import Leg, Side
 
@@ -83,6 +83,9 @@ outbox = Table(
     required("address", Text),
     required("subject", Text),
     required("body", Text),
+    language(),
+    # A place in the console, which the sending server puts under its public address.
+    Column("link", Text),
     required("attempts", SmallInteger, server_default="0"),
     required("due_at", Instant, index=True),
 )

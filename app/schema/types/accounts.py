@@ -7,6 +7,7 @@ from typing import Any
 from strawberry import ID
 
 from app.domain.events import Stream
+from app.domain.language import Language
 from app.domain.parties import Role, Tier
 from app.domain.strategy import Audience, DataType
 from app.policies.authority import signed_in
@@ -72,6 +73,7 @@ class Viewer(Seat):
     seats: list[Seat] = of_session("The seats that your password opens.", accounts.own_seats)
     api_keys: list[ApiKey] = of_session("This seat's working keys.", accounts.own_keys)
     strategy: list[Visibility] = of_session("Your club's, or your own.", market.own_strategy)
+    language: Language = of_session("The language of your emails.", accounts.own_language)
     unread_count: int = of_session("How many `notifications` are unread.", feeds.unread_count)
     event_cursor: str = of_session(
         "Read it before loading a screen, then subscribe after it, and nothing falls in between.",

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 LazyOffer = Annotated["Offer", strawberry.lazy("app.schema.types.deals")]
 
-strawberry.enum(Language, description="A language that Mercato writes in.")
 strawberry.enum(TermSheetTopic, description=TermSheetTopic.__doc__)
 
 

@@ -14,6 +14,7 @@ from app.domain import mails
 from app.domain.accounts import SIGN_UP_LIFETIME, check_password, clean_email
 from app.domain.claims import Claimed, ClaimState, check_pending
 from app.domain.inputs import required_text
+from app.domain.language import Language
 from app.domain.parties import Actor, Role
 from app.domain.refusals import not_found, within
 from app.policies.accounts import is_held
@@ -41,6 +42,7 @@ class _Claim:
     licence_number: str | None
     state: ClaimState
     password_hash: str
+    language: Language
 
 
 async def _check_visible(session: Session, claimed: Claimed) -> None:
@@ -65,13 +67,14 @@ async def sign_up(session: Session, email: str, claimed: Claimed, evidence: str 
             "id": id,
             "email": email,
             "evidence": evidence,
+            "language": session.language,
             "state": ClaimState.UNCONFIRMED,
             "token_hash": hash_token(token),
             "created_at": now,
             "expires_at": now + SIGN_UP_LIFETIME,
         }
         await insert_row(tx, _claim, claim)
-        await queue_mail(tx, email, *mails.sign_up(claimed.role, token), now)
+        await queue_mail(tx, email, mails.sign_up(claimed.role, token), now, session.language)
         await write_audit(tx, AuditEntry(now, session.action, subject_id=id))
         return Outcome()
 
@@ -157,9 +160,11 @@ async def verify(session: Session, id: UUID) -> Outcome:
         user_id, _ = await ensure_user(tx, claim.email)
         party_id = claim.party_id or await _agent_for(tx, claim)
         await lock_party(tx, claim.role, party_id, "id")
-        await admit(tx, user_id, claim.role, party_id, claim.password_hash, session.now)
+        await admit(
+            tx, user_id, claim.role, party_id, claim.password_hash, session.now, claim.language
+        )
         mail = mails.claim_verified(claim.role, await party_name(tx, claim.role, party_id))
-        await queue_mail(tx, claim.email, *mail, session.now)
+        await queue_mail(tx, claim.email, mail, session.now)
         return await _decide(tx, session, claim, ClaimState.VERIFIED, party_id=party_id)
 
     return await change(session, work)
@@ -169,7 +174,7 @@ async def reject(session: Session, id: UUID, reason: str) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         claim = await _pending(tx, actor, id)
         required_text(reason, "reason")
-        await queue_mail(tx, claim.email, *mails.claim_rejected(reason), session.now)
+        await queue_mail(tx, claim.email, mails.claim_rejected(reason), session.now, claim.language)
         return await _decide(tx, session, claim, ClaimState.REJECTED, reason=reason)
 
     return await change(session, work)

@@ -14,6 +14,7 @@ from app.db.statements import ID, only, statement
 from app.domain import mails
 from app.domain.accounts import INVITATION_LIFETIME, check_password, clean_email
 from app.domain.inputs import required_text
+from app.domain.language import Language
 from app.domain.parties import Actor, Role
 from app.domain.refusals import forbidden, invalid, not_found
 from app.policies.accounts import OPEN_INVITATIONS, invitations
@@ -31,6 +32,7 @@ from app.services.accounts.membership import (
 from app.services.accounts.seats import add_seat, ensure_user, hold_own_seat, remove_seat, seats_of
 from app.services.changes import change, confirm_actor, transact
 from app.services.outcomes import Outcome
+from app.services.professionals import club_on_file
 from app.services.secrets import TOKEN_HASH, hash_password, hash_token, new_token
 from app.services.sessions import Session
 
@@ -45,13 +47,23 @@ class _Invitation:
     replaces_owners: bool = False
 
 
-async def _send(tx: Transaction, actor: Actor, invited: _Invitation, now: datetime) -> str:
+async def _likely_language(tx: Transaction, session: Session, invited: _Invitation) -> Language:
+    """An admin's own language says little about a club abroad."""
+    if invited.by_admin and invited.role is Role.OWNER:
+        return mails.language_of_country((await club_on_file(tx, invited.party_id)).country)
+    return session.language
+
+
+async def _send(
+    tx: Transaction, session: Session, actor: Actor, invited: _Invitation, language: Language | None
+) -> str:
+    now, language = session.now, language or await _likely_language(tx, session, invited)
     token, expires_at = new_token(), now + INVITATION_LIFETIME
     more = {"invited_by": actor.seat_id, "token_hash": hash_token(token), "expires_at": expires_at}
     await insert_row(tx, tables.invitation, asdict(invited) | more)
     party = await party_name(tx, invited.role, invited.party_id)
     mail = mails.invitation(invited.role, party, token, expires_at)
-    await queue_mail(tx, invited.email, *mail, now)
+    await queue_mail(tx, invited.email, mail, now, language)
     return token
 
 
@@ -62,6 +74,7 @@ async def create(
     club_id: UUID | None,
     professional_id: UUID | None,
     agent_id: UUID | None,
+    language: Language | None,
 ) -> Outcome:
     await rates.count_approach(session)
 
@@ -72,7 +85,7 @@ async def create(
         await hold_own_seat(tx, session, actor)
         if invited.by_admin:
             await check_has_no_seat(tx, party_id)
-        token = await _send(tx, actor, invited, session.now)
+        token = await _send(tx, session, actor, invited, language)
         return Outcome(party_id, token=token, detail=f"{role} {invited.email}")
 
     return await change(session, work)
@@ -87,9 +100,9 @@ async def replace_owner(session: Session, club_id: UUID, email: str, reason: str
         owners = [seat for seat in await seats_of(tx, club_id) if seat.role is Role.OWNER]
         if not owners:
             raise invalid("That club has no owner to replace; invite its first.", "clubId")
-        await _send(tx, actor, invited, session.now)
+        await _send(tx, session, actor, invited, None)
         for owner in owners:
-            await queue_mail(tx, owner.email, *mails.owner_replaced(reason), session.now)
+            await queue_mail(tx, owner.email, mails.owner_replaced(reason), session.now)
         return Outcome(club_id, detail=f"{invited.email}: {reason}")
 
     return await change(session, work)
@@ -148,7 +161,9 @@ async def accept(session: Session, token: str, password: str) -> Outcome:
         await update_row(tx, tables.invitation, invited.id, {"accepted_at": now})
         await _make_room(tx, invited, user_id, now)
         seating = admit if invited.by_admin and not invited.replaces_owners else add_seat
-        seat_id = await seating(tx, user_id, invited.role, invited.party_id, password_hash, now)
+        seat_id = await seating(
+            tx, user_id, invited.role, invited.party_id, password_hash, now, session.language
+        )
         await write_audit(tx, AuditEntry(now, session.action, seat_id, subject_id=invited.party_id))
         return await issue_session(tx, seat_id, now)
 

@@ -12,6 +12,7 @@ from app.db.rows import row_exists, update_row
 from app.db.statements import ID, NOW, as_tuple, only, statement
 from app.domain import mails
 from app.domain.inputs import required_text
+from app.domain.language import Language
 from app.domain.parties import CLUB_ROLES, Actor, Role
 from app.domain.refusals import forbidden, invalid, not_found
 from app.policies.authority import check_admin
@@ -72,7 +73,13 @@ def _waking_invited_deals() -> ClauseElement:
 
 
 async def admit(
-    tx: Transaction, user_id: UUID, role: Role, party_id: UUID, password_hash: str, now: datetime
+    tx: Transaction,
+    user_id: UUID,
+    role: Role,
+    party_id: UUID,
+    password_hash: str,
+    now: datetime,
+    language: Language,
 ) -> UUID:
     """Gives a locked party its first seat."""
     await check_has_no_seat(tx, party_id)
@@ -86,7 +93,7 @@ async def admit(
         await tx.fetch(_waking_invited_deals(), values)
     # Another, perhaps to a mistyped address, must not open the door later.
     await tx.fetch(voiding_invitations(), values)
-    return await add_seat(tx, user_id, role, party_id, password_hash, now)
+    return await add_seat(tx, user_id, role, party_id, password_hash, now, language)
 
 
 @statement(as_tuple)
@@ -116,7 +123,7 @@ async def revoke(session: Session, party_id: UUID, reason: str) -> Outcome:
         now = session.read_clock()
         for seat in await seats_of(tx, party_id):
             await remove_seat(tx, seat.id, now)
-            await queue_mail(tx, seat.email, *mails.verification_revoked(reason), now)
+            await queue_mail(tx, seat.email, mails.verification_revoked(reason), now)
         if role is not Role.AGENT:
             mark = "has_seat" if role is Role.PROFESSIONAL else "is_member"
             await update_row(tx, _table(role), party_id, {mark: False})

@@ -140,7 +140,7 @@ async def _set_password(
     if is_reset:
         await tx.fetch(_voiding_invitations_from(), values)
         await stop_after_reset(tx, [lock.id for lock in locks], session.now)
-    await queue_mail(tx, email, *mails.password_changed(), session.now)
+    await queue_mail(tx, email, mails.password_changed(), session.now)
 
 
 async def change_password(session: Session, password: str, new_password: str) -> Outcome:
@@ -165,7 +165,8 @@ async def request_reset(session: Session, email: str) -> Outcome:
         known = await tx.fetch(_locks_by_email(), {"address": email})
         reset = {"token_hash": hash_token(token), "expires_at": now + RESET_LIFETIME}
         await insert_row(tx, _reset, reset | {"email": email})
-        await queue_mail(tx, email, *mails.password_reset(token if known else None), now)
+        mail = mails.password_reset(token if known else None)
+        await queue_mail(tx, email, mail, now, session.language)
         await write_audit(tx, AuditEntry(now, session.action))
         return Outcome()
 

@@ -10,12 +10,13 @@ from app.db import tables
 from app.db.database import Transaction
 from app.db.log import queue_mail
 from app.db.rows import insert_row, parameters, row_exists, update_row
-from app.db.statements import ID, NOW, as_tuple, columns_for, statement
+from app.db.statements import ID, NOW, as_tuple, columns_for, only, statement
 from app.domain.accounts import Seat, check_keeps_an_owner, check_tier
+from app.domain.language import Language
 from app.domain.mails import Mail
 from app.domain.parties import Actor, Role, Tier, tier_of
 from app.domain.refusals import not_found
-from app.policies.accounts import is_held
+from app.policies.accounts import OWN_SEATS, is_held
 from app.policies.authority import check_club_owner
 from app.services.changes import change, confirm_actor
 from app.services.outcomes import Outcome
@@ -52,7 +53,14 @@ async def mail_owners(tx: Transaction, party_id: UUID, mail: Mail, now: datetime
     """A club's owners, or every seat of any other party."""
     for seat in await seats_of(tx, party_id):
         if seat.role not in (Role.NEGOTIATOR, Role.SCOUT):
-            await queue_mail(tx, seat.email, *mail, now)
+            await queue_mail(tx, seat.email, mail, now)
+
+
+@statement(only)
+def _language_of_password() -> ClauseElement:
+    """Not of the address: an inviter who accepts for another must not learn that it is known."""
+    same = _seat.c.password_hash == bindparam("password_hash", type_=Text)
+    return select(_seat.c.language).where(_seat.c.user_id == ID, is_held, same).limit(1)
 
 
 async def add_seat(
@@ -62,11 +70,27 @@ async def add_seat(
     party_id: UUID,
     password_hash: str | None,
     now: datetime,
+    language: Language = Language.ENGLISH,
 ) -> UUID:
+    own = await tx.first(_language_of_password(), {"id": user_id, "password_hash": password_hash})
     seat = {"id": (id := uuid4()), "user_id": user_id, "role": role, "party_id": party_id}
     more = {"tier": tier_of(role), "password_hash": password_hash, "created_at": now}
-    await insert_row(tx, _seat, seat | more)
+    await insert_row(tx, _seat, seat | more | {"language": own or language})
     return id
+
+
+@statement(as_tuple)
+def _setting_language() -> ClauseElement:
+    own = OWN_SEATS.select(OWN_SEATS.value("id")).correlate(None)
+    return update(_seat).where(_seat.c.id.in_(own)).values(parameters(_seat, ("language",)))
+
+
+async def set_language(session: Session, language: Language) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        await tx.fetch(_setting_language(), session.values(language=language))
+        return Outcome(actor.seat_id, detail=language)
+
+    return await change(session, work)
 
 
 async def remove_seat(tx: Transaction, seat_id: UUID, now: datetime) -> None:

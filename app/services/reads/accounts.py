@@ -7,12 +7,13 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
-from app.db.statements import ID, statement
+from app.db.statements import ID, only, statement
 from app.domain.claims import ClaimState
+from app.domain.language import Language
 from app.domain.parties import Role, Tier
 from app.policies import accounts
 from app.policies.accounts import OWN_KEYS, OWN_SEATS
-from app.policies.views import Viewer
+from app.policies.views import SEAT, Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
@@ -41,6 +42,17 @@ async def own_seat(session: Session) -> SeatRow | None:
     actor = session.actor
     seats = await own_seats(session) if actor else []
     return next((seat for seat in seats if actor and seat.id == actor.seat_id), None)
+
+
+@statement(only)
+def _own_language() -> ClauseElement:
+    return OWN_SEATS.select(OWN_SEATS.value("language")).where(OWN_SEATS.value("id") == SEAT)
+
+
+async def own_language(session: Session) -> Language:
+    """The seat may have ended since the request began."""
+    found: list[Language] = await session.fetch(_own_language())
+    return next(iter(found), session.language)
 
 
 @statement(SeatRow)

@@ -64,12 +64,14 @@ def _reading(viewer: Viewer, stream: Stream) -> ClauseElement:
     return view.select(*map(view.value, ("head", "oldest", "read_through", "also_read")))
 
 
+async def own_reading(session: Session, stream: Stream) -> Reading:
+    for newest, oldest, through, also in await session.fetch(_reading(session.viewer, stream)):
+        return Reading(newest, oldest or 1, through or 0, frozenset(also or ()))
+    return Reading()
+
+
 async def own_readings(session: Session) -> Readings:
-    found = dict.fromkeys(Stream, Reading())
-    for stream in Stream:
-        for newest, oldest, through, also in await session.fetch(_reading(session.viewer, stream)):
-            found[stream] = Reading(newest, oldest or 1, through or 0, frozenset(also or ()))
-    return found
+    return {stream: await own_reading(session, stream) for stream in Stream}
 
 
 def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[Condition]]:

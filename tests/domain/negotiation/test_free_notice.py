@@ -34,7 +34,7 @@ def test_a_club_that_is_no_member_gets_the_notice_by_letter(story, buyer, outsid
     assert buyer.open(free()).stage == "OPEN"
     (letter,) = story.dossier.letters
     assert (letter.club_id, letter.address) == (outsider.id, None)
-    assert "Northbridge has opened talks with Iker Solana" in letter.body
+    assert "Northbridge has opened talks with Iker Solana" in letter.mail.body(letter.language)
 
 
 def test_a_club_that_he_has_left_gets_no_notice(story, player, buyer):

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 
+from app.domain.language import Language
 from app.domain.parties import ActorType
 from tests.domain.notation import contract, fee, free, last, refused, renewal
 
@@ -133,8 +134,10 @@ def test_an_approach_to_a_club_that_is_no_member_invites_it_without_terms(story,
     ]
     (letter,) = story.dossier.letters
     assert (letter.club_id, letter.address) == (outsider.id, "office@minato.test")
-    assert "Minato" in letter.subject
-    assert not any(secret in letter.subject + letter.body for secret in ("Iker", "20", "North"))
+    for language in Language:
+        subject, body = letter.mail.subject.text(language), letter.mail.body(language)
+        assert "Minato" in subject
+        assert not any(secret in subject + body for secret in ("Iker", "20", "North"))
 
 
 def test_the_typed_address_must_be_one(buyer):

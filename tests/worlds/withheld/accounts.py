@@ -45,6 +45,13 @@ async def what_a_colleague_has_read(cast):
     await cast.seller_negotiator.notifications_mark_read()
 
 
+@secret(AUDITOR | {"seller_negotiator"}, "seller_negotiator", "digest")
+@only_when_varied
+async def a_colleagues_digest_and_language(cast):
+    await cast.seller_negotiator.query("mutation { digestSet(interval: HOURS_6) { __typename } }")
+    await cast.seller_negotiator.language_set(language="ARABIC")
+
+
 @secret(AUDITOR | {"rival_owner"}, "rival", "invitations")
 @only_when_varied
 async def a_clubs_invitation(cast):

@@ -1,0 +1,1 @@
+"""Notifications for a party with a long log, and a burst of email."""
