@@ -59,8 +59,10 @@ async def load_tables(
         for done, name in enumerate(tables):
             progress("Loading tables", done, len(tables))
             with archive.table(name) as source:
-                columns = copies[name].columns
-                status = await connection.copy_to_table(name, columns=columns, source=source)
+                # Frozen rows need no vacuum before an index alone can answer for them.
+                status = await connection.copy_to_table(
+                    name, columns=copies[name].columns, source=source, freeze=True
+                )
             if status != f"COPY {copies[name].rows}":
                 raise _mismatch(name)
     for done, (_, make) in enumerate(rebuilt):
