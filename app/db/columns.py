@@ -1,7 +1,7 @@
 """Column types that turn stored values straight into the domain's own."""
 
 from collections.abc import Callable
-from dataclasses import asdict, fields
+from dataclasses import fields
 from datetime import date
 from enum import StrEnum
 from functools import cache
@@ -109,8 +109,8 @@ class TermsDocument(Converted):
     version = 1
 
     def to_stored(self, value: Any) -> Any:
-        stored = {field.name: getattr(value, field.name) for field in fields(Terms)}
-        stored["lines"] = [{line.key: asdict(line)} for line in value.lines]
+        stored = {name: getattr(value, name) for name in _TERMS_FIELDS}
+        stored["lines"] = [{line.key: vars(line)} for line in value.lines]
         return orjson.dumps({"version": self.version, **stored}, default=str).decode()
 
     def from_stored(self, value: Any) -> Any:
@@ -127,6 +127,7 @@ class TermsDocument(Converted):
         )
 
 
+_TERMS_FIELDS = [field.name for field in fields(Terms)]
 _DEAL_TYPES, _SOLIDARITIES = dict(DealType.__members__), dict(Solidarity.__members__)
 
 

@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Awaitable
+from math import inf
+from time import monotonic
 from typing import Any, TypeVar
 
 import asyncpg
@@ -39,31 +41,44 @@ class Connection(asyncpg.Connection):
     """
 
     _statement_seconds: float | None = STATEMENT_SECONDS
+    _due = _alarm_at = inf
 
     def expect_answers_in(self, seconds: float | None) -> None:
         self._statement_seconds = seconds
 
-    async def execute(self, query: str, *arguments: Any, **options: Any) -> Any:
-        return await self._in_time(super().execute(query, *arguments, **options))
+    def execute(self, query: str, *arguments: Any, **options: Any) -> Any:
+        return self._in_time(super().execute(query, *arguments, **options))
 
-    async def executemany(self, command: str, args: Any, **options: Any) -> None:
-        await self._in_time(super().executemany(command, args, **options))
+    def executemany(self, command: str, args: Any, **options: Any) -> Any:
+        return self._in_time(super().executemany(command, args, **options))
 
-    async def fetch(self, query: str, *arguments: Any, **options: Any) -> Any:
-        return await self._in_time(super().fetch(query, *arguments, **options))
+    def fetch(self, query: str, *arguments: Any, **options: Any) -> Any:
+        return self._in_time(super().fetch(query, *arguments, **options))
 
-    async def fetchmany(self, query: str, args: Any, **options: Any) -> Any:
-        return await self._in_time(super().fetchmany(query, args, **options))
+    def fetchmany(self, query: str, args: Any, **options: Any) -> Any:
+        return self._in_time(super().fetchmany(query, args, **options))
 
     async def _in_time(self, answer: Awaitable[Result]) -> Result:
-        if self._statement_seconds is None:
-            return await answer
-        patience = self._statement_seconds + SILENCE_SECONDS
-        alarm = asyncio.get_running_loop().call_later(patience, self.terminate)
+        if self._statement_seconds is not None:
+            self._due = monotonic() + self._statement_seconds + SILENCE_SECONDS
+            # One alarm serves many statements: setting it for each would cost more than some do.
+            if self._due < self._alarm_at:
+                self._set_alarm()
         try:
             return await answer
         finally:
-            alarm.cancel()
+            self._due = inf
+
+    def _set_alarm(self) -> None:
+        self._alarm_at = self._due
+        if self._due < inf:
+            asyncio.get_running_loop().call_later(self._due - monotonic(), self._ring, self._due)
+
+    def _ring(self, set_for: float) -> None:
+        if self._due == set_for:
+            self.terminate()
+        elif self._alarm_at == set_for:
+            self._set_alarm()
 
 
 class BouncedConnection(Connection):

@@ -65,6 +65,26 @@ class _CutsOffWhenStalled(asyncio.Protocol):
             self.transport.abort()
 
 
+class _HeadWithBody:
+    """Uvicorn writes an answer's head and its body apart, which is two packets and two wakings."""
+
+    def __init__(self, cycle: RequestResponseCycle) -> None:
+        self._cycle: RequestResponseCycle | None = cycle
+        self._transport, self._head = cycle.transport, b""
+
+    def write(self, data: bytes) -> None:
+        if (cycle := self._cycle) and cycle.response_started:
+            self._cycle = None
+            if cycle.expected_content_length and cycle.scope["method"] != "HEAD":
+                self._head = data
+                return
+        self._transport.writelines((self._head, data))
+        self._head = b""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
+
+
 class BoundedHttp(_CutsOffWhenStalled, HttpToolsProtocol):
     """httptools keeps a URL, a header or a trailer of any size."""
 
@@ -95,6 +115,7 @@ class BoundedHttp(_CutsOffWhenStalled, HttpToolsProtocol):
 
     def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
         self._answering = cycle
+        cycle.transport = _HeadWithBody(cycle)  # type: ignore[assignment]
         super()._start_asgi_task(cycle, app)
 
     def connection_lost(self, exc: Exception | None) -> None:

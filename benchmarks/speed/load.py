@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -72,36 +72,83 @@ async def send_all(
 ) -> list[float]:
     latencies: list[float] = []
     loop = asyncio.get_running_loop()
-
-    async def keep_asking() -> None:
-        reader, writer = await asyncio.open_connection(HOST, port)
-        with closing(writer):
-            for call in calls:
-                latencies.append(await ask(reader, writer, call, on_answer))
-                if len(latencies) % connections == 0:
-                    patience.reschedule(loop.time() + _PATIENCE_SECONDS)
-
-    try:
-        async with asyncio.timeout(_PATIENCE_SECONDS) as patience, asyncio.TaskGroup() as group:
-            for _ in range(connections):
-                group.create_task(keep_asking())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+    askers = []
+    with ExitStack() as opened:
+        for _ in range(connections):
+            transport, asker = await loop.create_connection(
+                lambda: _Asker(calls, on_answer, latencies), HOST, port
+            )
+            askers.append(asker)
+            opened.callback(transport.close)
+        for asker in askers:
+            asker.ask()
+        finished = asyncio.gather(*(asker.finished for asker in askers))
+        while not finished.done():
+            answered = len(latencies)
+            await asyncio.wait([finished], timeout=_PATIENCE_SECONDS)
+            if not finished.done() and len(latencies) == answered:
+                raise WrongAnswer(f"no answer in {_PATIENCE_SECONDS} seconds")
+        await finished
     return latencies
 
 
-async def ask(
-    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call, on_answer: Judge = judge
-) -> float:
+class _Asker(asyncio.Protocol):
+    """Callbacks cost less than a task with streams."""
+
+    def __init__(self, calls: Iterator[Call], on_answer: Judge, latencies: list[float]) -> None:
+        self._calls, self._on_answer, self._latencies = calls, on_answer, latencies
+        self.finished: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    def connection_made(self, transport: Any) -> None:
+        self._transport = transport
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if not self.finished.done():
+            self.finished.set_exception(exc or WrongAnswer("the server closed a connection"))
+
+    def ask(self) -> None:
+        if (call := next(self._calls, None)) is None:
+            self.finished.set_result(None)
+            return
+        request = _as_request(call)
+        self._call, self._received, self._started = call, b"", perf_counter()
+        self._transport.write(request)
+
+    def data_received(self, data: bytes) -> None:
+        self._received += data
+        head, ended, answer = self._received.partition(b"\r\n\r\n")
+        if not ended or len(answer) < _length(head):
+            return
+        self._latencies.append(perf_counter() - self._started)
+        try:
+            self._on_answer(self._call, _accepted(head, answer))
+            self.ask()
+        except Exception as error:
+            self.finished.set_exception(error)
+
+
+async def ask(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, call: Call) -> float:
+    request, started = _as_request(call), perf_counter()
+    writer.write(request)
+    head = await reader.readuntil(b"\r\n\r\n")
+    answer = await reader.readexactly(_length(head))
+    latency = perf_counter() - started
+    judge(call, _accepted(head, answer))
+    return latency
+
+
+def _as_request(call: Call) -> bytes:
     body = orjson.dumps({"query": call.query, "variables": call.variables})
     credential = f"authorization: Bearer {call.key}\r\n" if call.key else ""
-    started = perf_counter()
-    writer.write(_REQUEST % (credential.encode(), len(body), body))
-    head = await reader.readuntil(b"\r\n\r\n")
-    length = _LENGTH.search(head)
-    answer = await reader.readexactly(int(length[1])) if length else b""
-    latency = perf_counter() - started
+    return _REQUEST % (credential.encode(), len(body), body)
+
+
+def _length(head: bytes) -> int:
+    found = _LENGTH.search(head)
+    return int(found[1]) if found else 0
+
+
+def _accepted(head: bytes, answer: bytes) -> bytes:
     if not head.startswith(b"HTTP/1.1 200") or not answer:
         raise WrongAnswer(f"{head.splitlines()[0].decode()}: {answer[:500]!r}")
-    on_answer(call, answer)
-    return latency
+    return answer

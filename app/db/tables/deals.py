@@ -32,7 +32,7 @@ deal = Table(
     "deal",
     metadata,
     key(),
-    link("professional_id", "professional", index=True),
+    link("professional_id", "professional"),
     link("owning_club_id", "club", optional=True, index=True),
     link("acquiring_club_id", "club", index=True),
     required("opened_by", Choice(Side)),
@@ -90,6 +90,7 @@ deal = Table(
     Index(None, "due_at", postgresql_where="due_at IS NOT NULL"),
     Index(None, "invited_club_id", postgresql_where="invited_club_id IS NOT NULL"),
     Index(None, "need_id", postgresql_where="need_id IS NOT NULL"),
+    Index(None, "professional_id", "acquiring_club_id"),
     Index("agreed_deals", "acquiring_club_id", postgresql_where="stage = 'AGREED'"),
     Index("disclosing_deals", "professional_id", postgresql_where="disclosed <> '{}'"),
     ExcludeConstraint(
