@@ -15,6 +15,7 @@ services:
         required: false
     environment:
       MERCATO_DATABASE_URL: postgresql://mercato@postgres/mercato
+      MERCATO_PUBLIC_URL: ${MERCATO_PUBLIC_URL:-http://127.0.0.1:8000}
       # Outside the URL, a password needs no escaping.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?put a password of your own in .env}
     ports:

@@ -6,19 +6,23 @@ from sqlalchemy import ClauseElement, func, select
 
 from app.db import tables
 from app.db.statements import as_tuple, statement
+from app.db.tables.notifications import digest
 from app.services.platform import Platform
 
-_DUE_AT = {
-    "settling": tables.deal.c.due_at,
-    "mail": tables.outbox.c.due_at,
-    "alerts": tables.announcement.c.at,
-    "webhooks": tables.webhook.c.due_at,
+_EARLIEST = {
+    "settling": select(func.min(tables.deal.c.due_at)),
+    "mail": select(func.min(tables.outbox.c.due_at)),
+    "alerts": select(func.min(tables.announcement.c.at)),
+    "webhooks": select(func.min(tables.webhook.c.due_at)),
+    "digests": select(func.min(func.greatest(digest.c.due_at, digest.c.leased_until))).where(
+        digest.c.due_at.is_not(None)
+    ),
 }
 
 
 @statement(as_tuple)
 def _earliest() -> ClauseElement:
-    return select(*(select(func.min(due)).scalar_subquery() for due in _DUE_AT.values()))
+    return select(*(each.scalar_subquery() for each in _EARLIEST.values()))
 
 
 async def queue_lags(platform: Platform) -> dict[str, float]:
@@ -28,5 +32,5 @@ async def queue_lags(platform: Platform) -> dict[str, float]:
     now = platform.clock()
     return {
         queue: max((now - (due or now)).total_seconds(), 0)
-        for queue, due in zip(_DUE_AT, earliest, strict=True)
+        for queue, due in zip(_EARLIEST, earliest, strict=True)
     }
