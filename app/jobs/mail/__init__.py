@@ -3,6 +3,8 @@
 import asyncio
 import logging
 
+from aiosmtplib import SMTPException
+
 from app.jobs.mail.digests import take_digest
 from app.jobs.mail.outbox import take_mail
 from app.jobs.mail.parcels import MAX_ATTEMPTS, SEND_SECONDS, Parcel
@@ -52,8 +54,10 @@ async def _send(post: Post, parcel: Parcel) -> None:
                 await post.send(envelope)
     except Exception as error:
         post.hang_up()
+        # The words of any other error might quote the email.
+        why = str(error) if isinstance(error, SMTPException | OSError) else ""
         tries = f"try {parcel.attempts} of {MAX_ATTEMPTS}"
-        _log.warning("%s failed, %s: %s %s", parcel.name, tries, type(error).__name__, error)
+        _log.warning("%s failed, %s: %s %s", parcel.name, tries, type(error).__name__, why)
         await (parcel.put_off() if parcel.attempts < MAX_ATTEMPTS else parcel.give_up())
     else:
         await parcel.done()
