@@ -17,6 +17,19 @@ FROM today, paired JOIN listed USING (n), LATERAL (VALUES
 ) AS told (party_id, type, listing_id)
 LEFT JOIN (SELECT party_id, head FROM event_counter WHERE stream = 'MARKET') AS counter USING (party_id);
 
+-- The permission tests' clubs, and one other in fifty, have a webhook that has been sent everything.
+INSERT INTO webhook (id, party_id, seat_id, url, types, language, created_at, secret, deals_read, market_read)
+SELECT pg_temp.id_of('webhook', row_number() OVER ()), seat.party_id, seat.id, url, types, language,
+    model.created_at, secret,
+    (SELECT coalesce(max(number), 0) FROM event WHERE party_id = seat.party_id AND stream = 'DEALS'),
+    (SELECT coalesce(max(number), 0) FROM event WHERE party_id = seat.party_id AND stream = 'MARKET')
+FROM webhook AS model, seat LEFT JOIN member ON member.id = seat.party_id
+WHERE role = 'OWNER' AND seat.party_id <> model.party_id AND coalesce(n, 0) % 50 = 0;
+ANALYZE webhook;
+INSERT INTO delivery (id, webhook_id, stream, number, event_at, state, attempts, attempted_at, status, expires_at)
+SELECT gen_random_uuid(), webhook.id, stream, number, at, 'DELIVERED', 1, at, 200, at + interval '30 days'
+FROM webhook JOIN event USING (party_id) WHERE webhook.id NOT IN (SELECT webhook_id FROM delivery);
+
 DELETE FROM announcement;
 DELETE FROM outbox;
 
