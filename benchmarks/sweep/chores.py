@@ -89,9 +89,10 @@ async def _deal_due(world: Any) -> None:
 
 
 # What gives a job one thing to do.
-_WORK = (
+_WORK: Sequence[tuple[str, str, Callable[[Any], Awaitable[None]]]] = (
     ("settling", "one deal", _deal_due),
     ("mail", "one letter", scenes.staff_invited),
+    ("mail", "one digest", lambda world: world.buyer.digest_send()),
     ("alerts", "one listing", _listed),
     ("alerts", "one need", _need_published),
 )

@@ -30,6 +30,10 @@ INSERT INTO delivery (id, webhook_id, stream, number, event_at, state, attempts,
 SELECT gen_random_uuid(), webhook.id, stream, number, at, 'DELIVERED', 1, at, 200, at + interval '30 days'
 FROM webhook JOIN event USING (party_id) WHERE webhook.id NOT IN (SELECT webhook_id FROM delivery);
 
+INSERT INTO digest (seat_id, every, due_at)
+SELECT id, 'HOURS_24', at + interval '1 hour' + random() * interval '23 hours'
+FROM seat, today WHERE role IN ('OWNER', 'AGENT');
+
 DELETE FROM announcement;
 DELETE FROM outbox;
 

@@ -74,6 +74,7 @@ _LISTINGS = _ids(
     "listing",
     "asking_amount > 0 AND club_id IN (SELECT id FROM club WHERE listing_audience = 'PUBLIC')",
 )
+_WEBHOOKS = _ids("webhook", "party_id = :me")
 _AUDITED = Each("SELECT subject_id FROM audit WHERE subject_id IS NOT NULL")
 _SEAT_HOLDERS = Each("SELECT party_id FROM seat WHERE role = 'OWNER' ORDER BY id")
 _SCOUTING = {"positions": ["CF"], "maxAge": 25, "nationalities": ["ES"]}
@@ -191,6 +192,8 @@ QUERIES = (
     query("activity", "buyer", since="2027-01-10T08:00Z", until="2027-01-10T09:00Z"),
     query("digest", "buyer seller agent"),
     query("webhooks", "buyer"),
-    query("webhookDeliveries", "buyer", id=_ids("webhook", "party_id = :me")),
+    query("webhookDeliveries", "buyer", id=_WEBHOOKS),
+    in_vain("webhookDeliveries", "buyer", id=_WEBHOOKS, state="FAILED"),
+    in_vain("webhookDeliveries", "buyer", id=_WEBHOOKS, state="PENDING"),
     query("marketEvents", "buyer seller agent"),
 )
