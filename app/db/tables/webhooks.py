@@ -62,5 +62,10 @@ delivery = Table(
     Column("expires_at", Instant),
     Index(None, "expires_at", postgresql_where="expires_at IS NOT NULL"),
     Index(None, "webhook_id", "event_at", "number", "id"),
+    Index(
+        "failed_deliveries",
+        *("webhook_id", "event_at", "number", "id"),
+        postgresql_where="state = 'FAILED'",
+    ),
     Index(None, "webhook_id", "stream", "number", postgresql_where="state = 'PENDING'"),
 )

@@ -1,0 +1,15 @@
+"""Index failed deliveries"""
+
+from alembic import op
+
+revision = "0016"
+down_revision = "0015"
+
+
+def upgrade() -> None:
+    op.create_index(
+        "failed_deliveries",
+        "delivery",
+        ["webhook_id", "event_at", "number", "id"],
+        postgresql_where="state = 'FAILED'",
+    )
