@@ -50,7 +50,7 @@ async def password_reset_request(info: Info, email: str) -> Outcome:
 @mutation(EmptyPayload)
 async def password_reset(info: Info, token: str, password: str) -> Outcome:
     """Sets the password of all the address's seats, and revokes their sessions, their keys and
-    the open invitations that they made."""
+    the open invitations that they made. Their webhooks are switched off."""
     return await passwords.reset(info.context, token, password)
 
 
