@@ -34,11 +34,12 @@ def jobs(platform: Platform, mailer: Mailer) -> list[Job]:
 
 
 async def run_jobs(platform: Platform, mailer: Mailer) -> None:
-    await asyncio.gather(
-        *(_repeat(job) for job in jobs(platform, mailer)),
+    """Cancelled, it returns only when every job has finished with the database."""
+    async with asyncio.TaskGroup() as running:
+        for job in jobs(platform, mailer):
+            running.create_task(_repeat(job))
         # It works in no rounds: a commit wakes it, and its requests overlap.
-        Courier(platform).run(),
-    )
+        running.create_task(Courier(platform).run())
 
 
 async def _repeat(job: Job) -> None:

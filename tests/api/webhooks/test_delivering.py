@@ -9,6 +9,7 @@ from standardwebhooks import WebhookVerificationError
 from app.db.log import write_events
 from app.domain.events import Event, EventType
 from app.domain.webhooks import RETRY_AFTER
+from app.jobs import runner
 from app.jobs.alerts import send_alerts
 from app.jobs.tidying import delete_expired
 from app.jobs.webhooks import courier as couriers
@@ -211,7 +212,7 @@ async def test_a_server_that_stops_dead_in_a_delivery_is_relieved_and_undoes_not
     assert (logged.state, logged.attempts) == ("DELIVERED", 1)
 
 
-async def test_silent_receivers_hold_no_connection_no_place_and_at_shutdown_no_lease(
+async def test_silent_receivers_hold_no_connection_and_no_place(
     platform, sql, seller, buyer, deal, receiver, courier, monkeypatch
 ):
     monkeypatch.setattr(couriers, "_PLACES", 3)
@@ -230,9 +231,20 @@ async def test_silent_receivers_hold_no_connection_no_place_and_at_shutdown_no_l
     await courier.start()
     await receiver.until(1, "/quick")
     assert len(receiver.at("/silent")) == 3
-    await courier.close()
-    leased = "SELECT count(lease) FROM webhook WHERE party_id = $1"
-    assert await sql.fetchval(leased, seller.id) == 0
+
+
+async def test_the_jobs_stop_only_once_a_waiting_request_has_given_back_its_lease(
+    platform, sql, seller, buyer, deal, receiver, monkeypatch
+):
+    monkeypatch.setattr(runner, "jobs", lambda *_: [runner.Job("idle", asyncio.Event().wait, 1)])
+    receiver.answers["/"] = None
+    await hook(seller, receiver.url, "MESSAGE_SENT")
+    running = asyncio.create_task(runner.run_jobs(platform, None))
+    await say(buyer, deal)
+    await receiver.until(1)
+    running.cancel()
+    await asyncio.wait([running])
+    assert await sql.fetchval("SELECT count(lease) FROM webhook") == 0
 
 
 async def test_a_bad_answer_is_cut_short_and_shown_by_its_status_alone(
