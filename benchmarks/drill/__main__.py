@@ -99,12 +99,10 @@ async def _drill(
             statuses = await asyncio.gather(*(server.stop() for server in fleet.up))
 
     mutations, subscribers = parties.mutations, parties.subscribers
-    if found := find_faults(mutations, subscribers, stored):
+    logs = "".join(server.log.read_text() for server in fleet.started)
+    if found := find_faults(mutations, subscribers, stored, logs):
         raise WrongAnswer(f"{len(found)} in all:\n" + "\n".join(found[:20]))
     expect("the servers' exit statuses", set(statuses), {0})
-    for server in fleet.started:
-        if "Traceback" in (log := server.log.read_text()):
-            raise WrongAnswer(f"a server logged a fault:\n{log[log.index('Traceback') :][:3000]}")
     return {
         "parties": arguments.parties,
         "subscribers": len(subscribers),

@@ -1,5 +1,6 @@
 """What the clients saw, what the database holds, and how the two must agree."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ _AUDITED = "SELECT subject_id::text FROM audit"
 _EVENTS = """
     SELECT party_id, number, type, deal_id::text, coalesce(entry_id, offer_id)::text
     FROM event WHERE stream = 'DEALS' ORDER BY party_id, number"""
+_ERROR = re.compile(r'"level": ?"(error|critical)"|^Traceback')
 
 
 class Event(NamedTuple):
@@ -71,9 +73,10 @@ class Stored:
 
 
 def find_faults(
-    mutations: list[Acknowledged], subscribers: list[Subscriber], stored: Stored
+    mutations: list[Acknowledged], subscribers: list[Subscriber], stored: Stored, logs: str
 ) -> list[str]:
-    return [*_of_mutations(mutations, stored), *_of_subscribers(subscribers, stored)]
+    errors = [f"a server logged {line}" for line in logs.splitlines() if _ERROR.search(line)]
+    return [*errors, *_of_mutations(mutations, stored), *_of_subscribers(subscribers, stored)]
 
 
 def _of_mutations(mutations: list[Acknowledged], stored: Stored) -> Iterator[str]:

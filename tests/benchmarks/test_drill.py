@@ -1,11 +1,13 @@
 """The drill in short, and that each of its checks can fail."""
 
+import logging
 import sys
 from collections import Counter
 from uuid import uuid4
 
 import pytest
 
+from app.logs import JsonLines
 from benchmarks.drill.__main__ import main
 from benchmarks.drill.record import Acknowledged, Event, Stored, Subscriber, find_faults
 from benchmarks.pgbouncer import PGBOUNCER
@@ -27,6 +29,10 @@ def test_nothing_is_lost_through_one_fault_of_each_kind(options, capsys):
     assert figures["events delivered, each once and in order"] >= 4 * 8
 
 
+def logged(level):
+    return JsonLines().format(logging.makeLogRecord({"levelname": level, "msg": "Words."}))
+
+
 class Run:
     """Two offers to one club, as a sound run records them."""
 
@@ -36,9 +42,10 @@ class Run:
         self.mutations = [Acknowledged(1, "a", party), Acknowledged(2, "b", party, tries=2)]
         self.stored = Stored({1: ["a"], 2: ["b"]}, Counter("ab"), {party: self.events})
         self.subscriber = Subscriber(party, "sse", list(self.events), was_told_to_reconnect=True)
+        self.log = logged("WARNING")
 
     def faults(self):
-        return find_faults(self.mutations, [self.subscriber], self.stored)
+        return find_faults(self.mutations, [self.subscriber], self.stored, self.log)
 
 
 SPOILERS = {
@@ -52,6 +59,7 @@ SPOILERS = {
     "got an event twice": lambda run: run.subscriber.events.append(run.events[1]),
     "out of order": lambda run: run.subscriber.events.reverse(),
     "on a server that was up": lambda run: setattr(run.subscriber, "ended_early", 1),
+    "a server logged": lambda run: setattr(run, "log", logged("ERROR")),
     "not told to reconnect": lambda run: setattr(run.subscriber, "was_told_to_reconnect", False),
 }
 
