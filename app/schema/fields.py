@@ -1,6 +1,7 @@
 """The ways to declare a type and its fields. Parents are rows from the services."""
 
 from collections.abc import Awaitable, Callable, Sequence
+from functools import cache
 from inspect import cleandoc, signature
 from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
@@ -8,7 +9,7 @@ from typing import Any, TypeVar, dataclass_transform
 import strawberry
 
 from app.db.selections import ANY, EVERYTHING, Selection
-from app.schema.execution import BATCH, SHORTCUT, USES
+from app.schema.execution import BATCH, SHORTCUT, USES, Shortcut
 from app.services.reads.paging import PageRequest
 from app.services.sessions import Session
 
@@ -55,10 +56,7 @@ def selected(info: Info) -> Selection:
 
 
 def _with_shortcut(
-    description: str,
-    resolver: Callable[..., Any],
-    shortcut: Callable[..., Any],
-    uses: Sequence[str],
+    description: str, resolver: Callable[..., Any], shortcut: Shortcut, uses: Sequence[str]
 ) -> Any:
     metadata = {BATCH: True, SHORTCUT: shortcut, USES: tuple(uses)}
     return strawberry.field(resolver=resolver, description=description, metadata=metadata)
@@ -68,7 +66,7 @@ def computed(description: str, of_parent: Callable[[Any], Any]) -> Any:
     def resolve(root: Any) -> Any:
         return list(map(of_parent, root))
 
-    return _with_shortcut(description, resolve, lambda parents, *_: resolve(parents), [ANY])
+    return _with_shortcut(description, resolve, Shortcut(lambda rows, *_: resolve(rows)), [ANY])
 
 
 def batched(
@@ -78,17 +76,20 @@ def batched(
 
     A reader that has a parameter `selection` is told what is used of its results.
     """
-    key_of = attrgetter(by) if by else None
-    narrow: Any = read if "selection" in signature(read).parameters else None
-
-    def answer(parents: list[Any], session: Session, selection: Selection) -> Any:
-        keys = list(map(key_of, parents)) if key_of else parents
-        return narrow(session, keys, selection=selection) if narrow else read(session, keys)
 
     async def resolve(root: Any, info: Info) -> Any:
-        return await answer(root, info.context, selected(info))
+        keys = [getattr(parent, by) for parent in root] if by else root
+        return await _selective(read)(keys, info.context, selected(info))
 
-    return _with_shortcut(description, resolve, answer, [by] if by else uses)
+    shortcut = Shortcut(_selective(read), attrgetter(by) if by else None)
+    return _with_shortcut(description, resolve, shortcut, [by] if by else uses)
+
+
+@cache
+def _selective(read: Any) -> Callable[[list[Any], Session, Selection], Any]:
+    if "selection" in signature(read).parameters:
+        return lambda keys, session, selection: read(session, keys, selection=selection)
+    return lambda keys, session, _: read(session, keys)
 
 
 def paged(

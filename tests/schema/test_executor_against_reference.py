@@ -1,5 +1,6 @@
 """The planning executor answers as graphql-core's own does."""
 
+import gc
 import json
 from unittest.mock import patch
 
@@ -13,8 +14,8 @@ from tests.schema.toy import World, schema
 LITERALS = {"number": ["1", "2", "5"], "first": ["1", "2"], "word": ['"play"']}
 
 
-async def answers(seed, **world):
-    query, variables = generate_query(schema, seed, LITERALS)
+async def answers(seed, given=None, **world):
+    query, variables = (given, {}) if given else generate_query(schema, seed, LITERALS)
     ours = await schema.execute(query, variables, World(seed, **world))
     with patch.multiple(executor, TIMES_BEFORE_A_BUILDER=0, NEW_BUILDERS_A_RUN=10_000):
         built = await schema.execute(query, variables, World(seed, **world))
@@ -46,10 +47,20 @@ async def test_the_same_nulls_and_errors_when_rows_misbehave(fault_rate, seeds):
     assert partial_answers > 10
 
 
+async def test_the_same_for_fields_that_are_read_together():
+    query = "{ teams { founder { name } id scout { name } again: founder { name } } }"
+    for seed in range(30):
+        ours, theirs = await answers(seed, query, fault_rate=seed % 2 * 0.1)
+        assert places(ours) == places(theirs), f"seed {seed}"
+
+
+# graphql-core drops the fields that it had begun when their sibling fails at once.
+@pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 async def test_the_same_nulls_when_resolvers_wait():
     for seed in range(300, 340):
         ours, theirs = await answers(seed, fault_rate=0.05, waits=True)
         assert nulls_explained(ours) == nulls_explained(theirs), f"seed {seed}"
+    gc.collect()
 
 
 async def test_the_same_introspection():

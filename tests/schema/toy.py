@@ -14,7 +14,7 @@ from strawberry.schema.config import StrawberryConfig
 from app.domain.language import Language
 from app.domain.refusals import ErrorCode, Refusal
 from app.errors import DatabaseUnavailable
-from app.schema.execution import BATCH, Schema
+from app.schema.execution import BATCH, SHORTCUT, Schema, Shortcut
 from app.services.sessions import BadCredential
 from app.services.subscriptions import Batch
 
@@ -123,6 +123,23 @@ def failing_batch(graphql_type):
     return strawberry.field(resolver=resolve, graphql_type=graphql_type, metadata={BATCH: True})
 
 
+def colleagues(numbers, world, _selection):
+    def compute():
+        if world.fault_rate and world.seed % 3 == 0:
+            raise failure("refusal")
+        return [Row(world, number).child(0, "colleague") for number in numbers]
+
+    return world.answer(compute)
+
+
+def colleague(graphql_type, key_of):
+    def resolve(root, info: strawberry.Info):
+        return colleagues(list(map(key_of, root)), info.context, None)
+
+    metadata = {BATCH: True, SHORTCUT: Shortcut(colleagues, key_of)}
+    return strawberry.field(resolver=resolve, graphql_type=graphql_type, metadata=metadata)
+
+
 def pages(root, first: int | None = None):
     return root
 
@@ -169,6 +186,8 @@ class Team:
     id: strawberry.ID
     name: str | None
     captain: Player | None
+    founder: Player | None = colleague(Player | None, lambda row: row.number)
+    scout: Player = colleague(Player, lambda row: row.number + 1)
     staff: list[Person | None] = batch(list[Person | None], lambda row: row.children("staff"))
     rivals: list[TeamType] | None = batch(list[TeamType] | None, lambda row: row.children("rivals"))
     formation: list[list[Person] | None] = batch(

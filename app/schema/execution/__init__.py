@@ -8,9 +8,9 @@ A field is one of three kinds:
   type that is present.
 - Any other resolver is called for one parent at a time.
 
-A batch field with no arguments may give `metadata[SHORTCUT]`, which is called in place of
-Strawberry's wrapping with the parents, the context and the selection below it. `metadata[USES]`
-names the attributes of the parent that a resolver uses; without it, any may be.
+A batch field with no arguments may give `metadata[SHORTCUT]`, which is then called in place of its
+resolver. `metadata[USES]` names the attributes of the parent that a resolver uses; without it, any
+may be.
 
 A field that is given an oversized or unstorable variable is refused without being resolved.
 A `Refusal` is an error, unless the field's `metadata[ON_REFUSAL]` makes an answer of it.
@@ -18,7 +18,7 @@ A `Refusal` is an error, unless the field's `metadata[ON_REFUSAL]` makes an answ
 Only a raised exception is an error. One that is returned is a value like any other.
 """
 
-from app.schema.execution.plan import BATCH, ON_REFUSAL, SHORTCUT, USES
+from app.schema.execution.plan import BATCH, ON_REFUSAL, SHORTCUT, USES, Shortcut
 from app.schema.execution.schema import Schema
 
-__all__ = ["BATCH", "ON_REFUSAL", "SHORTCUT", "USES", "Schema"]
+__all__ = ["BATCH", "ON_REFUSAL", "SHORTCUT", "USES", "Schema", "Shortcut"]

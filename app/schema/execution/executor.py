@@ -102,8 +102,15 @@ class Executor:
         self._allowance.spend(characters * len(parents))
         done: dict[str, Column] = {}
         if build := fields.builder or self._new_builder(fields):
+            ahead: dict[str, Column] = {}
             for field in fields.others:
-                if not self._failed:
+                if self._failed:
+                    break
+                if twins := fields.twins.get(field.key):
+                    ahead |= await self._read_together(twins, parents)
+                if field.key in ahead:
+                    done[field.key] = await self._complete(field, field.shape, ahead[field.key])
+                else:
                     done[field.key] = await self._column(field, parents)
             if not self._failed:
                 try:
@@ -114,6 +121,16 @@ class Executor:
                     self._allowance.spend(characters)
                     return rows
         return await self._field_by_field(fields, parents, done)
+
+    async def _read_together(self, twins: list[Field], parents: list[Any]) -> dict[str, Column]:
+        shortcuts: list[Any] = [each.shortcut for each in twins]
+        try:
+            keys = [key for each in shortcuts for key in map(each.key_of, parents)]
+            results = shortcuts[0].read(keys, self._context, twins[0].selection)
+            found, size = await _as_column(results, len(keys)), len(parents)
+        except Exception as error:
+            return {each.key: [self._answer_to(each, error)] * len(parents) for each in twins}
+        return {each.key: found[at * size : (at + 1) * size] for at, each in enumerate(twins)}
 
     def _new_builder(self, fields: Fields) -> Builder | None:
         fields.times_built += 1
@@ -158,16 +175,14 @@ class Executor:
         resolve = field.resolve
         assert resolve is not None, "Strawberry and introspection give every field a resolver"
         try:
-            if field.shortcut:
-                results = field.shortcut(parents, self._context, field.selection)
+            if shortcut := field.shortcut:
+                keys = list(map(shortcut.key_of, parents)) if shortcut.key_of else parents
+                results = shortcut.read(keys, self._context, field.selection)
             else:
                 info, arguments = self._info(field), self._arguments(field)
                 results = resolve(parents, info, **arguments) if field.is_batch else None
             if field.is_batch:
-                column = list(await results if is_awaitable(results) else results)
-                if len(column) != len(parents):
-                    raise ValueError(f"{len(column)} results for {len(parents)} parents")
-                return column
+                return await _as_column(results, len(parents))
         except Exception as error:
             return [self._answer_to(field, error)] * len(parents)
         column = []
@@ -325,6 +340,13 @@ class Executor:
 
 class NullInRequiredField(Exception):
     """A resolver or a row gave None where the schema promises a value."""
+
+
+async def _as_column(results: Any, size: int) -> Column:
+    column = list(await results if is_awaitable(results) else results)
+    if len(column) != size:
+        raise ValueError(f"{len(column)} results for {size} parents")
+    return column
 
 
 def _is_present(value: Any) -> bool:

@@ -1,5 +1,6 @@
 """An operation as a tree of fields, with fragments expanded and every look-up already made."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -80,6 +81,16 @@ Shape = LeafShape | ListShape | ObjectShape | AbstractShape
 
 
 @dataclass(frozen=True, slots=True)
+class Shortcut:
+    """A batch field with no arguments, as the executor can call it without Strawberry."""
+
+    # From one key for each parent, the context and the selection, to one result for each.
+    read: Callable[[list[Any], Any, Selection], Any]
+    # None: the parents are the keys.
+    key_of: Callable[[Any], Any] | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Field:
     key: str
     nodes: list[FieldNode]
@@ -97,7 +108,7 @@ class Field:
     is_batch: bool
     # Set for a field that answers a refusal with a value rather than an error.
     on_refusal: Callable[[Refusal], Any] | None
-    shortcut: Callable[[list[Any], Any, Selection], Any] | None
+    shortcut: Shortcut | None
 
     @property
     def is_stored_leaf(self) -> bool:
@@ -111,12 +122,18 @@ Builder = Callable[[list[Any], Iterable[list[Any]]], tuple[list[Any], int]]
 class Fields(list[Field]):
     """The fields of one object."""
 
-    __slots__ = ("builder", "fitting_sizes", "key_characters", "others", "times_built")
+    __slots__ = ("builder", "fitting_sizes", "key_characters", "others", "times_built", "twins")
 
     def __init__(self, fields: Iterable[Field]) -> None:
         super().__init__(fields)
         self.key_characters = sum(len(field.key) for field in self)
         self.others = [field for field in self if not field.is_stored_leaf]
+        # Fields that differ only in their keys, as a deal's two clubs do, under the first of them.
+        alike = defaultdict(list)
+        for field in self.others:
+            if field.shortcut and field.shortcut.key_of:
+                alike[field.shortcut.read, field.selection].append(field)
+        self.twins = {each[0].key: each for each in alike.values() if len(each) > 1}
         self.builder: Builder | None = None
         self.times_built = 0
         # At the root: the variables for page sizes with which it last kept within the limits.

@@ -50,16 +50,16 @@ async def check_alike(mercato: Server, peer: Server, workload: Workload) -> None
         peer.port, map(_translated, calls), lambda *each: theirs.append(_judge(*each)), 1
     )
     for expected, found in zip(ours, theirs, strict=True):
-        _expect_same("PostGraphile's data", found, expected)
+        expect_same("PostGraphile's data", found, expected)
 
 
-def _expect_same(path: str, found: Any, expected: Any) -> None:
+def expect_same(path: str, found: Any, expected: Any) -> None:
     if isinstance(found, list) and isinstance(expected, list):
         found, expected = dict(enumerate(found)), dict(enumerate(expected))
     if isinstance(found, dict) and isinstance(expected, dict):
         expect(f"the keys of {path}", sorted(found), sorted(expected))
         for key in expected:
-            _expect_same(f"{path}.{key}", found[key], expected[key])
+            expect_same(f"{path}.{key}", found[key], expected[key])
     else:
         expect(path, found, expected)
 
