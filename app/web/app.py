@@ -9,7 +9,7 @@ from starlette.applications import Starlette
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import Lifespan
 
@@ -22,6 +22,7 @@ from app.jobs.runner import run_jobs
 from app.schema.root import schema
 from app.services.platform import Clock, Platform, open_platform, system_clock
 from app.services.sessions import Caller, Session, open_session
+from app.web.console.routes import console_routes
 from app.web.documents import DocumentDownload, ExportDownload, TermSheetDownload
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
@@ -107,7 +108,7 @@ def _assemble(
             Route("/health/live", _live),
             Route("/health/ready", _ready),
             *([Route("/metrics", Scraping(metrics_token).respond)] if metrics_token else []),
-            Route("/", _home),
+            *console_routes(),
         ],
         middleware=[Middleware(Observing), *([cors] if origins else [])],
         lifespan=lifespan,
@@ -126,7 +127,3 @@ async def _ready(request: Request) -> Response:
     except DatabaseUnavailable:
         return JSONResponse({"status": "database unavailable"}, 503, _NO_STORE)
     return JSONResponse({"status": "ready"}, headers=_NO_STORE)
-
-
-async def _home(request: Request) -> Response:
-    return RedirectResponse("/graphql")

@@ -1,15 +1,14 @@
 """Strawberry's GraphiQL page, opening on Mercato's examples."""
 
 import json
-import re
 from importlib.resources import files
 
 from starlette.responses import HTMLResponse
 from strawberry.http.ides import get_graphql_ide_html
 
-EXAMPLES = files(__package__).joinpath("examples.graphql").read_text(encoding="utf-8")
+from app.web.loopback import names_this_machine
 
-_LOOPBACK_HOST = re.compile(r"(localhost|127\.0\.0\.1|\[::1\])(:\d+)?")
+EXAMPLES = files(__package__).joinpath("examples.graphql").read_text(encoding="utf-8")
 
 
 class GraphiQL:
@@ -22,8 +21,7 @@ class GraphiQL:
         self._signed_in = _render(token)
 
     def page(self, host: str) -> HTMLResponse:
-        # Another site can point its own name at this machine, and its scripts could read the token.
-        html = self._signed_in if _LOOPBACK_HOST.fullmatch(host) else self._anonymous
+        html = self._signed_in if names_this_machine(host) else self._anonymous
         return HTMLResponse(html, headers={"Cache-Control": "no-store"})
 
 

@@ -25,6 +25,7 @@ ROLES = {
     "negotiator": "NEGOTIATOR",
     "scout": "SCOUT",
     "player": "PROFESSIONAL",
+    "wanted player": "PROFESSIONAL",
     "agent": "AGENT",
     "third club": "OWNER",
 }
@@ -113,7 +114,15 @@ async def test_each_printed_key_opens_its_seat(demo, http):
     }
     assert {label: viewer.role for label, viewer in viewers.items()} == ROLES
     assert len({viewer.id for viewer in viewers.values()}) == len(ROLES)
-    assert len(await Client(http, demo.keys["buying owner"]).inbox("WORK_OWED")) == 2
+    assert len(await Client(http, demo.keys["buying owner"]).inbox("WORK_OWED")) == 3
+
+
+async def test_the_console_offers_those_seats_and_the_admin_has_a_claim(demo, http):
+    assert f"Open the console at {demo.url}/\n" in demo.output
+    seats = (await http.get("/console/demo-seats")).json()
+    assert {seat["role"]: seat["token"] for seat in seats} == demo.keys
+    admin = Client(http, demo.keys["admin"])
+    assert (await admin.query("{ claims(state: PENDING) { totalCount } }")).claims.total_count == 1
 
 
 def assert_full(value, name=""):
@@ -185,7 +194,7 @@ async def test_it_plays_on_an_awkward_day(market, clock, capsys, now):
     today = clock().date()
     league = await found_league(Seat(market.http, market.admin.token), today)
     await play_transfer(league, today)
-    await open_live_deals(league)
+    await open_live_deals(league, today)
 
     assert "NEW CF" in capsys.readouterr().out
     free = await Client(market.http, league.scout.token).query(

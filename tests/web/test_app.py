@@ -37,9 +37,8 @@ async def test_without_its_database_a_server_is_live_but_not_ready(tmp_path):
         assert (await http.get("/health/ready")).status_code == 503
 
 
-async def test_the_root_leads_a_browser_to_graphiql_with_no_credential(market):
-    response = await market.http.get("/", headers={"accept": "text/html"}, follow_redirects=True)
-    assert response.url.path == "/graphql"
+async def test_a_browser_gets_graphiql_with_no_credential(market):
+    response = await market.http.get("/graphql", headers={"accept": "text/html"})
     assert "query WhoAmI" in response.text
     assert "Bearer mercato_" not in response.text
 

@@ -4,9 +4,11 @@ from functools import partial
 from pathlib import Path
 
 import httpx
+from starlette.applications import Starlette
 
 from app.cli.admin_key import new_admin_key
 from app.cli.database import migrated_database
+from app.cli.demo.claim import file_claim
 from app.cli.demo.client import Seat
 from app.cli.demo.folder import demo_folder
 from app.cli.demo.league import found_league
@@ -20,6 +22,7 @@ from app.jobs.mail import Mailer
 from app.services.platform import system_clock
 from app.settings import load_settings
 from app.web.app import create_app
+from app.web.console.routes import offer_demo_seats
 from app.web.graphiql import GraphiQL
 
 
@@ -44,14 +47,19 @@ def run_demo(port: int | None, data_dir: Path | None) -> None:
                 webhook_ranges=own.webhook_ranges,
             )
             admin_key = new_admin_key(own, "admin@example.test")
-            serve_app(app, listener, partial(_perform, base_url(listener), admin_key, graphiql))
+            perform = partial(_perform, base_url(listener), admin_key, own.maildir, app, graphiql)
+            serve_app(app, listener, perform)
 
 
-async def _perform(url: str, admin_key: str, graphiql: GraphiQL) -> None:
+async def _perform(
+    url: str, admin_key: str, maildir: Path, app: Starlette, graphiql: GraphiQL
+) -> None:
     today = system_clock().date()
     async with httpx.AsyncClient(base_url=url, trust_env=False, timeout=60) as http:
         league = await found_league(Seat(http, admin_key), today)
         await play_transfer(league, today)
-        await open_live_deals(league)
+        await open_live_deals(league, today)
+        await file_claim(league.admin, maildir)
         graphiql.preset(league.buyer.token)
-        await hand_over(league, f"{url}/graphql")
+        offer_demo_seats(app, {role: seat.token for role, seat in league.roles.items()})
+        await hand_over(league, url)

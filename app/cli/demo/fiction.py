@@ -11,13 +11,14 @@ from app.cli.demo.terms import euros, summer
 from app.domain.calendar import DAY, add_months
 
 SELLER, BUYER, RIVAL = "Atlético Puerto Alto", "Northbridge Rovers", "Unione Valdora"
-STAR, AGENT = "Iñaki Valderán", "Marguerite Oyelaran"
+FRENCH = "Olympique Saint-Véran"
+STAR, AGENT, CLAIMANT = "Iñaki Valderán", "Marguerite Oyelaran", "Tobias Reinhollt"
 
 _CLUBS = {
     SELLER: "ES",
     BUYER: "GB-ENG",
     RIVAL: "IT",
-    "Olympique Saint-Véran": "FR",
+    FRENCH: "FR",
     "Eintracht Mühlenau": "DE",
     "نادي نجم الواحة": "SA",
 }

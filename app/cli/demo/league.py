@@ -30,9 +30,24 @@ class League:
     negotiator: Seat
     scout: Seat
     player: Seat
+    wanted: Seat
     agent: Seat
     rival: Seat
     members: dict[str, Member]
+
+    @property
+    def roles(self) -> dict[str, Seat]:
+        return {
+            "buying owner": self.buyer,
+            "selling owner": self.seller,
+            "agent": self.agent,
+            "wanted player": self.wanted,
+            "player": self.player,
+            "negotiator": self.negotiator,
+            "scout": self.scout,
+            "third club": self.rival,
+            "admin": self.admin,
+        }
 
 
 async def found_league(admin: Seat, today: date) -> League:
@@ -44,17 +59,25 @@ async def found_league(admin: Seat, today: date) -> League:
 
     star = (await _add_player(seller.owner, seller.id, fiction.invent_star(today)))["id"]
     agent_id = (await admin.run("CreateAgent", name=fiction.AGENT))["agent"]["id"]
-    player = await _seat(admin, "player", "PROFESSIONAL", player=star)
     agent = await _seat(admin, "agent", "AGENT", agent=agent_id)
-    asked = await player.run("ProposeMandate", player=star, agent=agent_id, endsOn=summer(today, 1))
-    await agent.run("ConfirmMandate", id=asked["mandate"]["id"])
+
+    async def client(mailbox: str, id: str, *, may_answer: bool) -> Seat:
+        seat = await _seat(admin, mailbox, "PROFESSIONAL", player=id)
+        asked = await seat.run(
+            "ProposeMandate", player=id, agent=agent_id, endsOn=summer(today, 1), may=may_answer
+        )
+        await agent.run("ConfirmMandate", id=asked["mandate"]["id"])
+        return seat
+
+    wanted = seller.listings[1]["professional"]["id"]
     return League(
         admin=admin,
         seller=seller.owner,
         buyer=buyer.owner,
         negotiator=await _seat(buyer.owner, "negotiator", "NEGOTIATOR"),
         scout=await _seat(buyer.owner, "scout", "SCOUT"),
-        player=player,
+        player=await client("player", star, may_answer=True),
+        wanted=await client("wanted", wanted, may_answer=False),
         agent=agent,
         rival=members[fiction.RIVAL].owner,
         members=members,

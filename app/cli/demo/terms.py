@@ -24,6 +24,18 @@ def fee(amount: int, *extras: Json) -> Json:
     return {"dealType": "PERMANENT", "currency": "EUR", "lines": lines}
 
 
+def instalments(total: int) -> Json:
+    return {"instalments": {"total": str(total), "count": 3, "everyMonths": 12}}
+
+
+def add_on(amount: int, trigger: str) -> Json:
+    return {"addOn": {"amount": str(amount), "trigger": trigger, "times": 3}}
+
+
+def sell_on(percent: int) -> Json:
+    return {"sellOn": {"percent": str(percent), "basis": "PROFIT"}}
+
+
 def contract(today: date, salary: int, signing_bonus: int) -> Json:
     return {
         "dealType": "PERMANENT",

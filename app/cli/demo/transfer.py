@@ -18,7 +18,7 @@ from app.cli.demo.printing import (
     show_offer,
     show_progress,
 )
-from app.cli.demo.terms import contract, euros, fee
+from app.cli.demo.terms import add_on, contract, euros, fee, instalments, sell_on
 
 # No accents, the words the other way round, and a wrong letter.
 _TYPED_NAME = "valderen inaki"
@@ -41,12 +41,8 @@ async def _introduce(league: League) -> None:
 
 
 def _bid(up_front: int, later: int, sell_on_percent: int) -> Json:
-    return fee(
-        up_front,
-        {"instalments": {"total": str(later), "count": 3, "everyMonths": 12}},
-        {"addOn": {"amount": "1000000", "trigger": "Each 20 league goals", "times": 3}},
-        {"sellOn": {"percent": str(sell_on_percent), "basis": "PROFIT"}},
-    )
+    bonus = add_on(1_000_000, "Each 20 league goals")
+    return fee(up_front, instalments(later), bonus, sell_on(sell_on_percent))
 
 
 @dataclass

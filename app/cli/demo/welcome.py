@@ -11,18 +11,10 @@ async def hand_over(league: League, url: str) -> None:
         detail(deal["headline"])
 
     heading('API keys, made at random for this run. Send one as "Authorization: Bearer KEY".')
-    seats = {
-        "admin": league.admin,
-        "selling owner": league.seller,
-        "buying owner": league.buyer,
-        "negotiator": league.negotiator,
-        "scout": league.scout,
-        "player": league.player,
-        "agent": league.agent,
-        "third club": league.rival,
-    }
-    for role, seat in seats.items():
+    for role, seat in league.roles.items():
         detail(f"{role:<14} {seat.token}  {name_of(await seat.run('Viewer'))}".rstrip())
 
-    heading(f"Serving {url}")
-    say(f"Open it in a browser: GraphiQL has examples to run as {club}. Ctrl-C stops.")
+    heading(f"Open the console at {url}/")
+    say(f"One click there changes role. GraphiQL has examples to run as {club}:")
+    say(f"Serving {url}/graphql")
+    say("Ctrl-C stops.")

@@ -1,0 +1,1 @@
+"""The reference console: static files that use only the public API."""

@@ -1,0 +1,67 @@
+// Amounts stay decimal strings, as the API sends them. None passes through a float.
+
+import { locale } from "./format.js";
+import { isArabic } from "./words.js";
+
+/** @param {Api.Money} sum @param {Intl.NumberFormatOptions} options */
+function formatted({ amount, currency }, options) {
+  // An Arabic sentence of the API gives a sum as "EUR 5,000", and so does the console.
+  const currencyDisplay = isArabic ? "code" : "symbol";
+  const format = new Intl.NumberFormat(isArabic ? "en" : locale, {
+    style: "currency",
+    currency,
+    currencyDisplay,
+    ...options,
+  });
+  const text = format.format(/** @type {`${number}`} */ (amount));
+  return isArabic ? `\u2066${text}\u2069` : text;
+}
+
+/** Every digit that is not a trailing zero. @param {Api.Money | null} sum */
+export function money(sum) {
+  if (!sum) return "–";
+  const fraction = sum.amount.split(".")[1] ?? "";
+  const digits = /[1-9]/.test(fraction) ? fraction.length : 0;
+  return formatted(sum, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+/** Rounded, for the label of a bar. @param {Api.Money} sum */
+export function shortMoney(sum) {
+  return formatted(sum, { notation: "compact", maximumSignificantDigits: 3 });
+}
+
+/** @param {Api.Money} sum */
+function tenThousandths({ amount }) {
+  const [whole, fraction = ""] = amount.split(".");
+  return BigInt(whole + fraction.padEnd(4, "0"));
+}
+
+/** @param {Api.Money} sum */
+export const isZero = (sum) => tenThousandths(sum) === 0n;
+
+/** The length of each sum's bar, as a percentage of the longest. @param {Api.Money[]} sums */
+export function lengths(sums) {
+  const sizes = sums.map(tenThousandths);
+  const most = sizes.toSorted((a, b) => Number(b - a))[0] || 1n;
+  return sizes.map((size) => `${(size * 100n) / most}%`);
+}
+
+/**
+ * What was typed, as the API takes it; null unless it has one meaning. A comma only groups
+ * thousands, so "1,5" is refused and never read as 15.
+ * @param {string} typed
+ */
+export function parseAmount(typed) {
+  const text = typed
+    .replace(/[٠-٩]/g, (digit) => String("٠١٢٣٤٥٦٧٨٩".indexOf(digit)))
+    .replaceAll("٫", ".")
+    .replaceAll("٬", ",")
+    .trim();
+  return /^(\d+|[1-9]\d{0,2}([,\s]\d{3})+)(\.\d+)?$/.test(text) ? text.replace(/[,\s]/g, "") : null;
+}
+
+/** An amount for its field: "2500000.00" is "2,500,000". @param {string} amount */
+export function grouped(amount) {
+  const [whole, fraction = ""] = amount.split(".");
+  return BigInt(whole).toLocaleString("en") + (/[1-9]/.test(fraction) ? `.${fraction}` : "");
+}
