@@ -30,7 +30,9 @@ def test_nothing_is_lost_through_one_fault_of_each_kind(options, capsys):
 
 
 def logged(level):
-    return JsonLines().format(logging.makeLogRecord({"levelname": level, "msg": "Words."}))
+    return JsonLines().format(
+        logging.makeLogRecord({"name": "app.web", "levelname": level, "msg": "Words."})
+    )
 
 
 class Run:
