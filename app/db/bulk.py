@@ -16,7 +16,6 @@ from app.db.statements import among, as_tuple, statement
 # Until its pending list is merged, every search by name would read that list through.
 _PREPARING_FOR_READS = """
     SELECT gin_clean_pending_list('professional_by_search_keys');
-    SELECT gin_clean_pending_list('professional_by_nationalities');
     SELECT gin_clean_pending_list('club_by_search_keys');
     ANALYZE competition, club, professional, tenure, past_transfer"""
 

@@ -91,7 +91,11 @@ class Test:
             if fact.currency not in self.amounts:
                 return Verdict.UNKNOWN
             fact, operand = fact.amount, self.amounts[fact.currency]
-        return Verdict.MET if _HOLDS[self.operator](fact, operand) else Verdict.MISSED
+        return Verdict.MET if self.holds(fact, operand) else Verdict.MISSED
+
+    def holds(self, fact: Any, operand: Any) -> Any:
+        """A bound also takes an array of facts, and then gives an array."""
+        return _HOLDS[self.operator](fact, operand)
 
 
 def evaluate(tests: Iterable[Test], facts: Facts) -> tuple[Result, ...]:

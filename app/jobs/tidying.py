@@ -3,6 +3,7 @@
 from sqlalchemy import ClauseElement, Table, delete, select, tuple_
 
 from app.db import tables
+from app.db.search_changes import prune_changes
 from app.db.statements import NOW, as_tuple, statement
 from app.services.platform import Platform
 
@@ -30,3 +31,4 @@ async def delete_expired(platform: Platform) -> None:
     for table in _TABLES:
         while await platform.db.fetch(_deleting_expired(table), {"now": platform.clock()}):
             pass
+    await prune_changes(platform.db)

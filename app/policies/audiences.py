@@ -5,11 +5,8 @@ from uuid import UUID
 
 from sqlalchemy import (
     ColumnElement,
-    Date,
     FromClause,
-    Select,
     and_,
-    cast,
     exists,
     false,
     func,
@@ -22,20 +19,19 @@ from sqlalchemy import (
 
 from app.db import tables
 from app.db.statements import NOW, Condition, among
-from app.domain.calendar import ADULT_AGE
 from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Actor, Role, Tier
-from app.domain.strategy import DEFAULT_AUDIENCE, LEAST_TIER, Audience, DataType
+from app.domain.strategy import LEAST_TIER, Audience, DataType
 from app.policies.deals import has_reached_person
 from app.policies.holders import contract, in_free_window, is_adult, is_unkept, loan, owner, person
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, Viewer, likely, opaque, tier_reaches, unlikely
+from app.policies.views import PARTY, Viewer, likely, tier_reaches
 
 # Parties that no seat has. A preview reads as one of them, through the same policies.
-_STRANGER, _ANY_COUNTERPARTY = UUID(int=2), UUID(int=3)
+_STRANGER, ANY_COUNTERPARTY = UUID(int=2), UUID(int=3)
 _STAND_INS = {
     Audience.PUBLIC: (Role.PROFESSIONAL, _STRANGER),
     Audience.CLUBS: (Role.OWNER, _STRANGER),
-    Audience.COUNTERPARTY: (Role.OWNER, _ANY_COUNTERPARTY),
+    Audience.COUNTERPARTY: (Role.OWNER, ANY_COUNTERPARTY),
 }
 ANY_CLUB = Actor(_STRANGER, _STRANGER, Role.OWNER, _STRANGER, read_only=True)
 
@@ -105,21 +101,12 @@ def in_audience(viewer: Viewer, data_type: DataType, audience: ColumnElement[Any
     for_clubs = audience.in_([Audience.PUBLIC.value, Audience.CLUBS.value])
     public = and_(audience == Audience.PUBLIC.value, is_adult)
     if viewer in CLUB_ROLES:
-        deals = or_(PARTY == _ANY_COUNTERPARTY, _has_deal(viewer, data_type))
+        deals = or_(PARTY == ANY_COUNTERPARTY, _has_deal(viewer, data_type))
         within = or_(for_clubs, and_(audience == Audience.COUNTERPARTY.value, deals))
         return and_(within, may_reach_clubs(data_type))
     if viewer is Role.ADMIN:
         return or_(public, and_(for_clubs, is_unkept))
     return public
-
-
-def as_usual(viewer: Viewer, data_type: DataType, admitted: Condition) -> Condition:
-    """Tells the planner what to expect if most clubs keep the default audience."""
-    usual = DEFAULT_AUDIENCE[data_type]
-    if viewer in (Role.PROFESSIONAL, Role.AGENT) and usual is Audience.CLUBS:
-        return unlikely(admitted)
-    is_usual = viewer in CLUB_ROLES and usual is Audience.CLUBS
-    return likely(admitted) if is_usual else opaque(admitted)
 
 
 def sees(viewer: Viewer, data_type: DataType) -> Condition:
@@ -129,7 +116,7 @@ def sees(viewer: Viewer, data_type: DataType) -> Condition:
     admitted = or_(
         is_insider(viewer), in_audience(viewer, data_type, audience_of(data_type)), disclosed
     )
-    return and_(tier_reaches(viewer, LEAST_TIER[data_type]), as_usual(viewer, data_type, admitted))
+    return and_(tier_reaches(viewer, LEAST_TIER[data_type]), likely(admitted))
 
 
 def sees_profile(viewer: Viewer) -> Condition:
@@ -137,30 +124,6 @@ def sees_profile(viewer: Viewer) -> Condition:
         return true()
     borrows = loan.c.club_id == PARTY if viewer in CLUB_ROLES else false()
     return likely(or_(sees(viewer, DataType.PROFILE), borrows))
-
-
-def age_groups(viewer: Viewer) -> list[Condition]:
-    """Everyone whom he can see, oldest group first, so that a list by age skips hidden minors."""
-    if viewer in CLUB_ROLES or viewer is Role.ADMIN:
-        return [true()]
-    # It is already tomorrow somewhere.
-    adult = cast(cast(NOW, Date) + 1 - func.make_interval(ADULT_AGE), Date)
-    return [person.c.born_on <= adult, and_(person.c.born_on > adult, is_himself(viewer))]
-
-
-def may_see_listing(viewer: Viewer) -> Condition:
-    """Implied by seeing an active one. It rules most out before their people are looked up."""
-    if viewer not in (Role.PROFESSIONAL, Role.AGENT):
-        return true()
-    listing = tables.listing
-
-    def in_public(lister: FromClause) -> Select[Any]:
-        public = lister.c.listing_audience == Audience.PUBLIC.value
-        return select(lister.c.id).where(public).correlate(None)
-
-    by_club = listing.c.club_id.in_(in_public(tables.club))
-    by_himself = listing.c.professional_id.in_(in_public(person))
-    return unlikely(or_(is_himself(viewer, listing.c.professional_id), by_club, by_himself))
 
 
 def sees_dates(viewer: Viewer, regardless: Condition) -> Condition:

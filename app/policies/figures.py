@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import Date, and_, cast
+from sqlalchemy import Date, and_, case, cast
 
 from app.db import tables
 from app.db.statements import NOW
@@ -12,7 +12,7 @@ from app.policies.audiences import sees, sees_profile
 from app.policies.deals import deals
 from app.policies.holders import person, with_holders
 from app.policies.people import people
-from app.policies.views import Age, Guarded, View, Viewer, shown
+from app.policies.views import Age, Guarded, Indexing, View, Viewer, shown
 
 _seller = tables.club.alias("seller")
 
@@ -35,7 +35,10 @@ def past_transfers(viewer: Viewer) -> View:
         "club_country": Guarded(_seller.c.country),
     }
     seen = and_(sees_profile(viewer), sees(viewer, DataType.CONTRACT))
-    return View(source, fields, and_(moved.c.moved_on <= cast(NOW, Date), seen))
+    has_moved = moved.c.moved_on <= cast(NOW, Date)
+    shown_at = case((~has_moved, cast(moved.c.moved_on, NOW.type)))
+    indexing = Indexing(moved.c.fee_amount.is_not(None), shown_at)
+    return View(source, fields, and_(has_moved, seen), indexing)
 
 
 @cache

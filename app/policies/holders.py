@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Date, FromClause, and_, cast, func, literal_column, or_
+from sqlalchemy import (
+    ColumnElement,
+    Date,
+    DateTime,
+    FromClause,
+    Integer,
+    and_,
+    case,
+    cast,
+    func,
+    literal_column,
+    or_,
+    select,
+)
 
 from app.db import tables
 from app.db.statements import NOW, Condition
@@ -33,7 +46,8 @@ def _interval(text: str) -> ColumnElement[Any]:
     return literal_column(f"interval '{text}'")
 
 
-today = cast(func.timezone(func.coalesce(owner.c.time_zone, NO_CLUB_ZONE), NOW), Date)
+_zone = func.coalesce(owner.c.time_zone, NO_CLUB_ZONE)
+today = cast(func.timezone(_zone, NOW), Date)
 is_adult = or_(
     person.c.born_on.is_(None), person.c.born_on <= today - _interval(f"{ADULT_AGE} years")
 )
@@ -44,3 +58,28 @@ in_free_window = and_(has_window, window_opens_on <= today)
 is_unattached = and_(opaque(contract.c.id.is_(None)), person.c.vouched)
 # The admins keep the records that no member keeps.
 is_unkept = ~func.coalesce(owner.c.is_member, person.c.has_seat)
+
+
+def _start_of(day: ColumnElement[Any]) -> ColumnElement[Any]:
+    """Where the clocks change at midnight, PostgreSQL reads one of these two an hour late."""
+    midnight, second = cast(day, DateTime), _interval("1 second")
+    return func.least(
+        func.timezone(_zone, midnight), func.timezone(_zone, midnight - second) + second
+    )
+
+
+def _steady_until() -> ColumnElement[Any]:
+    tenure = tables.tenure.alias("next_tenure")
+    edge = case((tenure.c.from_at > NOW, tenure.c.from_at), else_=tenure.c.until_at)
+    his = tenure.c.professional_id == person.c.id, tenure.c.until_at > NOW
+    next_move = select(func.min(edge)).where(*his).correlate(person).scalar_subquery()
+    age = cast(func.date_part("year", func.age(today, person.c.born_on)), Integer)
+    birthday = cast(person.c.born_on + func.make_interval(age + 1), Date)
+    # One who was born on 29 February grows older a day after that sum.
+    older_on = case((birthday > today, birthday), (birthday <= today, today + 1))
+    free_on = case((window_opens_on > today, window_opens_on))
+    return func.least(next_move, _start_of(func.least(older_on, free_on)))
+
+
+# The next instant at which the clock alone changes anything above. Empty if it never does.
+steady_until = _steady_until()

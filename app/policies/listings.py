@@ -10,16 +10,24 @@ from app.domain.strategy import LEAST_TIER, DataType
 from app.domain.words import DealType
 from app.policies import people
 from app.policies.audiences import (
-    as_usual,
     in_audience,
     is_himself,
-    may_see_listing,
     sees,
     sees_profile,
 )
 from app.policies.deals import without_seed
 from app.policies.holders import contract, in_free_window, is_unattached, person, with_holders
-from app.policies.views import PARTY, Guarded, Options, View, Viewer, likely, shown, tier_reaches
+from app.policies.views import (
+    PARTY,
+    Guarded,
+    Indexing,
+    Options,
+    View,
+    Viewer,
+    likely,
+    shown,
+    tier_reaches,
+)
 
 _listing = tables.listing
 _by_club = _listing.c.club_id.is_not(None)
@@ -57,7 +65,7 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     own_audience = person.c[tables.audience_column(DataType.LISTING)]
     sees_own = or_(is_himself(viewer), in_audience(viewer, DataType.LISTING, own_audience))
     seen = or_(and_(_by_club, sees(viewer, DataType.LISTING)), and_(~_by_club, sees_own))
-    allowed = and_(_is_active, sees_profile(viewer), as_usual(viewer, DataType.LISTING, seen))
+    allowed = and_(_is_active, sees_profile(viewer), likely(seen))
     fields = shown(_listing, *_listing.c.keys()) | {"brief": _brief(viewer)}
     if past_too:
         # A former club keeps its old listing, and nothing of the person with it.
@@ -67,6 +75,6 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     else:
         searched = {"created_at": fields["published_at"], "deal_types": _listed_types(viewer)}
         fields = people.fields(viewer) | fields | searched
-        allowed = and_(allowed, may_see_listing(viewer))
     within_tier = tier_reaches(viewer, LEAST_TIER[DataType.LISTING])
-    return View(with_holders(_listing.join(person)), fields, and_(within_tier, allowed))
+    indexing = None if past_too else Indexing(_listing.c.withdrawn_at.is_(None))
+    return View(with_holders(_listing.join(person)), fields, and_(within_tier, allowed), indexing)

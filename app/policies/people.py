@@ -13,7 +13,6 @@ from app.domain.words import DealType
 from app.policies import holders
 from app.policies.audiences import (
     is_insider,
-    may_see_listing,
     sees,
     sees_dates,
     sees_last_day,
@@ -24,6 +23,7 @@ from app.policies.views import (
     PARTY,
     AgeToday,
     Guarded,
+    Indexing,
     Options,
     View,
     Viewer,
@@ -104,9 +104,9 @@ def people_with_asking(viewer: Viewer) -> View:
     source = with_holders(person).outerjoin(
         listing, and_(his, likely(listing.c.club_id == contract.c.club_id))
     )
-    listed = and_(sees(viewer, DataType.LISTING), may_see_listing(viewer))
+    listed = sees(viewer, DataType.LISTING)
     asking = shown(listing, "asking_amount", "asking_currency", when=listed)
-    return View(source, fields(viewer) | asking, sees_profile(viewer))
+    return View(source, fields(viewer) | asking, sees_profile(viewer), Indexing())
 
 
 @cache

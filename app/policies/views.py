@@ -32,7 +32,7 @@ from app.domain.parties import Role, Tier, tier_of
 Viewer = Role | None
 PARTY: BindParameter[Any] = bindparam("party", type_=Uuid)
 SEAT: BindParameter[Any] = bindparam("seat", type_=Uuid)
-_TIER: BindParameter[Any] = bindparam("tier", type_=Integer)
+TIER: BindParameter[Any] = bindparam("tier", type_=Integer)
 
 
 def opaque(condition: Condition) -> Condition:
@@ -48,15 +48,10 @@ def likely(condition: Condition) -> Condition:
     return case((condition, 1)).is_not(None)
 
 
-def unlikely(condition: Condition) -> Condition:
-    """It expects one row in 200 to pass a test for equality."""
-    return case((condition, 1), else_=0) == 1
-
-
 def tier_reaches(viewer: Viewer, least: Tier) -> Condition:
     if least is Tier.BASIC:
         return true()
-    return least.rank <= _TIER if tier_of(viewer).rank >= least.rank else false()
+    return least.rank <= TIER if tier_of(viewer).rank >= least.rank else false()
 
 
 @dataclass(frozen=True)
@@ -77,6 +72,11 @@ class Guarded:
         """A filter that no withheld value passes. It tests the bare column, so an index serves."""
         tested = test(self._column)
         return tested if self._visible is None else and_(self._visible, tested)
+
+    @property
+    def visible(self) -> Condition | None:
+        """None if whoever sees the row sees this."""
+        return self._visible
 
     @property
     def is_known(self) -> Condition:
@@ -137,10 +137,21 @@ class AgeToday(Age):
 
 
 @dataclass(frozen=True)
+class Indexing:
+    """How the search index holds a view whose rows are each about one person."""
+
+    # Those that anyone could ever see. It must not depend on the time.
+    rows: Condition = field(default_factory=true)
+    # When the clock next changes a row, other than through its person.
+    steady_until: ColumnElement[Any] | None = None
+
+
+@dataclass(frozen=True)
 class View:
     source: FromClause
     fields: Mapping[str, Guarded]
     allowed: Condition = field(default_factory=true)
+    indexing: Indexing | None = None
 
     def __getitem__(self, name: str) -> Guarded:
         return self.fields[name]
@@ -156,6 +167,9 @@ class View:
 
     def count(self) -> Select[*tuple[Any, ...]]:
         return self.select(func.count())
+
+
+ViewOf = Callable[[Viewer], View]
 
 
 def shown(source: FromClause, *names: str, when: Condition | None = None) -> dict[str, Guarded]:

@@ -14,7 +14,7 @@ from benchmarks.command import run_command
 from benchmarks.search.cases import CASES
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import check_usable, ensure_market, warm
-from benchmarks.search.timing import as_table, measure
+from benchmarks.search.timing import as_table, load_indexes, measure
 from benchmarks.speed.processes import PROC, mercato_serve
 
 _FEWEST_PEOPLE = 1_000
@@ -46,17 +46,20 @@ def main(argv: Sequence[str] | None = None) -> None:
     with embedded_database(data_dir) as url:
         migrate(url)
         keys = uvloop.run(ensure_market(url, data_dir, arguments.people, arguments.names))
-        keys = {viewer: keys[viewer] for viewer in arguments.viewers}
         uvloop.run(warm(url))
         draws, timings = uvloop.run(Draws.read(url)), {}
         with mercato_serve(data_dir) as server:
+            print(uvloop.run(load_indexes(server, keys, draws)), flush=True)
+            keys = {viewer: keys[viewer] for viewer in arguments.viewers}
             for name, case in CASES.items():
                 if any(part in name for part in arguments.only):
                     draws.rng.seed(name)
                     timings[name] = uvloop.run(
                         measure(server, case, keys, draws, arguments.requests, arguments.patience)
                     )
+            peak = server.peak_resident_bytes()
     print(as_table(timings))
+    print(f"The server's peak was {peak >> 20} MB.")
 
 
 if __name__ == "__main__":

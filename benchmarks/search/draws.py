@@ -91,8 +91,7 @@ class Draws:
         values = far[sort]
         if sort not in ("NEWEST", "NAME") and self.rng.random() < 0.5:
             values = [None] * len(values)
-        ids = [id, id] if of_listings and sort not in ("NEWEST", "ASKING") else [id]
-        return cursors.encode(sort + "+-"[descending], [*values, *ids])
+        return cursors.encode(sort + "+-"[descending], [*values, id])
 
 
 CRITERIA: dict[str, Callable[[Draws], Variables]] = {

@@ -8,7 +8,7 @@ from statistics import fmean
 from time import perf_counter
 from typing import NamedTuple
 
-from benchmarks.search.cases import Case
+from benchmarks.search.cases import CASES, Case
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import Keys
 from benchmarks.speed.load import HOST, ask
@@ -16,6 +16,7 @@ from benchmarks.speed.processes import Server
 from benchmarks.speed.rounds import markdown
 
 TARGET_MS = 50
+_QUIET_SECONDS = 0.4
 
 
 class Sample(NamedTuple):
@@ -53,6 +54,23 @@ async def measure(
         for key in keys.values():
             await series(key, requests // 4, patience / 4)
         return {viewer: await series(key, requests, patience) for viewer, key in keys.items()}
+
+
+async def load_indexes(server: Server, keys: Keys, draws: Draws) -> str:
+    """Asks what needs each of the server's indexes, and waits until it has gone quiet."""
+    began, resident = perf_counter(), server.resident_bytes()
+    reader, writer = await asyncio.open_connection(HOST, server.port)
+    with closing(writer):
+        for name in ("totalCount of everyone", "figures"):
+            await ask(reader, writer, CASES[name].call(keys["owner"], draws))
+    used = -1.0
+    while server.loop_cpu_seconds() - used > _QUIET_SECONDS / 20:
+        used = server.loop_cpu_seconds()
+        await asyncio.sleep(_QUIET_SECONDS)
+    return (
+        f"Loading the indexes took {perf_counter() - began:.0f} s, and the server from "
+        f"{resident >> 20} to {server.resident_bytes() >> 20} MB."
+    )
 
 
 def _percentile(values: Iterable[float], percent: int) -> float:

@@ -3,7 +3,7 @@
 from app.domain.parties import Role
 from app.schema.root import schema
 from app.services.reads.dossiers import dossiers_for
-from app.services.sessions import Caller, open_session
+from app.services.sessions import Caller, Session, open_session
 from tests.schema.operations import generate_query, run_reference
 from tests.support.client import SERVED
 from tests.support.market import bid, eur, fee, personal_offer
@@ -20,13 +20,11 @@ async def add_deal(market, seller, buyer):
 
 
 async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buyer):
-    fetch, statements = market.platform.db.fetch, []
+    fetch, statements = Session.fetch, []
 
-    async def counted(statement, values):
-        # The last mutation's hint to other servers may go out during a read.
-        if "pg_notify" not in statement.sql:
-            statements.append(statement)
-        return await fetch(statement, values)
+    async def counted(session, statement, **values):
+        statements.append(statement)
+        return await fetch(session, statement, **values)
 
     async def cost():
         counts, sizes = [], {"rows": 50, "nested_rows": 2}
@@ -36,7 +34,7 @@ async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buy
             counts.append(len(statements))
         return counts
 
-    monkeypatch.setattr(market.platform.db, "fetch", counted)
+    monkeypatch.setattr(Session, "fetch", counted)
     await add_deal(market, seller, buyer)
     with_one = await cost()
     for _ in range(49):

@@ -42,6 +42,8 @@ class InProcess:
 class OneConnection:
     """Stands in for the pool. The server's transactions become savepoints."""
 
+    in_use = 0
+
     def __init__(self, connection):
         self.connection, self._turn = connection, asyncio.Lock()
 

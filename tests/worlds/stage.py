@@ -21,7 +21,6 @@ from types import SimpleNamespace
 from unittest.mock import patch
 from uuid import UUID, uuid4
 
-from app.db.database import Database
 from app.schema.execution.cache import WeightedCache
 from app.schema.root import schema
 from app.services import secrets
@@ -31,12 +30,15 @@ from app.services.platform import Platform
 from app.services.sessions import Caller, open_session
 from tests.support import client
 from tests.support.market import START
+from tests.support.one_transaction import InOneTransaction
 from tests.worlds.operations import without_size_limits
 from tests.worlds.squads import download, with_files
 
 
 class _OneConnection:
     """A pool of one, so that a whole world is a transaction that can be rolled back."""
+
+    in_use = 0
 
     def __init__(self, connection):
         self._connection, self._turn = connection, asyncio.Lock()
@@ -87,7 +89,9 @@ class Stage:
 
     def __init__(self, connection):
         self.sql, self.schema = connection, schema
-        self.platform = Platform(Database(_OneConnection(connection)), lambda: self.now, None)
+        self.platform = Platform(
+            InOneTransaction(_OneConnection(connection)), lambda: self.now, None
+        )
         self.platform.hub = _Hub()
         self._caches = {name: WeightedCache(10**7) for name in ("_documents", "_plans")}
         self.begin_scene("", START)

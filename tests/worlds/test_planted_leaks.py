@@ -8,7 +8,7 @@ from functools import partial
 from types import SimpleNamespace
 
 import pytest
-from sqlalchemy import func, literal_column, null, or_, true
+from sqlalchemy import func, literal_column, or_, true
 
 from app.db import tables
 from app.db.statements import Statement, as_tuple
@@ -19,8 +19,8 @@ from app.domain.refusals import Refusal
 from app.exports.holdings import HOLDINGS, SQUAD
 from app.jobs.alerts import listings as listing_alerts
 from app.policies import deals as deals_policy
+from app.policies import indexed, names, people
 from app.policies import journal as journal_policy
-from app.policies import names, people, search
 from app.policies.holders import contract, person
 from app.policies.views import PARTY, Guarded
 from app.services import commands
@@ -32,14 +32,15 @@ from app.services.reads import (
     figures,
     finance,
     headlines,
+    index,
     listings,
     milestones,
     needs,
     orders,
-    paging,
     professionals,
     regulations,
 )
+from app.services.reads.index.rows import Rows
 from tests.worlds.choosing import FULL
 from tests.worlds.comparison import withheld_from
 
@@ -81,6 +82,7 @@ def planted(viewer, root, *more):
 
 
 def _forget_statements():
+    index._indexes.clear()
     for name, module in list(sys.modules.items()):
         if name.startswith(
             ("app.jobs.", "app.policies.", "app.services.reads.", "app.services.commands")
@@ -123,14 +125,19 @@ def a_field_that_forgets_the_tier(wrap, patcher):
     wrap(people, "fields", lambda fields, viewer: fields(viewer) | pay)
 
 
+def _ignoring_bits(patcher):
+    """The index alone forgets what is withheld. The rows that it names still pass the policy."""
+    patcher.setattr(Rows, "_shows", lambda rows, name: True)
+
+
 @planted("anonymous", "professionals", "salary_for_nobody", "nodes", "maxYearlySalary")
 def a_filter_on_the_bare_column(wrap, patcher):
-    wrap(search, "passing", lambda passing, view, shapes: passing(_unguarded(view), shapes))
+    _ignoring_bits(patcher)
 
 
 @planted("anonymous", "professionals", "contract_for_nobody", "nodes", "CONTRACT_END")
 def a_sort_on_the_bare_column(wrap, patcher):
-    wrap(orders, "sorted_by", lambda sorted_by, view, *how: sorted_by(_unguarded(view), *how))
+    _ignoring_bits(patcher)
 
 
 @planted("anonymous", "professionals", "valuation_for_nobody", "cursor", "NAME")
@@ -162,13 +169,7 @@ def a_percentile_of_withheld_fees(wrap, patcher):
 
 @planted("anonymous", "professionals", "existence_of_a_minor", "totalCount", "NEWEST")
 def a_count_of_withheld_rows(wrap, patcher):
-    def counting(pager):
-        every_row = _open(pager._view)
-        return Statement(every_row.select(null(), func.count()).where(*pager._filters), as_tuple)
-
-    original = paging.Pager._counting.func
-    unless_nested = property(lambda pager: (original if pager._parent else counting)(pager))
-    patcher.setattr(paging.Pager, "_counting", unless_nested)
+    wrap(indexed, "_withheld", lambda withheld, view: withheld(_open(view)))
 
 
 @planted("anonymous", "professionals", "medical_for_nobody", "nodes", "text")

@@ -34,6 +34,7 @@ from app.db.tables.market import (
 from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.notifications import read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
+from app.db.tables.search import search_change
 from app.db.tables.templates import template
 from app.db.tables.webhooks import delivery, webhook
 
@@ -79,6 +80,7 @@ __all__ = [
     "read_mark",
     "regulation",
     "review",
+    "search_change",
     "seat",
     "shortlist_entry",
     "template",

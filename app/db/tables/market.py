@@ -109,7 +109,6 @@ club = Table(
     Index(None, "country", postgresql_include=["id"]),
     Index(None, "competition_id"),
     Index(None, "merged_into", postgresql_where="merged_into IS NOT NULL"),
-    Index("clubs_that_list_in_public", "id", postgresql_where="listing_audience = 'PUBLIC'"),
 )
 
 professional = Table(
@@ -138,11 +137,6 @@ professional = Table(
     Index(None, "created_at", "id"),
     Index(None, "sort_name", "id"),
     Index(None, "born_on", "id"),
-    Index(None, "position", "born_on", postgresql_include=["id"]),
-    Index(None, "nationalities", postgresql_using="gin"),
-    Index(None, "height_cm"),
-    Index("people_who_list_in_public", "id", postgresql_where="listing_audience = 'PUBLIC'"),
-    Index(None, "profile_type", postgresql_where="profile_type <> 'PLAYER'"),
     Index(None, "value_currency", "value_amount", "id"),
 )
 
@@ -180,7 +174,6 @@ tenure = Table(
         postgresql_using="gin",
         postgresql_where="release_disclosed_to <> '{}'",
     ),
-    Index(None, "salary_amount", postgresql_where="salary_amount IS NOT NULL"),
     Index("loans", "professional_id", postgresql_where="is_loan"),
     ExcludeConstraint(
         ("professional_id", "="),
@@ -261,13 +254,6 @@ listing = Table(
     Index(None, "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(None, "position", "published_at", "id", postgresql_where="withdrawn_at IS NULL"),
     Index(None, "asking_currency", "asking_amount", "id", postgresql_where="withdrawn_at IS NULL"),
-    Index(
-        "listed_people_by_asking",
-        "asking_currency",
-        "asking_amount",
-        "professional_id",
-        postgresql_where="withdrawn_at IS NULL",
-    ),
     Index(
         "one_active_listing",
         "professional_id",

@@ -1,6 +1,7 @@
 """Counts for filter menus, over the rows that a search finds."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from operator import itemgetter
 
@@ -18,7 +19,8 @@ from app.db.statements import as_tuple, statement
 from app.domain.inputs import check_between
 from app.domain.limits import MAX_FACET_ROWS
 from app.policies import names
-from app.services.reads.searching import Search, Shape, ViewOf, prepare
+from app.policies.views import ViewOf
+from app.services.reads.searching import Search, Shape, prepare
 from app.services.reads.stretches import Stretch
 from app.services.sessions import Session
 
@@ -68,16 +70,28 @@ async def count_facets(
     session: Session, view_of: ViewOf, wanted: Search, up_to: int | None
 ) -> Facets:
     check_between(up_to, 1, MAX_FACET_ROWS, "upTo")
-    shape, values = await prepare(session, view_of, wanted)
-    rows = await session.fetch(_counts(shape, up_to is not None), up_to=up_to, **values)
-    *_, counted, found, _ = max(rows, key=itemgetter(-1))
+    search = await prepare(session, view_of, wanted)
+    async with search.in_index(session) as found:
+        if found:
+            rows = found.rows if up_to is None else found.rows.leading(up_to, ["id"], False, None)
+            return _facets(len(rows), len(found.rows), map(rows.tally, _FIELDS))
+    counts = _counts(search.shape, up_to is not None)
+    groups = await session.fetch(counts, up_to=up_to, **search.values)
+    *_, counted, total, _ = max(groups, key=itemgetter(-1))
 
-    def of(field: int) -> list[Count]:
-        tally: Counter[str] = Counter()
-        for row in rows:
-            for value in [row[field]] if isinstance(row[field], str) else row[field] or ():
-                tally[value] += row[len(_FIELDS)]
-        counts = [Count(value, total) for value, total in tally.items() if value and total]
+    def tally(field: int) -> Counter[str]:
+        times: Counter[str] = Counter()
+        for group in groups:
+            for value in [group[field]] if isinstance(group[field], str) else group[field] or ():
+                times[value] += group[len(_FIELDS)]
+        return times
+
+    return _facets(counted, total, map(tally, range(len(_FIELDS))))
+
+
+def _facets(counted: int, total: int, tallies: Iterable[Counter[str]]) -> Facets:
+    def commonest_first(tally: Counter[str]) -> list[Count]:
+        counts = [Count(str(value), times) for value, times in tally.items() if value and times]
         return sorted(counts, key=lambda each: (-each.count, each.value))
 
-    return Facets(counted, counted == found, *map(of, range(len(_FIELDS))))
+    return Facets(counted, counted == total, *map(commonest_first, tallies))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ClauseElement, DateTime, bindparam, func
 
@@ -15,9 +15,13 @@ from app.domain.inputs import check_between
 from app.domain.money import Money, clean_currency
 from app.policies.figures import market_deals, past_transfers
 from app.policies.listings import listings
+from app.policies.views import ViewOf
 from app.services.reads import exchange, needs
-from app.services.reads.searching import Search, Shape, ViewOf, prepare
+from app.services.reads.searching import Search, Shape, prepare
 from app.services.sessions import Session
+
+if TYPE_CHECKING:
+    from app.services.reads.index.rows import Rows
 
 _SINCE = bindparam("since", type_=DateTime(timezone=True))
 
@@ -86,11 +90,17 @@ def _deals(shape: Shape) -> ClauseElement:
 
 
 async def _read(
-    session: Session, view_of: ViewOf, reading: Callable[[Shape], Statement[Row]], of: Segment
+    session: Session,
+    view_of: ViewOf,
+    of: Segment,
+    in_sql: Callable[[Shape], Statement[Row]],
+    in_index: Callable[["Rows"], list[Row]],
 ) -> list[Row]:
-    shape, values = await prepare(session, view_of, Search(criteria=of.criteria))
-    since = session.now - timedelta(days=RECENT_DAYS)
-    return await session.fetch(reading(shape), since=since, **values)
+    search = await prepare(session, view_of, Search(criteria=of.criteria))
+    async with search.in_index(session) as found:
+        if found:
+            return in_index(found.rows)
+    return await session.fetch(in_sql(search.shape), **search.values)
 
 
 async def _spread(session: Session, rows: Sequence[tuple[Any, ...]], currency: str) -> Spread:
@@ -101,7 +111,9 @@ async def _spread(session: Session, rows: Sequence[tuple[Any, ...]], currency: s
 
 
 async def listed(session: Session, of: Segment) -> Listed:
-    rows = await _read(session, listings, _asking, of)
+    rows = await _read(
+        session, listings, of, _asking, lambda rows: rows.sums("asking_amount", "asking_currency")
+    )
     return Listed(sum(times for *_, times in rows), await _spread(session, rows, of.currency))
 
 
@@ -110,13 +122,20 @@ async def sought(session: Session, of: Segment) -> int:
 
 
 async def fees(session: Session, of: Segment) -> Spread:
-    return await _spread(session, await _read(session, past_transfers, _fees, of), of.currency)
+    rows = await _read(
+        session, past_transfers, of, _fees, lambda rows: rows.paid().sums("fee_amount", "currency")
+    )
+    return await _spread(session, rows, of.currency)
 
 
 async def moves_without_fee(session: Session, of: Segment) -> int:
-    (count,) = await _read(session, past_transfers, _free_moves, of)
+    (count,) = await _read(
+        session, past_transfers, of, _free_moves, lambda rows: [len(rows.paid(False))]
+    )
     return int(count)
 
 
 async def recent_deals(session: Session, of: Segment) -> RecentDeals:
-    return (await _read(session, market_deals, _deals, of))[0]
+    search = await prepare(session, market_deals, Search(criteria=of.criteria))
+    since = session.now - timedelta(days=RECENT_DAYS)
+    return (await session.fetch(_deals(search.shape), since=since, **search.values))[0]

@@ -2,16 +2,14 @@
 
 from functools import partial
 
-from sqlalchemy import and_, true
+from sqlalchemy import and_
 
 from app.policies import names
-from app.policies.audiences import age_groups
-from app.policies.holders import person
 from app.policies.search import SORT_FIELDS, MarketSort
-from app.policies.views import Guarded, View, Viewer, likely
+from app.policies.views import View, likely
 from app.services.reads.stretches import Sieve, Stretch
 
-_ALWAYS_KNOWN = (MarketSort.NEWEST, MarketSort.NAME)
+ALWAYS_KNOWN = (MarketSort.NEWEST, MarketSort.NAME)
 
 
 def by_name(view: View, query: str = "text") -> Sieve:
@@ -36,25 +34,14 @@ def best_first(view: View, word_count: int, is_short: bool) -> list[Stretch]:
     return [*whole, begun, Stretch([near, id], mark=(5,), sieve=by_name(view, "slipped"))]
 
 
-def sorted_by(
-    view: View, sort: MarketSort, sieve: Sieve | None, viewer: Viewer, descending: bool
-) -> list[Stretch]:
+def sorted_by(view: View, sort: MarketSort, sieve: Sieve | None) -> list[Stretch]:
     """Rows with a visible value first, then the empty and withheld ones by id."""
-    values = [view[name] for name in SORT_FIELDS[sort]]
-    table, id = values[0].table, view["id"]
-    # Many rows share a value, so the next key must come from the same index.
-    if table is id.table:
-        ties = in_empties = [id]
-    else:
-        his = Guarded(person.c.id if table is person else table.c.professional_id)
-        rest = [] if id.table is person else [id]
-        ties, in_empties = [his, *rest], [Guarded(person.c.id), *rest]
-    if sort in _ALWAYS_KNOWN:
-        return [Stretch([*values, *ties], sieve=sieve)]
+    values, id = [view[name] for name in SORT_FIELDS[sort]], view["id"]
+    if sort in ALWAYS_KNOWN:
+        return [Stretch([*values, id], sieve=sieve)]
     # An amount and its currency are known together.
     known = and_(values[-1].is_known, values[0].sort_key.is_not(None))
-    groups = age_groups(viewer)[:: -1 if descending else 1] if sort is MarketSort.AGE else [true()]
     return [
-        *(Stretch([*values, *ties], [known, group], sieve=sieve) for group in groups),
-        Stretch(in_empties, [values[0].is_empty], (None,) * len(values), sieve),
+        Stretch([*values, id], [known], sieve=sieve),
+        Stretch([id], [values[0].is_empty], (None,) * len(values), sieve),
     ]

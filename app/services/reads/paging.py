@@ -100,8 +100,8 @@ class Pager(Generic[Row]):
         replanned: bool = False,
     ) -> None:
         """`keys` end in a unique one. Stretches follow each other, and `counted` is their union."""
-        self._view, self._row_class, self._filters = view, row_class, filters
-        self._order, self._descending = f"{order}{'-' if descending else '+'}", descending
+        self._view, self.row_class, self._filters = view, row_class, filters
+        self._order, self.descending = f"{order}{'-' if descending else '+'}", descending
         plain = [key for key in keys if isinstance(key, Guarded)]
         self._stretches = [each for each in keys if isinstance(each, Stretch)] or [Stretch(plain)]
         self._parent = view[parent] if parent else None
@@ -119,7 +119,7 @@ class Pager(Generic[Row]):
             rows += await self._fetch(session, self._stretches[at], resumed[at], request, values)
             if len(rows) > size:
                 break
-        return self._page(rows, request, self._counter(session, values), None)
+        return self.page_of(rows, request, self._counter(session, values))
 
     async def page_each(
         self, session: Session, parent_ids: Sequence[UUID], request: PageRequest
@@ -132,7 +132,7 @@ class Pager(Generic[Row]):
         for row, keys in found:
             rows[keys[-1]].append((row, keys[:-1]))
         count = self._counter(session, values)
-        return [self._page(rows[id], request, count, id) for id in parent_ids]
+        return [self.page_of(rows[id], request, count, id) for id in parent_ids]
 
     def start(self, request: PageRequest) -> tuple[Any, ...] | None:
         if request.after is None:
@@ -142,8 +142,12 @@ class Pager(Generic[Row]):
             raise cursors.bad_cursor()
         return start
 
-    def _page(
-        self, rows: list[tuple[Any, ...]], request: PageRequest, count: Any, parent_id: UUID | None
+    def page_of(
+        self,
+        rows: list[tuple[Any, ...]],
+        request: PageRequest,
+        count: Any,
+        parent_id: UUID | None = None,
     ) -> Page[Row]:
         kept = rows[: request.size]
         return Page(
@@ -186,15 +190,15 @@ class Pager(Generic[Row]):
         return [(row, stretch.mark + keys) for row, keys in rows] if stretch.mark else rows
 
     def compile(self, stretch: Stretch, resumed: bool, size: int) -> Statement[Any]:
-        rows = self._view.rows(self._row_class).where(*self._filters)
-        rows, keys = stretch.order(rows, self._descending, resumed)
+        rows = self._view.rows(self.row_class).where(*self._filters)
+        rows, keys = stretch.order(rows, self.descending, resumed)
         labelled = [key.label(f"key_{at}") for at, key in enumerate(keys)]
         # A constant limit lets a generic plan see that walking an index will do.
         rows = rows.add_columns(*labelled).limit(size + 1)
         # A sieve leaves the planner no choice that depends on the values.
         replanned = self._replanned and not stretch.sieve
         clause, beside = self._for_each_parent(rows, len(keys)), len(keys) + bool(self._parent)
-        return Statement(clause, self._row_class, replanned=replanned, beside=beside)
+        return Statement(clause, self.row_class, replanned=replanned, beside=beside)
 
     def _for_each_parent(self, rows: Select[*tuple[Any, ...]], key_count: int) -> Any:
         if self._parent is None:
@@ -202,7 +206,7 @@ class Pager(Generic[Row]):
         parent = func.unnest(IDS).table_valued(column("id", Uuid)).render_derived("parent")
         each = rows.where(self._parent.value == parent.c.id).correlate(parent).lateral()
         keys: list[ColumnElement[Any]] = [each.c[f"key_{at}"] for at in range(key_count)]
-        ordered = (key.desc() if self._descending else key for key in keys)
+        ordered = (key.desc() if self.descending else key for key in keys)
         return select(each, parent.c.id).join_from(parent, each, true()).order_by(*ordered)
 
 

@@ -25,7 +25,7 @@ from app.services.reads import searching
 from app.services.reads.batches import Ids, many_each, one_each, rows_among
 from app.services.reads.facets import Facets, count_facets
 from app.services.reads.paging import Page, Pager, PageRequest
-from app.services.reads.searching import Search, ViewOf
+from app.services.reads.searching import Search
 from app.services.sessions import Session
 
 
@@ -142,16 +142,12 @@ async def training_of(session: Session, ids: Ids) -> list[tuple[Spell, ...]]:
     return [found.get(id, ()) for id in ids]
 
 
-def _searched(wanted: Search) -> ViewOf:
-    return people.people_with_asking if wanted.needs_asking else people.people
-
-
 async def search(session: Session, wanted: Search, request: PageRequest) -> Page[ProfessionalRow]:
-    return await searching.run(session, _searched(wanted), ProfessionalRow, wanted, request)
+    return await searching.run(session, people.people_with_asking, ProfessionalRow, wanted, request)
 
 
 async def facets(session: Session, wanted: Search, up_to: int | None) -> Facets:
-    return await count_facets(session, _searched(wanted), wanted, up_to)
+    return await count_facets(session, people.people_with_asking, wanted, up_to)
 
 
 @cache

@@ -1,24 +1,29 @@
 """A search by text and criteria, over any view of people or clubs."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from uuid import UUID
 
 from app.db.statements import Condition, Row
 from app.domain.criteria import Criteria, Criterion, Operator, Test
+from app.domain.parties import CLUB_ROLES
 from app.policies import names, search
 from app.policies.listings import listings
 from app.policies.names import TextQuery
-from app.policies.search import MarketSort, TestShape
-from app.policies.views import View, Viewer
-from app.services.reads import orders
+from app.policies.search import SORT_FIELDS, MarketSort, TestShape
+from app.policies.views import View, Viewer, ViewOf
+from app.services.reads import index, orders
 from app.services.reads.exchange import rates_for
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.reads.stretches import Sieve
 from app.services.sessions import Session
 
-ViewOf = Callable[[Viewer], View]
+if TYPE_CHECKING:
+    from app.services.reads.index.found import Found
+
 _ONE_POSITION = Criterion.POSITION, Operator.IS
 
 
@@ -28,10 +33,6 @@ class Search:
     criteria: Criteria = field(default_factory=Criteria)
     sort: MarketSort | None = None
     descending: bool | None = None
-
-    @property
-    def needs_asking(self) -> bool:
-        return self.sort is MarketSort.ASKING or self.criteria.max_asking is not None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,10 +50,13 @@ class Shape:
         return self.view_of(self.viewer)
 
     def walks_one_index(self, sort: MarketSort | None) -> bool:
-        """Whatever the values are, so that one plan serves them all."""
-        by_position = self.view_of is listings and self.tests == (_ONE_POSITION,)
-        is_plain = self.word_count is None and (by_position or not self.tests)
-        return is_plain and sort is MarketSort.NEWEST
+        """Whatever the values are, one index has the rows in order, and most of them pass."""
+        if self.word_count is not None:
+            return False
+        if self.view_of is not listings:
+            return not self.tests and sort in orders.ALWAYS_KNOWN
+        sees_most = self.viewer in CLUB_ROLES
+        return sees_most and self.tests in ((), (_ONE_POSITION,)) and sort is MarketSort.NEWEST
 
     @property
     def sieve(self) -> Sieve | None:
@@ -66,6 +70,23 @@ class Shape:
         return [*search.passing(self.view, self.tests), *by_text]
 
 
+@dataclass(frozen=True, slots=True)
+class Prepared:
+    shape: Shape
+    tests: list[Test]
+    text: dict[str, str]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """For the shape's statements."""
+        return search.operands(self.tests) | self.text
+
+    @asynccontextmanager
+    async def in_index(self, session: Session) -> AsyncIterator["Found | None"]:
+        async with index.consult(session, self.shape.view_of) as seen:
+            yield seen and await seen.matching(self.tests, self.text)
+
+
 def _simplest(test: Test) -> Test:
     """An index gives the rows of one position in order, but not those of a list of one."""
     if test.criterion is Criterion.POSITION and len(test.operand) == 1:
@@ -73,9 +94,7 @@ def _simplest(test: Test) -> Test:
     return test
 
 
-async def prepare(
-    session: Session, view_of: ViewOf, wanted: Search
-) -> tuple[Shape, dict[str, Any]]:
+async def prepare(session: Session, view_of: ViewOf, wanted: Search) -> Prepared:
     text = TextQuery.parse(wanted.text)
     criteria = wanted.criteria.checked()
     every = criteria.tests(await rates_for(session, criteria))
@@ -87,7 +106,7 @@ async def prepare(
         len(text.words) if text else None,
         bool(text and text.is_short),
     )
-    return shape, search.operands(tests) | (text.values() if text else {})
+    return Prepared(shape, tests, text.values() if text else {})
 
 
 @lru_cache(256)
@@ -99,7 +118,7 @@ def _pager(shape: Shape, row_class: Any, sort: MarketSort | None, descending: bo
         stretches = orders.best_first(view, shape.word_count or 0, shape.is_short)
         filters = search.passing(view, shape.tests)
     else:
-        stretches = orders.sorted_by(view, sort, shape.sieve, shape.viewer, descending)
+        stretches = orders.sorted_by(view, sort, shape.sieve)
         filters = shape.filters
     return Pager(
         view,
@@ -121,9 +140,25 @@ async def run(
     request: PageRequest,
     usual_sort: MarketSort = MarketSort.NEWEST,
 ) -> Page[Row]:
-    shape, values = await prepare(session, view_of, wanted)
+    prepared = await prepare(session, view_of, wanted)
+    shape = prepared.shape
     sort = wanted.sort or (usual_sort if shape.word_count is None else None)
     descending = sort is MarketSort.NEWEST if wanted.descending is None else wanted.descending
     # The best matches always come first.
-    pager = _pager(shape, row_class, sort, descending and sort is not None)
-    return await pager.page(session, request, **values)
+    descending = descending and sort is not None
+    if sort and shape.word_count is None and not shape.walks_one_index(sort):
+        async with prepared.in_index(session) as found:
+            order = _pager(replace(shape, tests=()), row_class, sort, descending)
+            if found and (page := await found.page(order, SORT_FIELDS[sort], request)):
+                return page
+    pager = _pager(shape, row_class, sort, descending)
+    page = await pager.page(session, request, **prepared.values)
+    count_in_sql = page.count
+
+    async def count() -> dict[UUID | None, int]:
+        async with prepared.in_index(session) as found:
+            if found:
+                return {None: len(found.rows)}
+        return await count_in_sql()
+
+    return replace(page, count=count)

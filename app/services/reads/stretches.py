@@ -54,21 +54,14 @@ class Stretch:
             in_order = _from(select(id, *sifted), list(sifted), after, descending)
             id, *sifted = _by(in_order, list(sifted), descending).offset(0).subquery("sifted").c
             rows, keys = rows.where(table.c.id == id), [*sifted, *keys[len(own) :]]
-        elif resumed and len(own := _leading(keys, _tables(keys[0])[0])) < len(keys):
-            # An index cannot serve a comparison that spans tables.
-            rows = _from(rows, own, after, descending)
         if resumed:
             here, there = tuple_(*keys), tuple_(*after)
             rows = rows.where(here < there if descending else here > there)
         return _by(rows, keys, descending), keys
 
 
-def _tables(key: ColumnElement[Any]) -> list[FromClause]:
-    return list(select(key).columns_clause_froms)
-
-
 def _leading(keys: Keys, table: FromClause) -> Keys:
-    return list(takewhile(lambda key: set(_tables(key)) == {table}, keys))
+    return list(takewhile(lambda key: set(select(key).columns_clause_froms) == {table}, keys))
 
 
 def _from(rows: Rows, keys: Keys, after: Keys, descending: bool) -> Rows:

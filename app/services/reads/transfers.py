@@ -97,5 +97,11 @@ async def comparable(session: Session, id: UUID, request: PageRequest) -> Page[P
     found = await session.fetch(_likeness(session.viewer), id=id)
     if not found:
         return None
-    shape, values = await prepare(session, past_transfers, Search(criteria=found[0].criteria()))
-    return await _comparable(shape).page(session, request, id=id, **values)
+    search = await prepare(session, past_transfers, Search(criteria=found[0].criteria()))
+    pager = _comparable(search.shape)
+    async with search.in_index(session) as alike:
+        if alike:
+            others = replace(alike, rows=alike.rows.paid().not_about(id))
+            if page := await others.page(pager, ("moved_on",), request):
+                return page
+    return await pager.page(session, request, id=id, **search.values)

@@ -1,0 +1,121 @@
+"""Values as arrays of unsigned numbers, in which 0 is empty and the order is SQL's."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.domain.calendar import NEVER
+
+Array = NDArray[Any]
+# Arrays of one length, by field.
+Block = dict[str, Array]
+
+# Ids and the beginnings of names, which compare as their bytes do.
+BYTES = np.dtype("S16")
+WORDS = ("profile_type", "position", "nationalities", "foot", "club_country", "competition_id")
+_MICROSECOND = timedelta(microseconds=1)
+_DECIMALS, _CURRENCY_BASE = 4, 36
+CURRENCY_NUMBERS = _CURRENCY_BASE**3
+_AS_NUMBER: dict[type, Callable[[Any], int]] = {
+    # A birth date after the day in question makes an age negative.
+    int: lambda number: number + 10_000,
+    date: date.toordinal,
+    datetime: lambda instant: (instant - NEVER) // _MICROSECOND + 2**62,
+    Decimal: lambda amount: int(amount.scaleb(_DECIMALS)) + 1,
+    str: lambda currency: int(currency, _CURRENCY_BASE),
+}
+
+
+def number_of(value: Any) -> int:
+    return _AS_NUMBER[type(value)](value)
+
+
+def amount_of(number: int) -> Decimal | None:
+    return Decimal(number - 1).scaleb(-_DECIMALS) if number else None
+
+
+def currency_of(number: int) -> str | None:
+    return np.base_repr(number, _CURRENCY_BASE) if number else None
+
+
+def unpack(ids: bytes) -> Array:
+    return np.frombuffer(ids, BYTES)
+
+
+def as_uuids(ids: Array) -> list[UUID]:
+    packed, size = ids.tobytes(), BYTES.itemsize
+    return [UUID(bytes=packed[at : at + size]) for at in range(0, len(packed), size)]
+
+
+def narrow(numbers: Sequence[int]) -> Array:
+    return np.array(numbers, np.uint64).astype(np.min_scalar_type(max(numbers, default=0)))
+
+
+class Vocabulary(dict[Any, int]):
+    """Numbers a field's values as it meets them. A value is a word, or a tuple of words."""
+
+    def __init__(self) -> None:
+        super().__init__({None: 0})
+        self.numbers_with: defaultdict[Any, list[int]] = defaultdict(list)
+
+    def __missing__(self, value: Any) -> int:
+        number = self[value] = len(self)
+        for word in value if isinstance(value, tuple) else [value]:
+            self.numbers_with[word].append(number)
+        return number
+
+
+class Encoder:
+    def __init__(self) -> None:
+        self.vocabularies = {name: Vocabulary() for name in WORDS}
+
+    def block(self, names: Iterable[str], rows: Sequence[tuple[Any, ...]]) -> Block:
+        columns = zip(*rows, strict=True)
+        return {name: self.column(name, next(columns, ())) for name in names}
+
+    def column(self, name: str, values: Sequence[Any]) -> Array:
+        if name in ("id", "person"):
+            return unpack(b"".join([id.bytes for id in values]))
+        if name == "sort_name":
+            return np.array([text.encode() for text in values], BYTES)
+        if name in WORDS:
+            return narrow(list(map(self.vocabularies[name].__getitem__, values)))
+        if name.startswith("withheld"):
+            return narrow(values)
+        # Most values recur.
+        numbers = {value: 0 if value is None else number_of(value) for value in set(values)}
+        return narrow(list(map(numbers.__getitem__, values)))
+
+
+def places_of(people: Array, block: Block) -> Array:
+    """Of the rows about these people, who are in order, as the block's are."""
+    held = block["person"]
+    if not len(held):
+        return np.empty(0, np.intp)
+    near = people[people.searchsorted(held[0]) : people.searchsorted(held[-1], "right")]
+    starts = held.searchsorted(near)
+    counts = held.searchsorted(near, "right") - starts
+    places: Array = np.arange(counts.sum()) + (starts + counts - counts.cumsum()).repeat(counts)
+    return places
+
+
+def joined(blocks: Sequence[Block]) -> Block:
+    """One block, in the order of its people."""
+    order = np.concatenate([block["person"] for block in blocks]).argsort(kind="stable")
+    whole = {name: np.concatenate([block[name] for block in blocks])[order] for name in blocks[0]}
+    # In the index of people, one copy serves as both.
+    return (
+        whole | {"id": whole["person"]} if np.array_equal(whole["id"], whole["person"]) else whole
+    )
+
+
+def without(people: Array, block: Block) -> Block:
+    kept = np.ones(len(block["person"]), bool)
+    kept[places_of(people, block)] = False
+    return {name: column[kept] for name, column in block.items()}

@@ -1,0 +1,180 @@
+"""Rows of the index as one viewer sees them: filtered, counted and put in order."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+
+from app.domain.criteria import Criterion, Operator, Test
+from app.domain.words import DealType
+from app.policies.indexed import BITS, ROW
+from app.policies.search import FACTS, MONEY_FACTS
+from app.services.reads.index import columns
+from app.services.reads.index.columns import Array, Block, Encoder, number_of
+
+# A field, and for one of 16 bytes, which half.
+_Key = tuple[str, int | None]
+_LARGEST = 2**64 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Rows:
+    encoder: Encoder
+    blocks: Sequence[Block]
+    # Where each block starts, were they laid end to end, and where the last one ends.
+    starts: Array
+    # The viewer's bits for every row, and those that are set in any.
+    withheld: Array
+    ever_withheld: int
+    # Of the rows that are left, in order.
+    places: Array
+
+    @staticmethod
+    def seen(
+        encoder: Encoder, held: Sequence[Block], bits: str, stale: Array, live: Block
+    ) -> "Rows":
+        """The live block takes the place of what is held of the stale people."""
+        starts = np.cumsum([0, *(len(block["person"]) for block in (*held, live))])
+        withheld = np.concatenate(
+            [*(block[bits] for block in held), live["withheld_0"]], dtype=np.uint32
+        )
+        for start, block in zip(starts, held, strict=False):
+            withheld[start + columns.places_of(stale, block)] |= BITS[ROW]
+        places = np.flatnonzero((withheld & BITS[ROW]) == 0)
+        ever = int(np.bitwise_or.reduce(withheld))
+        return Rows(encoder, [*held, live], starts, withheld, ever, places)
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, name: str) -> Array:
+        """Empty where it is withheld."""
+        spans = pairwise(self.places.searchsorted(self.starts))
+        parts = zip(self.blocks, self.starts, spans, strict=False)
+        values = np.concatenate([block[name][self.places[a:b] - at] for block, at, (a, b) in parts])
+        if self.ever_withheld & BITS.get(name, 0):
+            return np.where(self._shows(name), values, np.zeros((), values.dtype))
+        return values
+
+    def _shows(self, name: str) -> Array:
+        shown: Array = (self.withheld[self.places] & BITS[name]) == 0
+        return shown
+
+    def _where(self, kept: Array) -> "Rows":
+        return replace(self, places=self.places.compress(kept))
+
+    def _with(self, others: Iterable["Rows"]) -> "Rows":
+        places = np.concatenate([self.places, *(each.places for each in others)])
+        return replace(self, places=np.sort(places, kind="stable"))
+
+    def about(self, people: bytes) -> "Rows":
+        wanted, is_wanted = np.sort(columns.unpack(people)), np.zeros(self.starts[-1], bool)
+        for start, block in zip(self.starts, self.blocks, strict=False):
+            is_wanted[start + columns.places_of(wanted, block)] = True
+        return self._where(is_wanted[self.places])
+
+    def not_about(self, person: UUID) -> "Rows":
+        return self._where(self["person"] != person.bytes)
+
+    def paid(self, is_paid: bool = True) -> "Rows":
+        fees, nothing = self["fee_amount"], number_of(Decimal(0))
+        return self._where(fees > nothing if is_paid else fees == nothing)
+
+    def passing(self, test: Test) -> "Rows":
+        if test.amounts is not None:
+            return self._where(self._sums_pass(test, test.amounts))
+        name = FACTS[test.criterion]
+        if test.criterion is Criterion.DEAL_TYPE:
+            asked = sum(BITS[kind] for kind in DealType if test.holds([kind], test.operand))
+            return self._where((self.withheld[self.places] & asked) != asked)
+        if name not in columns.WORDS:
+            facts = self[name]
+            return self._where((facts != 0) & test.holds(facts, number_of(test.operand)))
+        vocabulary = self.encoder.vocabularies[name]
+        passes = np.zeros(len(vocabulary), bool)
+        for word, numbers in vocabulary.numbers_with.items():
+            if test.holds([word] if test.operator is Operator.SHARES else word, test.operand):
+                passes[numbers] = True
+        return self._where(passes.take(self[name]))
+
+    def _sums_pass(self, test: Test, amounts: Mapping[str, Decimal]) -> Array:
+        name = MONEY_FACTS[test.criterion]
+        by_currency = np.zeros(columns.CURRENCY_NUMBERS, np.uint64)
+        for currency, amount in amounts.items():
+            by_currency[number_of(currency)] = min(number_of(amount), _LARGEST)
+        facts, bounds = self[f"{name}_amount"], by_currency.take(self[f"{name}_currency"])
+        passes: Array = (facts != 0) & (bounds != 0) & test.holds(facts, bounds)
+        return passes
+
+    def tally(self, name: str) -> Counter[str]:
+        if name == "deal_types":
+            withheld = self.withheld[self.places]
+            return Counter(
+                {
+                    kind: len(self) - int(np.count_nonzero(withheld & BITS[kind]))
+                    for kind in DealType
+                }
+            )
+        vocabulary = self.encoder.vocabularies[name]
+        counts = np.bincount(self[name], minlength=len(vocabulary))
+        words = vocabulary.numbers_with.items()
+        return Counter({word: int(counts[numbers].sum()) for word, numbers in words})
+
+    def sums(self, amount: str, currency: str) -> list[tuple[Decimal | None, str | None, int]]:
+        """Each distinct sum, and how often it occurs."""
+        amounts, currencies, found = self[amount], self[currency], []
+        for number in np.unique(currencies).tolist():
+            code = columns.currency_of(number)
+            distinct, counts = np.unique(amounts[currencies == number], return_counts=True)
+            pairs = zip(distinct.tolist(), counts.tolist(), strict=True)
+            found += [(columns.amount_of(each), code, count) for each, count in pairs]
+        return found
+
+    def ids(self) -> list[UUID]:
+        return columns.as_uuids(self["id"])
+
+    def leading(
+        self, count: int, fields: Sequence[str], descending: bool, start: Sequence[Any] | None
+    ) -> "Rows":
+        """At least the first so many after `start`, by fields that end in the id.
+
+        Only the beginnings of names are held, so all names that begin alike come together.
+        """
+        if "sort_name" in fields:
+            fields = fields[: fields.index("sort_name") + 1]
+        keys = [(name, half) for name in fields for half in _halves(name)]
+        if start is None:
+            return self._first(count, keys, descending)
+        level, later = self, []
+        for name, half in keys:
+            cursor = self.encoder.column(name, [start[fields.index(name)]])
+            ranks, bound = (_ranks(each, half, descending) for each in (level[name], cursor))
+            later.append(level._where(ranks > bound)._first(count, keys, descending))
+            level = level._where(ranks == bound)
+        return level._with([later[0]._with(later[1:])._first(count, keys, descending)])
+
+    def _first(self, count: int, keys: Sequence[_Key], descending: bool) -> "Rows":
+        level, earlier = self, []
+        for name, half in keys:
+            if len(level) <= count:
+                break
+            ranks = _ranks(level[name], half, descending)
+            last = np.partition(ranks, count - 1)[count - 1]
+            earlier.append(level._where(ranks < last))
+            level, count = level._where(ranks == last), count - len(earlier[-1])
+        return level._with(earlier)
+
+
+def _halves(name: str) -> tuple[int | None, ...]:
+    return (0, 1) if name in ("id", "sort_name") else (None,)
+
+
+def _ranks(values: Array, half: int | None, descending: bool) -> Array:
+    """Lowest first. Empty values wrap round to the end, either way."""
+    ranks = (values if half is None else values.view(">u8")[half::2]).astype(np.uint64)
+    return ~ranks if descending else ranks - np.uint64(half is None)

@@ -1,0 +1,258 @@
+"""The index answers exactly as the policy's SQL does, whatever was written and whenever."""
+
+import asyncio
+import os
+from contextlib import nullcontext
+from dataclasses import replace
+from random import Random
+from unittest.mock import patch
+from uuid import UUID
+
+import asyncpg
+import pytest
+
+from app.db import search_changes
+from app.domain.criteria import Criteria
+from app.domain.money import Money
+from app.domain.parties import ADMINS, Actor, Role, Tier
+from app.domain.refusals import Refusal
+from app.domain.words import DealType
+from app.policies.audiences import stand_in
+from app.policies.people import people_with_asking
+from app.policies.search import MarketSort
+from app.services.reads import cursors, figures, index, listings, professionals, transfers
+from app.services.reads.index import keeping
+from app.services.reads.paging import PageRequest
+from app.services.reads.searching import Search
+from app.services.sessions import Caller, Session
+from tests.search.writes import AMOUNTS, COUNTRIES, CURRENCIES, POSITIONS, Writer
+
+_ONLY_IDS = frozenset({"nodes.id"})
+# A longer run: INDEX_ROUNDS=300.
+ROUNDS = int(os.environ.get("INDEX_ROUNDS", "6"))
+
+
+@pytest.fixture
+async def writer(platform, sql, clock):
+    clock.set("2028-02-27T20:00Z")
+    writer = Writer(sql, Random(1), clock)
+    await writer.fill(30)
+    return writer
+
+
+def session_of(platform, role=Role.ADMIN, party=ADMINS, tier=Tier.FULL):
+    actor = role and Actor(party, party, role, party, tier)
+    return Session(platform, Caller(), platform.clock(), actor)
+
+
+def viewers(writer):
+    for role, tier in (
+        (Role.OWNER, Tier.FULL),
+        (Role.OWNER, Tier.BASIC),
+        (Role.SCOUT, Tier.SPORTING),
+    ):
+        yield role, writer.pick(*writer.clubs), tier
+    yield Role.PROFESSIONAL, writer.pick(*writer.people), Tier.FULL
+    yield from ((Role.AGENT, writer.agents[0]), (Role.ADMIN,), (None,))
+
+
+def any_criteria(writer):
+    pick = writer.pick
+    money = Money(pick(*AMOUNTS), pick(*CURRENCIES))
+    options = {
+        "profile_type": pick("PLAYER", "COACH"),
+        "positions": POSITIONS[pick(0, 1, 2) :],
+        "nationalities": COUNTRIES[pick(1, 2) :],
+        "club_countries": COUNTRIES[pick(1, 2) :],
+        "competition_ids": (pick(*writer.competitions),),
+        "deal_types": tuple(writer.rng.sample(list(DealType), pick(1, 2))),
+        "foot": "LEFT",
+        "contract_ends_by": writer.day(1, 2),
+        **dict.fromkeys(("min_age", "max_age"), pick(17, 18, 20, 24, 25)),
+        **dict.fromkeys(("min_height_cm", "max_height_cm"), pick(179, 180)),
+        **dict.fromkeys(("min_value", "max_value", "max_asking", "max_yearly_salary"), money),
+    }
+    return Criteria(
+        **{name: options[name] for name in writer.rng.sample(list(options), pick(0, 1, 2))}
+    )
+
+
+async def pages(read, size):
+    found, after = [], None
+    while True:
+        page = await read(PageRequest(size, after, _ONLY_IDS))
+        found.append(([node.id for node in page.nodes], page.end_cursor, await page.count()))
+        if not page.has_next_page:
+            return found
+        after = page.end_cursor
+
+
+async def agreed(ask):
+    """The answer, once it has come from the index and is the same without it."""
+    with patch.object(
+        keeping.Found, "matching", autospec=True, side_effect=keeping.Found.matching
+    ) as used:
+        answer = await ask()
+    assert used.called
+    with patch.object(index, "consult", lambda *_: nullcontext()):
+        assert answer == await ask()
+    return answer
+
+
+def questions(writer, session):
+    pick, reads = writer.pick, writer.pick(professionals, listings)
+    wanted = Search(None, any_criteria(writer), pick(*MarketSort), pick(True, False))
+    text, up_to, size = pick(None, None, "silva"), pick(None, None, 7), pick(4, 9)
+    segment = figures.segment(pick(None, "CB"), None, pick(None, 23), pick(None, "ES"), "EUR")
+    figure, person = (
+        pick(figures.listed, figures.fees, figures.moves_without_fee),
+        pick(*writer.people),
+    )
+
+    async def comparable():
+        if await transfers.comparable(session, person, PageRequest()) is None:
+            return await figures.fees(session, segment)
+        return await pages(lambda request: transfers.comparable(session, person, request), 2)
+
+    yield lambda: professionals.facets(session, Search(), None)
+    yield lambda: reads.facets(session, replace(wanted, text=text), up_to)
+    yield lambda: pages(lambda request: reads.search(session, wanted, request), size)
+    yield pick(comparable, lambda: figure(session, segment))
+
+
+async def test_any_viewer_gets_what_sql_gives_after_any_writes_and_at_any_time(
+    platform, writer, clock, monkeypatch
+):
+    for turn in range(ROUNDS):
+        # Either the stale people are read live, or the index catches up first.
+        monkeypatch.setattr(keeping, "STALE_SHARE", 1 if turn % 2 else 2_000)
+        for _ in range(writer.pick(0, 2, 4)):
+            await writer.write()
+        clock.advance(hours=writer.pick(0, 3, 11, 26, -5))
+        for viewer in writer.rng.sample(list(viewers(writer)), 3):
+            for ask in questions(writer, session_of(platform, *viewer)):
+                await agreed(ask)
+
+
+async def everyone(platform):
+    return await agreed(lambda: professionals.facets(session_of(platform), Search(), None))
+
+
+async def keepers(platform):
+    counts = {each.value: each.count for each in (await everyone(platform)).positions}
+    return counts.get("GK", 0)
+
+
+@pytest.mark.parametrize("zone", ["America/Havana", "America/Nuuk", "America/Santiago"])
+async def test_a_birthday_begins_at_midnight_when_the_clocks_change(platform, writer, clock, zone):
+    eve = {"Havana": "2028-11-05T03:59", "Nuuk": "2028-03-26T00:59", "Santiago": "2028-04-02T03:59"}
+    clock.set(f"{eve[zone.partition('/')[2]]}Z")
+    await writer.sql.execute(
+        f"""UPDATE club SET time_zone = '{zone}';
+        UPDATE tenure SET until_at = '2030-01-01' WHERE from_at < '2028-02-20' AND NOT is_loan;
+        DELETE FROM tenure WHERE until_at <> '2030-01-01';
+        UPDATE professional SET born_on = '{clock.now.date().replace(year=2010)}'"""
+    )
+    adults, counts = Search(criteria=Criteria(min_age=18)), []
+    for _ in range(2):
+        session = session_of(platform)
+        counts.append(
+            (await agreed(lambda s=session: professionals.facets(s, adults, None))).counted
+        )
+        clock.advance(minutes=1)
+    assert counts[0] < counts[1] == len(writer.people)
+
+
+async def test_a_write_is_seen_though_a_later_one_committed_first(platform, writer, database_url):
+    await writer.sql.execute("UPDATE professional SET position = 'CB'")
+    slow = await asyncpg.connect(database_url)
+    async with slow.transaction():
+        await slow.execute(
+            "UPDATE professional SET position = 'GK' WHERE id = $1", writer.people[0]
+        )
+        await writer.update("professional", writer.people[1], position="GK")
+        assert await keepers(platform) == 1
+    await slow.close()
+    assert await keepers(platform) == 2
+
+
+async def test_a_page_comes_from_one_snapshot(platform, writer, monkeypatch):
+    page = keeping.Found.page
+
+    async def after_a_write(found, *arguments):
+        await writer.sql.execute("UPDATE professional SET foot = NULL, born_on = NULL")
+        return await page(found, *arguments)
+
+    async def left_footed():
+        wanted = Search(criteria=Criteria(foot="LEFT"), sort=MarketSort.AGE)
+        return (await professionals.search(session_of(platform), wanted, PageRequest())).nodes
+
+    before = await left_footed()
+    monkeypatch.setattr(keeping.Found, "page", after_a_write)
+    assert await left_footed() == before != []
+    assert await left_footed() == []
+
+
+@pytest.mark.parametrize("loss", ["pruned", "truncated", "restored"])
+async def test_changes_that_the_log_has_lost_are_not_missed(platform, writer, sql, loss):
+    await everyone(platform)
+    await sql.execute("UPDATE professional SET position = 'GK'")
+    if loss == "pruned":
+        await sql.execute(
+            "UPDATE listing SET note = '' WHERE id = (SELECT id FROM listing LIMIT 1)"
+        )
+        await search_changes.prune_changes(platform.db, kept=0)
+        assert await sql.fetchval("SELECT count(*) FROM search_change") == 2
+    elif loss == "truncated":
+        await sql.execute("TRUNCATE search_change")
+    else:
+        # Another server's numbers, ahead of this one's.
+        await sql.execute("UPDATE search_change SET writer = writer + 1000000")
+        held = index.indexes_of(platform.db)[people_with_asking]
+        held.edition = replace(held.edition, mark=replace(held.edition.mark, history="other"))
+    assert await keepers(platform) == len(writer.people)
+    await sql.execute("TRUNCATE search_change")
+
+
+async def test_sql_answers_while_a_large_change_is_read(platform, writer, monkeypatch):
+    await everyone(platform)
+    monkeypatch.setattr(keeping, "MOST_LIVE", 20)
+    monkeypatch.setattr(keeping, "BATCH", 1)
+    held, read, go_on = (
+        index.indexes_of(platform.db)[people_with_asking],
+        keeping.Index._read,
+        asyncio.Event(),
+    )
+
+    async def slowly(*arguments):
+        await go_on.wait()
+        return await read(*arguments)
+
+    monkeypatch.setattr(keeping.Index, "_read", slowly)
+    await writer.sql.execute("UPDATE professional SET position = 'GK'")
+    meanwhile = await professionals.facets(session_of(platform), Search(), None)
+    assert [each.count for each in meanwhile.positions] == [len(writer.people)]
+    await writer.update("professional", writer.people[0], position="CB")
+    go_on.set()
+    await held.catching_up
+    assert await keepers(platform) == len(writer.people) - 1
+
+
+async def test_a_preview_as_a_counterparty_is_no_strangers_view(platform, writer):
+    await writer.sql.execute(
+        """UPDATE club SET profile_audience = 'COUNTERPARTY';
+        UPDATE professional SET profile_audience = 'COUNTERPARTY'"""
+    )
+    session = session_of(platform, Role.OWNER, writer.clubs[0])
+    for audience, expected in (("CLUBS", 0), ("COUNTERPARTY", len(writer.people))):
+        preview = replace(session, actor=stand_in(session.actor, audience, Tier.FULL))
+        assert (await professionals.facets(preview, Search(), None)).counted == expected
+
+
+@pytest.mark.parametrize(
+    "keys", [["EUR", "-5"], ["no such", "5"], ["EUR", "9" * 16], ["EUR", None]]
+)
+async def test_a_cursor_with_a_sum_that_cannot_be_is_refused(platform, writer, keys):
+    request = PageRequest(after=cursors.encode("VALUE+", [*keys, UUID(int=1)]))
+    with pytest.raises(Refusal, match="not a cursor"):
+        await professionals.search(session_of(platform), Search(sort=MarketSort.VALUE), request)
