@@ -19,8 +19,8 @@ LEFT JOIN (SELECT party_id, head FROM event_counter WHERE stream = 'MARKET') AS 
 
 -- The permission tests' clubs, and one other in fifty, have a webhook that has been sent everything.
 INSERT INTO webhook (id, party_id, seat_id, url, types, language, created_at, secret, deals_read, market_read)
-SELECT pg_temp.id_of('webhook', row_number() OVER ()), seat.party_id, seat.id, url, types, language,
-    model.created_at, secret,
+SELECT pg_temp.id_of('webhook', row_number() OVER ()), seat.party_id, seat.id, url, types,
+    model.language, model.created_at, secret,
     (SELECT coalesce(max(number), 0) FROM event WHERE party_id = seat.party_id AND stream = 'DEALS'),
     (SELECT coalesce(max(number), 0) FROM event WHERE party_id = seat.party_id AND stream = 'MARKET')
 FROM webhook AS model, seat LEFT JOIN member ON member.id = seat.party_id
