@@ -69,7 +69,7 @@ async def found_league(admin: Seat, today: date) -> League:
         await agent.run("ConfirmMandate", id=asked["mandate"]["id"])
         return seat
 
-    wanted = seller.listings[1]["professional"]["id"]
+    wanted = seller.listings[0]["professional"]["id"]
     return League(
         admin=admin,
         seller=seller.owner,

@@ -11,11 +11,11 @@ from app.domain.countries import TIME_ZONES
 
 
 async def open_live_deals(league: League, today: date) -> None:
-    """Three wait for the buying club, and one for the wanted player."""
+    """The buying club and the third club both want one player, who has a seat and an agent."""
     sellers, buyers = (league.members[name].listings for name in (fiction.SELLER, fiction.BUYER))
-    await _haggle(league, sellers[0], today)
-    await _reach_personal_terms(league, sellers[1], today)
+    await _reach_personal_terms(league, sellers[0], today)
     await _compete(league, buyers[0], today)
+    await _haggle(league, sellers[0], today)
     await _post_needs(league, today)
 
 
@@ -41,10 +41,10 @@ async def _haggle(league: League, listing: Json, today: date) -> None:
 
 
 async def _reach_personal_terms(league: League, listing: Json, today: date) -> None:
-    bid = await _bid(league.buyer, listing, _terms(listing, today, 45, 45, sell_on(10)))
+    bid = await _bid(league.rival, listing, _terms(listing, today, 45, 50, sell_on(10)))
     await league.seller.run("Accept", offer=bid["offer"]["id"])
     terms = contract(today + 14 * DAY, salary=1_300_000, signing_bonus=400_000)
-    offered = await league.buyer.run("OfferPersonalTerms", deal=bid["deal"]["id"], terms=terms)
+    offered = await league.rival.run("OfferPersonalTerms", deal=bid["deal"]["id"], terms=terms)
     reasons = "A clear rise, and a long contract. I do not expect a better one this window."
     await league.agent.run("Recommend", offer=offered["offer"]["id"], reasons=reasons)
 
@@ -67,7 +67,7 @@ async def _post_needs(league: League, today: date) -> None:
     await post(league.rival, "A forward for the run-in", {"positions": ["CF", "LW", "RW"]})
     french = league.members[fiction.FRENCH]
     listing = french.listings[0]
-    wanted = {"positions": [listing["professional"]["position"], "CM"], "maxAge": 34}
+    wanted = {"positions": sorted({listing["professional"]["position"], "DM", "AM"}), "maxAge": 34}
     need = await post(league.buyer, "Cover for the second half of the season", wanted)
     player = listing["professional"]["id"]
     await french.owner.run("Apply", need=need, player=player, asking=listing["asking"])

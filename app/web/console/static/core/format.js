@@ -7,6 +7,7 @@ const DATE = /** @type {const} */ ({ day: "numeric", month: "short", year: "nume
 const days = new Intl.DateTimeFormat(locale, { ...DATE, timeZone: "UTC" });
 const spans = new Intl.RelativeTimeFormat(locale, { numeric: "auto" });
 const regions = new Intl.DisplayNames(locale, { type: "region" });
+const alternatives = new Intl.ListFormat(locale, { type: "disjunction" });
 const lists = new Intl.ListFormat(locale);
 
 /** A calendar day, which no time zone moves. @param {string | null} date */
@@ -61,6 +62,9 @@ export const country = (code) =>
 
 /** @param {string[]} items */
 export const listed = (items) => lists.format(items);
+
+/** @param {string[]} items */
+export const anyOf = (items) => alternatives.format(items);
 
 /** The parts that are known, on one line. @param {(string | null | undefined | false)[]} parts */
 export const dotted = (...parts) => parts.filter(Boolean).join(" · ");

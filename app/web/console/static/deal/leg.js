@@ -103,14 +103,8 @@ export function legCard(deal, leg, { keep, refresh }, acceptable) {
         t("You see how it stands, and none of its terms."),
       )
     : empty("clock", t("No offer yet"));
-  return h(
-    `section.card.leg.${leg === "CLUB" ? "of-club" : "of-person"}`,
-    { "aria-label": title },
-    h(
-      "header",
-      h("div", h("h2", title), between),
-      chip(word("RequestState", state), TONES[state ?? ""]),
-    ),
+  const terms = h(
+    "div.stack",
     offer
       ? offerCard(deal, offer, guardedAnswers(deal, offer, acceptable, refresh))
       : !draft && none,
@@ -118,12 +112,26 @@ export function legCard(deal, leg, { keep, refresh }, acceptable) {
     h(
       "div.actions",
       !draft && fresh,
-      (offer?.number ?? 0) > 1 && button(t("All offers"), () => history(deal, leg)),
+      (offer?.number ?? 0) > 1 && button(t("All offers"), () => history(deal, leg), "quiet"),
     ),
+  );
+  const aside = h(
+    "div.stack",
+    offer && scheduleChart(offer.valuation),
     request && questions(deal, request),
     offer && keep(`talk ${leg}`, () => conversation(deal, leg)),
     request?.actions.includes("SEND_MESSAGE") &&
       keep(`message ${leg}`, () => messageBox(deal.id, leg)),
+  );
+  return h(
+    `section.card.leg.${leg === "CLUB" ? "of-club" : "of-person"}.${offer ? "is-read" : ""}`,
+    { "aria-label": title },
+    h(
+      "header",
+      h("div", h("h2", title), between),
+      chip(word("RequestState", state), TONES[state ?? ""]),
+    ),
+    h("div.leg-body", terms, offer && aside),
   );
 }
 
@@ -164,7 +172,6 @@ function offerCard(deal, offer, buttons) {
     verdicts(offer.policyResults),
     warningsOf(offer.ruleWarnings),
     buttons,
-    scheduleChart(offer.valuation),
   );
 }
 

@@ -3,6 +3,7 @@
 import { ask, change, gql, Refused } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { day, instant } from "../core/format.js";
+import { money } from "../core/money.js";
 import { go } from "../core/router.js";
 import { t, word } from "../core/words.js";
 import { button } from "../parts/buttons.js";
@@ -67,10 +68,15 @@ export function compose(proposal) {
   );
   terms.oninput = () => void unsent.set(place, termsIn(terms));
 
-  const valued = preview(terms, async () => {
+  // On a phone the valuation is below the fold, so its main figure stays by the buttons.
+  const running = h("p.running.strong");
+  const valued = preview(terms, async (isLatest) => {
+    running.replaceChildren();
     if (!isComplete(terms))
       return h("p.muted", t("Fill in the lines, and their value appears here."));
     const result = await value();
+    if (isLatest() && result.valuation)
+      fill(running, t("Guaranteed"), " ", money(result.valuation.guaranteed));
     return result.valuation
       ? [judgement(result), scheduleChart(result.valuation)]
       : result.errors.map((each) => notice("bad", sentence(each)));
@@ -90,7 +96,7 @@ export function compose(proposal) {
   dialog(
     title,
     (close) =>
-      form(body, buttons, async (values, { submitter }) => {
+      form(body, [running, buttons], async (values, { submitter }) => {
         const expiresAt = values.expiresAt && new Date(values.expiresAt).toISOString();
         const given = {
           ...variables,

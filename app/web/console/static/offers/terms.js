@@ -24,7 +24,7 @@ const STATE = gql`query OfferState($id: ID!) { offer(id: $id) { state lapsedAt }
 export function termsList({ dealType, startsOn, endsOn, lines, conditions, solidarity }) {
   const items = lines.map((line) => {
     const { professional } = /** @type {Api.PlayerExchangeLine} */ (line);
-    return h("li", own(line.summary), professional && h("p.strong", own(nameOf(professional))));
+    return h("li", line.summary, professional && h("p.strong", own(nameOf(professional))));
   });
   return h(
     "div.stack",
@@ -50,7 +50,8 @@ export function changeList(changes) {
     const spoken = (value) => {
       if (field === "dealType") return word("DealType", value);
       if (field === "solidarity") return word("Solidarity", value);
-      return field === "startsOn" || field === "endsOn" ? day(value) : own(value);
+      if (field === "startsOn" || field === "endsOn") return day(value);
+      return isLine ? value : own(value);
     };
     return h(
       "li",

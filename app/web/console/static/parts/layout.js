@@ -40,7 +40,7 @@ export function listCard(title, aside, list) {
 export const own = (text) => text && h("bdi", text);
 
 /** @param {string | null} text */
-export const quote = (text) => text && h("p.quote", { dir: "auto" }, text);
+export const quote = (text) => text && h("p.quote", own(text));
 
 /** @param {Child} text @param {Tone} tone */
 export const chip = (text, tone = "") => text && h(`span.chip.${tone}`, text);

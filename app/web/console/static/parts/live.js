@@ -128,13 +128,13 @@ export function whileTyping(fields, work) {
 
 /**
  * Shows what the API makes of some fields as they are typed. An old answer is dimmed at once.
- * @param {HTMLElement} fields @param {() => Promise<Child>} look
+ * @param {HTMLElement} fields @param {(isLatest: () => boolean) => Promise<Child>} look
  */
 export function preview(fields, look) {
   const element = h("div.preview.stack", { "aria-live": "polite", "aria-busy": true });
   fields.addEventListener("input", () => element.setAttribute("aria-busy", "true"));
   whileTyping(fields, async (isLatest) => {
-    const shown = await look().catch((error) => notice("bad", explained(error)));
+    const shown = await look(isLatest).catch((error) => notice("bad", explained(error)));
     if (!isLatest()) return;
     morph(element, h("div", shown));
     element.ariaBusy = null;

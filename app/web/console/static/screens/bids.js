@@ -84,11 +84,11 @@ function grid(bids) {
     const texts = [
       word("DealType", terms.dealType),
       ...terms.lines.map((line) => line.summary),
-      ...terms.conditions,
+      ...terms.conditions.map(own),
     ];
     return h(
       "ul.lines",
-      texts.map((text) => h("li", own(text))),
+      texts.map((text) => h("li", text)),
     );
   };
   /** @param {Api.Bid} bid */

@@ -1,6 +1,6 @@
 import { ask, change, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { day, dotted, listed } from "../core/format.js";
+import { anyOf, day, dotted } from "../core/format.js";
 import { money } from "../core/money.js";
 import { go } from "../core/router.js";
 import { may, viewer } from "../core/session.js";
@@ -83,11 +83,11 @@ export function wishes({
   maxAsking,
 }) {
   return dotted(
-    listed(positions.map((code) => word("Position", code))),
+    anyOf(positions.map((code) => word("Position", code))),
     minAge !== null && t("{age} or older", { age: minAge }),
     maxAge !== null && t("{age} or younger", { age: maxAge }),
     foot && `${t("Foot")}: ${word("Foot", foot)}`,
-    listed(dealTypes.map((type) => word("DealType", type))),
+    anyOf(dealTypes.map((type) => word("DealType", type))),
     contractEndsBy && t("Contract ends by {day}", { day: day(contractEndsBy) }),
     maxValue && t("Valued at {sum} at most", { sum: money(maxValue) }),
     maxAsking && t("Asking {sum} at most", { sum: money(maxAsking) }),

@@ -1,6 +1,6 @@
 import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { age, country, day, dotted, listed } from "../core/format.js";
+import { age, anyOf, country, day, dotted, listed } from "../core/format.js";
 import { money } from "../core/money.js";
 import { nameOf, t, word } from "../core/words.js";
 import { openingButtons } from "../offers/opening.js";
@@ -102,7 +102,7 @@ function contract(person) {
     [t("Release clause"), person.releaseClause && money(person.releaseClause)],
     [t("On loan at"), person.loanClub && own(nameOf(person.loanClub))],
     [t("Loan ends"), person.loanEndsOn && day(person.loanEndsOn)],
-    [t("Open to"), listed(person.dealTypes.map((type) => word("DealType", type)))],
+    [t("Open to"), anyOf(person.dealTypes.map((type) => word("DealType", type)))],
   ]);
 }
 

@@ -70,7 +70,12 @@ export function upload() {
       fill(columns, columnChoices(report.layout.columns, corrected));
     const confirm = () => result.ariaBusy || commit({ file, options });
     return [
-      errors.map((each) => notice("bad", sentence(each))),
+      report?.counts.bad && errors.length
+        ? notice(
+            "bad",
+            t("Nothing is imported while a row is bad. Correct the file, or skip bad rows."),
+          )
+        : errors.map((each) => notice("bad", sentence(each))),
       warningsOf(warnings),
       report && reportCard(report, errors.length ? null : confirm),
     ];
