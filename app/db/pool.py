@@ -145,7 +145,13 @@ def _is_ready(connection: Any) -> bool:
 async def transaction(connection: Any, **mode: Any) -> AsyncIterator[None]:
     """As asyncpg's, but a rollback that finds no connection does not hide what caused it."""
     begun = connection.transaction(**mode)
-    await begun.start()
+    try:
+        await begun.start()
+    except BaseException:
+        # It may or may not have begun, and asyncpg would log an error over the connection.
+        with suppress(*OUTAGES):
+            connection.terminate()
+        raise
     try:
         yield
     except BaseException:
