@@ -6,7 +6,6 @@ from sqlalchemy import ClauseElement, func, select
 
 from app.db import tables
 from app.db.statements import as_tuple, statement
-from app.db.tables.notifications import digest
 from app.services.platform import Platform
 
 _EARLIEST = {
@@ -14,9 +13,9 @@ _EARLIEST = {
     "mail": select(func.min(tables.outbox.c.due_at)),
     "alerts": select(func.min(tables.announcement.c.at)),
     "webhooks": select(func.min(tables.webhook.c.due_at)),
-    "digests": select(func.min(func.greatest(digest.c.due_at, digest.c.leased_until))).where(
-        digest.c.due_at.is_not(None)
-    ),
+    "digests": select(
+        func.min(func.greatest(tables.digest.c.due_at, tables.digest.c.leased_until))
+    ).where(tables.digest.c.due_at.is_not(None)),
 }
 
 

@@ -8,7 +8,6 @@ from sqlalchemy import BigInteger, ColumnElement, FromClause, and_, case, cast, 
 
 from app.db import tables
 from app.db.statements import Condition
-from app.db.tables.notifications import digest
 from app.domain.events import Stream
 from app.domain.notifications import NOTIFIED_EVENTS
 from app.policies.events import event_counter, events
@@ -17,9 +16,9 @@ from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, shown
 _event, _mark = tables.event, tables.read_mark
 
 OWN_DIGEST = View(
-    digest,
-    shown(digest, "every", "due_at", "told_through"),
-    digest.c.seat_id == SEAT,
+    tables.digest,
+    shown(tables.digest, "every", "due_at", "told_through"),
+    tables.digest.c.seat_id == SEAT,
 )
 
 

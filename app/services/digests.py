@@ -1,8 +1,8 @@
 """Asking for digests."""
 
+from app.db import tables
 from app.db.database import Transaction
 from app.db.rows import upsert_rows
-from app.db.tables.notifications import digest
 from app.domain.digests import DigestInterval, next_due
 from app.domain.parties import Actor
 from app.services import rates
@@ -12,7 +12,7 @@ from app.services.sessions import Session
 
 
 async def _store(tx: Transaction, actor: Actor, **columns: object) -> None:
-    await upsert_rows(tx, digest, ("seat_id",), [{"seat_id": actor.seat_id, **columns}])
+    await upsert_rows(tx, tables.digest, ("seat_id",), [{"seat_id": actor.seat_id, **columns}])
 
 
 async def set_interval(session: Session, interval: DigestInterval | None) -> Outcome:

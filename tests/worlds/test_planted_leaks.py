@@ -13,6 +13,7 @@ from sqlalchemy import func, literal_column, or_, true
 from app.db import tables
 from app.db.statements import Statement, as_tuple
 from app.domain.events import EventType
+from app.domain.language import Phrase
 from app.domain.negotiation import fit, progress, sending, steps
 from app.domain.parties import Role
 from app.domain.refusals import Refusal
@@ -258,7 +259,8 @@ def a_headline_that_tells_of_an_injury(wrap, patcher):
 @planted("anonymous", "mailbox", "an_offer_that_waits", "body")
 def a_letter_that_quotes_the_terms(wrap, patcher):
     def letter(write, dossier, deal, club_id):
-        return replace(write(dossier, deal, club_id), body=str(deal.offers[-1].terms))
+        sound, terms = write(dossier, deal, club_id), str(deal.offers[-1].terms)
+        return replace(sound, mail=replace(sound.mail, paragraphs=(Phrase(terms, terms),)))
 
     wrap(sending, "invitation", letter)
 

@@ -32,7 +32,7 @@ from app.db.tables.market import (
     window,
 )
 from app.db.tables.needs import application, need, shortlist_entry
-from app.db.tables.notifications import read_mark
+from app.db.tables.notifications import digest, read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
 from app.db.tables.search import search_change
 from app.db.tables.templates import template
@@ -54,6 +54,7 @@ __all__ = [
     "deal",
     "deductions",
     "delivery",
+    "digest",
     "document",
     "entry",
     "event",

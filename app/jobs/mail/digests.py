@@ -8,7 +8,6 @@ from sqlalchemy import BigInteger, ClauseElement, bindparam, case, func, select,
 
 from app.db import tables
 from app.db.statements import ID, NOW, as_tuple, columns_for, statement
-from app.db.tables.notifications import digest as _digest
 from app.domain.digests import DigestInterval, next_due
 from app.domain.parties import Actor
 from app.jobs.mail.parcels import LEASE, LEASED_UNTIL, Envelope, retry_at
@@ -16,6 +15,8 @@ from app.policies.accounts import OWN_SEATS
 from app.services.platform import Platform
 from app.services.reads.digests import as_email, next_digest
 from app.services.sessions import Caller, Session
+
+_digest = tables.digest
 
 
 @dataclass(frozen=True, slots=True)
