@@ -8,6 +8,7 @@ from tests.api.after_agreement.steps import add_on, transfer
 from tests.api.bargaining.steps import arbitrator
 from tests.api.needs.steps import put_forward, seek
 from tests.api.negotiation.stories import JULY, lend, let_talk, loan_wages, publish
+from tests.api.webhooks.receiving import URL, hook, queue
 from tests.support.client import Client
 from tests.support.market import (
     TODAY,
@@ -56,8 +57,9 @@ async def assemble(stage):
     market = Market(stage, admin_key, stage.platform)
     cast = Cast(market=market, sql=stage.sql, anonymous=market.anonymous)
     cast.admin = cast.auditor = market.admin
-    for step in (_clubs, _people, _keepers, _hiders, _deals, _agreed_deals, _needs):
+    for step in (_clubs, _people, _keepers, _hiders, _webhooks, _deals, _agreed_deals, _needs):
         await step(cast, market)
+    await queue(cast.sql, cast.buyer)
     return cast
 
 
@@ -130,6 +132,11 @@ async def _hiders(cast, market):
         await publish(hider, hidden)
         await bid(cast.buyer, hidden)
         await hider.visibility_set(data_type="PROFILE", audience=audience)
+
+
+async def _webhooks(cast, market):
+    for type in ("OFFER_COUNTERED", "OFFER_ACCEPTED", "DEAL_AGREED", "DEAL_REGISTERED"):
+        await hook(cast.buyer, URL, type)
 
 
 async def _deals(cast, market):
