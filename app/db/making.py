@@ -11,7 +11,7 @@ def row_maker(
     row_class: Callable[..., Any],
     readers: Sequence[Convert | None],
     *,
-    beside: int = 0,
+    beside: int | None = None,
     only: Sequence[str] | None = None,
     tagged: bool = False,
 ) -> Convert:
@@ -21,13 +21,14 @@ def row_maker(
     A `tagged` record has one more column, which is left out.
     """
     values = [f"read{at}(v{at})" if read else f"v{at}" for at, read in enumerate(readers)]
-    own, rest = values[: len(values) - beside], values[len(values) - beside :]
+    width = len(values) - (beside or 0)
+    own, rest = values[:width], "".join(f"{value}, " for value in values[width:])
     if only is None:
         lines = [f"row = build({', '.join(_arguments(row_class, own))})"]
     else:
         lines = ["row = new(build)", *map("row.{} = {}".format, only, own)]
     unpacking = f"[{', '.join(f'v{at}' for at in range(len(values) + tagged))}] = record"
-    result = f"return row, ({', '.join(rest)},)" if beside else "return row"
+    result = "return row" if beside is None else f"return row, ({rest})"
     scope: dict[str, Any] = {f"read{at}": read for at, read in enumerate(readers)}
     scope |= {"build": row_class, "new": object.__new__}
     exec("\n ".join(["def make(record):", unpacking, *lines, result]), scope)

@@ -82,7 +82,7 @@ class Statement(Generic[Row]):
         row_class: Callable[..., Row],
         *,
         replanned: bool = False,
-        beside: int = 0,
+        beside: int | None = None,
     ) -> None:
         """A `replanned` read is planned for each call's values, on which the best plan depends.
 
@@ -111,30 +111,33 @@ class Statement(Generic[Row]):
         piped.make_row, piped.is_piped = self._maker(tagged=True), True
         return piped
 
-    def narrowed(self, selection: Selection, *also: str) -> "Statement[Row]":
+    def narrowed(self, selection: Selection, *also: str, bare: bool = False) -> "Statement[Row]":
         """The same read, whose rows have only the fields that are used. PostgreSQL then drops the
         work behind the other columns, which for a guarded one is most of it.
-        """
-        return self if selection is EVERYTHING else _narrowed(self, selection, also)
 
-    def _narrow(self, selection: Selection, also: tuple[str, ...]) -> "Statement[Row]":
+        A `bare` one of pairs may also leave out the columns beside the row.
+        """
+        return self if selection is EVERYTHING else _narrowed(self, selection, also, bare)
+
+    def _narrow(self, selection: Selection, also: tuple[str, ...], bare: bool) -> "Statement[Row]":
         assert "__slots__" in vars(self._row_class), "or a missing field would read as its default"
         names = field_names(self._row_class)
         used = fields_used(self._row_class, selection.union(also))
-        count = len(self._readers)
-        width = count - self._beside
+        width = len(self._readers) - (self._beside or 0)
         kept = [at for at, name in enumerate(names) if name in used]
         # A field with no column needs its default, which only the class's own __init__ gives.
         if len(kept) == width or any(at >= width for at in kept):
             return self
-        only, kept = [names[at] for at in kept], [*kept, *range(width, count)]
+        only, beside = [names[at] for at in kept], 0 if bare else self._beside
+        kept += range(width, width + (beside or 0))
         # asyncpg is five times as slow to decode a number as Decimal is to read its text.
         readers = [_decimal if at in self._numeric else self._readers[at] for at in kept]
-        labels = [f'"{name}"' for name in names[:width]] + [f"_{at}" for at in range(self._beside)]
+        labels = [f'"{name}"' for name in names[:width]]
+        labels += [f"_{at}" for at in range(self._beside or 0)]
         columns = ", ".join(labels[at] + "::text" * (at in self._numeric) for at in kept)
         narrow = copy(self)
         narrow.sql = f"SELECT {columns} FROM ({self.sql}) AS whole ({', '.join(labels)})"
-        narrow._maker = partial(row_maker, self._row_class, readers, beside=self._beside, only=only)
+        narrow._maker = partial(row_maker, self._row_class, readers, beside=beside, only=only)
         narrow.make_row = narrow._maker()
         vars(narrow).pop("piped", None)
         return narrow

@@ -12,6 +12,9 @@ from tests.support.market import accept_both_legs, bid, fee
 PLACES = {
     "Professional": 'professional(id: "%(player)s") { %(field)s }',
     "Listing": "listings { edges { node { %(field)s } } }",
+    "DealConnection": "deals(first: 1) { %(field)s }",
+    "PageInfo": "deals(first: 1) { pageInfo { %(field)s } }",
+    "DealEdge": "deals { edges { %(field)s } }",
     "Club": "listings { nodes { club { %(field)s } } }",
     "Deal": "deals { nodes { %(field)s } }",
     "Request": "deals { nodes { clubLeg { %(field)s } personalLeg { %(field)s } } }",

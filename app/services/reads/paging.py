@@ -184,7 +184,11 @@ class Pager(Generic[Row]):
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
         compiled = _compiled(self, stretch, start is not None, request.size)
-        compiled = compiled.narrowed(below(request.selection, "nodes", "edges.node"))
+        used = below(request.selection, "nodes", "edges.node")
+        has_cursors = "edges" in request.selection or "page_info" in request.selection
+        compiled = compiled.narrowed(used, bare=not (has_cursors or self._parent))
+        if not stretch.sieve and not compiled.replanned:
+            compiled = compiled.piped
         after = {f"after_{at}": key for at, key in enumerate(start or ())}
         rows = await session.fetch(compiled, **values, **after)
         return [(row, stretch.mark + keys) for row, keys in rows] if stretch.mark else rows
