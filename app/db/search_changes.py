@@ -57,9 +57,9 @@ class Mark:
 def packed(ids: Select[Any]) -> ColumnElement[bytes]:
     """The ids as one value, 16 bytes to each."""
     (id,) = ids.subquery().c
-    nothing = literal_column("''::bytea")
+    nothing = literal_column("''::bytea", LargeBinary)
     joined = func.string_agg(func.uuid_send(id), nothing)
-    return select(func.coalesce(joined, nothing, type_=LargeBinary)).scalar_subquery()
+    return select(func.coalesce(joined, nothing)).scalar_subquery()
 
 
 @statement(Mark.parse)

@@ -1,7 +1,7 @@
 """Suggestions: how well each candidate fits a need, and how he compares with the others."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -39,6 +39,30 @@ def fit_to_apply(tests: Sequence[Test], facts: Facts) -> tuple[Result, ...] | No
         return None
     results = evaluate(tests, facts)
     return results if any(each.verdict is Verdict.MET for each in results) else None
+
+
+class Squad:
+    """People to try against many needs, most of which ask for the same few things."""
+
+    def __init__(self, people: Sequence[Facts]) -> None:
+        self._people = people
+        self._unrefused: dict[tuple[object, ...], set[int]] = {}
+
+    def fitting(self, tests: Sequence[Test]) -> Iterator[tuple[int, tuple[Result, ...]]]:
+        """The place and the results of each who is fit to apply."""
+        left = set(range(len(self._people)))
+        for test in tests:
+            # Sums seldom recur.
+            if test.required and test.amounts is None:
+                left &= self._unrefused_by(test)
+        return ((at, results) for at in left if (results := fit_to_apply(tests, self._people[at])))
+
+    def _unrefused_by(self, test: Test) -> set[int]:
+        key = test.criterion, test.operator, test.operand
+        if key not in self._unrefused:
+            verdicts = enumerate(map(test.verdict, self._people))
+            self._unrefused[key] = {at for at, each in verdicts if each is not Verdict.MISSED}
+        return self._unrefused[key]
 
 
 def with_percentiles(matches: list[Match]) -> list[Match]:

@@ -23,6 +23,12 @@ def words_of(name: str) -> list[str]:
     return _WORD.findall(_TO_TRANSLITERATE.sub(lambda run: anyascii(run[0]), plain).lower())
 
 
+# One source writes "Arsenal FC" where another has "Arsenal Football Club" or just "Arsenal".
+CLUB_WORDS = frozenset(
+    words_of("AC AFC CD CF FC FK NK SC SK SV calcio club clube football futbol futebol klub نادي")
+)
+
+
 def _gaps(word: str, width: int) -> list[str]:
     """The word with a gap in place of each letter, or with width 0 between them."""
     places = range(len(word) + 1 - width)

@@ -39,9 +39,11 @@ STRANGERS: tuple[Onlooker, ...] = (
     (Role.ADMIN, Tier.FULL),
     *((Role.OWNER, tier) for tier in Tier),
 )
-_LIKE: dict[Viewer, Viewer] = {Role.AGENT: Role.PROFESSIONAL} | dict.fromkeys(
-    CLUB_ROLES, Role.OWNER
-)
+_LIKE: dict[Viewer, Viewer] = {
+    Role.AGENT: Role.PROFESSIONAL,
+    Role.NEGOTIATOR: Role.OWNER,
+    Role.SCOUT: Role.OWNER,
+}
 
 # Those that are ever withheld come first, so that their bits fit in two bytes.
 _FIELDS = (
@@ -98,7 +100,11 @@ def _withheld(view: View) -> ColumnElement[Any]:
 
 def _replacing(clause: Any, *pairs: tuple[Any, Any]) -> Any:
     replacements = {id(old): new for old, new in pairs}
-    return replacement_traverse(clause, {}, lambda each, **_: replacements.get(id(each)))
+
+    def replacement(element: Any, **kw: Any) -> Any:
+        return replacements.get(id(element))
+
+    return replacement_traverse(clause, {}, replacement)
 
 
 def indexed_rows(view_of: ViewOf, own: Onlooker | None) -> Select[*tuple[Any, ...]]:

@@ -1,6 +1,6 @@
 """A search by name as SQL. It is built on a view, so it finds no more than that shows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -31,16 +31,18 @@ def _start(word: str) -> str:
 class TextQuery:
     """A name matches when each typed word is one of its words, starts one, or slips by a letter."""
 
+    typed: list[str]
+    # Those that a name must have.
     words: list[str]
 
     @staticmethod
-    def parse(text: str | None) -> "TextQuery | None":
+    def parse(text: str | None, optional: Collection[str] = ()) -> "TextQuery | None":
         if text is None or not text.strip():
             return None
         words = list(dict.fromkeys(words_of(text)))
         if len(words) > MAX_SEARCH_WORDS:
             raise invalid(f"Search by {MAX_SEARCH_WORDS} words at most.", "text")
-        return TextQuery(words)
+        return TextQuery(words, [word for word in words if word not in optional] or words)
 
     @property
     def is_short(self) -> bool:
@@ -49,20 +51,25 @@ class TextQuery:
 
     def values(self) -> dict[str, str]:
         """`text` divides into `exact`, `among_others` and `not_whole`: `begun` or `slipped`."""
-        words, values = self.words, {"as_many_words": _any_of([count_key(self.words)])}
-        is_one_letter = len("".join(words)) == 1
-        whole, begun, near = [], [], []
+        words, values = self.typed, {"as_many_words": _any_of([count_key(self.typed)])}
+        is_one_letter = len("".join(self.words)) == 1
+        every, begun, near = [], [], []
+        whole: list[str] = []
         for at, word in enumerate(words):
             joined = run_together(words[max(at - 1, 0) : at + 2])
-            whole.append(_any_of([word, *joined]))
-            begun.append(" | ".join(filter(None, [_start(word), _any_of(joined)])))
-            slips = "" if is_one_letter else _any_of(slips_of(word))
-            near.append(" | ".join(filter(None, [begun[at], slips])))
-            values |= {f"word_{at}": whole[at], f"start_{at}": begun[at]}
+            every.append(_any_of([word, *joined]))
+            if word in self.words:
+                start = " | ".join(filter(None, [_start(word), _any_of(joined)]))
+                slips = "" if is_one_letter else _any_of(slips_of(word))
+                values |= {f"word_{len(whole)}": every[at], f"start_{len(whole)}": start}
+                whole.append(every[at])
+                begun.append(start)
+                near.append(" | ".join(filter(None, [start, slips])))
+        exact = f"{_all_of(every)} & {values['as_many_words']}"
         parts = {
             "text": _all_of(near),
-            "exact": f"{_all_of(whole)} & {values['as_many_words']}",
-            "among_others": f"{_all_of(whole)} & !{values['as_many_words']}",
+            "exact": exact,
+            "among_others": f"{_all_of(whole)} & !({exact})",
             "begun": f"{_all_of(begun)} & !({_all_of(whole)})",
             "slipped": f"{_all_of(near)} & !({_all_of(begun)})",
             "not_whole": f"{_all_of(near)} & !({_all_of(whole)})",

@@ -12,7 +12,7 @@ from app.domain.criteria import Criterion
 from app.domain.money import Money
 from app.schema.types.common import MoneyInput
 from app.schema.types.listings import CriteriaInput, as_criteria
-from app.services.reads import cursors
+from app.services.reads import cursors, searching
 from tests.support.market import NEVER_EXISTED, TODAY, eur
 
 SEARCH = """query($text: String, $criteria: CriteriaInput, $sort: MarketSort, $descending: Boolean,
@@ -101,6 +101,35 @@ async def test_clubs_are_found_by_name_and_listed_in_order(market, seller, buyer
     assert [club.name for club in (await seller.query(query, text="alto puerta")).clubs.nodes] == [
         "Puerto Alto"
     ]
+
+
+async def test_a_club_is_found_with_or_without_a_word_such_as_fc(market, anonymous):
+    for name in ("Arsenal Football Club", "FC Arsenal Tula", "Arsenal FC", "FC Porto", "Arsenol"):
+        await market.shadow_club(name)
+
+    async def found(text):
+        query = "query($text: String) { clubs(text: $text) { totalCount nodes { name } } }"
+        page = (await anonymous.query(query, text=text)).clubs
+        assert page.total_count == len(page.nodes)
+        return [club.name for club in page.nodes]
+
+    arsenals = ["Arsenal FC", "FC Arsenal Tula", "Arsenal Football Club", "Arsenol"]
+    assert await found("Arsenal FC") == arsenals
+    assert await found("Futebol Clube Porto") == ["FC Porto"]
+    assert await found("fc") == ["FC Porto", "Arsenal FC", "FC Arsenal Tula"]
+    assert await found("Arsenal United") == []
+
+
+async def test_a_short_beginning_finds_the_same_names_whether_rare_or_common(
+    market, anonymous, monkeypatch
+):
+    for name in ("Mara", "Marco", "Mario", "Marta", "Omar"):
+        await market.record(name)
+    as_rare = await walk(anonymous, text="mar")
+    monkeypatch.setattr(searching, "_FEW_NAMES", 0)
+    monkeypatch.setattr(searching, "_begins_few", searching._begins_few.__wrapped__)
+    assert await walk(anonymous, text="mar") == as_rare
+    assert (sorted(as_rare[:4]), as_rare[4:]) == (["Mara", "Marco", "Mario", "Marta"], ["Omar"])
 
 
 async def test_each_sort_pages_through_every_row_once_with_empty_values_last(market, seller, buyer):

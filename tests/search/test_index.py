@@ -22,6 +22,7 @@ from app.policies.people import people_with_asking
 from app.policies.search import MarketSort
 from app.services.reads import cursors, figures, index, listings, professionals, transfers
 from app.services.reads.index import keeping
+from app.services.reads.orders import ALWAYS_KNOWN
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 from app.services.sessions import Caller, Session
@@ -102,6 +103,8 @@ async def agreed(ask):
 def questions(writer, session):
     pick, reads = writer.pick, writer.pick(professionals, listings)
     wanted = Search(None, any_criteria(writer), pick(*MarketSort), pick(True, False))
+    if wanted.sort not in ALWAYS_KNOWN:
+        wanted = replace(wanted, text=pick(None, None, None, "silva", "ana"))
     text, up_to, size = pick(None, None, "silva"), pick(None, None, 7), pick(4, 9)
     segment = figures.segment(pick(None, "CB"), None, pick(None, 23), pick(None, "ES"), "EUR")
     figure, person = (

@@ -10,6 +10,7 @@ from sqlalchemy import ClauseElement
 from app.db.selections import EVERYTHING, Selection
 from app.db.statements import statement
 from app.domain.criteria import Criteria
+from app.domain.names import CLUB_WORDS
 from app.domain.refusals import not_found
 from app.policies.market import COMPETITIONS, clubs, unmerged_clubs
 from app.policies.search import MarketSort
@@ -66,7 +67,7 @@ async def search(
         competition_ids=given.competition_ids,
         preferred=given.preferred,
     )
-    view_of, wanted = _BY_MEMBERSHIP[is_member], Search(wanted.text, of_clubs)
+    view_of, wanted = _BY_MEMBERSHIP[is_member], Search(wanted.text, of_clubs, optional=CLUB_WORDS)
     return await searching.run(session, view_of, ClubRow, wanted, request, MarketSort.NAME)
 
 

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from app.domain.criteria import Criteria, evaluate
 from app.domain.limits import MAX_MATCH_CANDIDATES
-from app.domain.matching import Match, fit_to_apply, with_percentiles
+from app.domain.matching import Match, Squad, with_percentiles
 from app.policies.listings import listings
 from app.services.reads import exchange, facts, needs, own_people, searching
 from app.services.reads.facts import ListingFacts, facts_of
@@ -52,13 +52,11 @@ async def for_squad(
     people = await facts.of_people(session, ids)
     board = (await needs.board(session, None, Criteria(), _Candidates())).nodes if people else []
     rates = await exchange.rates_for(session, *(need.criteria for need in board))
-    known = [(row, facts_of(row)) for row in people]
+    squad = Squad([facts_of(row) for row in people])
     matches = [
-        Match(need.id, row.id, None, results)
+        Match(need.id, people[at].id, None, results)
         for need in board
-        for tests in [list(need.criteria.tests(rates))]
-        for row, his in known
-        if not row.is_on_roster_of(need.club_id)
-        if (results := fit_to_apply(tests, his))
+        for at, results in squad.fitting(list(need.criteria.tests(rates)))
+        if not people[at].is_on_roster_of(need.club_id)
     ]
     return _page(matches, "FOR_SQUAD", request)

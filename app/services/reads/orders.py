@@ -16,7 +16,7 @@ def by_name(view: View, query: str = "text") -> Sieve:
     return Sieve(view["sort_name"].table, names.matching(view, query))
 
 
-def best_first(view: View, word_count: int, is_short: bool) -> list[Stretch]:
+def best_first(view: View, word_count: int, is_short: bool, is_rare: bool) -> list[Stretch]:
     """Just those words; those words among others, squads first; then beginnings and slips.
 
     Short beginnings come unranked, by id.
@@ -31,6 +31,8 @@ def best_first(view: View, word_count: int, is_short: bool) -> list[Stretch]:
     if not is_short:
         return [*whole, Stretch([near, id], mark=(3,), sieve=by_name(view, "not_whole"))]
     begun = Stretch([id], [names.matching(view, "begun")], mark=(4, 0))
+    if is_rare:
+        begun = Stretch([id], mark=begun.mark, sieve=by_name(view, "begun"))
     return [*whole, begun, Stretch([near, id], mark=(5,), sieve=by_name(view, "slipped"))]
 
 

@@ -7,7 +7,9 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
-from app.db.statements import Condition, Row
+from sqlalchemy import ClauseElement, select
+
+from app.db.statements import Condition, Row, only, statement
 from app.domain.criteria import Criteria, Criterion, Operator, Test
 from app.domain.parties import CLUB_ROLES
 from app.policies import names, search
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from app.services.reads.index.found import Found
 
 _ONE_POSITION = Criterion.POSITION, Operator.IS
+# Sorting so many takes as long as walking a large market until a page of them is met.
+_FEW_NAMES = 3_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,8 @@ class Search:
     criteria: Criteria = field(default_factory=Criteria)
     sort: MarketSort | None = None
     descending: bool | None = None
+    # Words of the text that a name need not have.
+    optional: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +47,9 @@ class Shape:
 
     view_of: ViewOf
     viewer: Viewer
-    tests: tuple[TestShape, ...]
-    word_count: int | None
-    is_short: bool
+    tests: tuple[TestShape, ...] = ()
+    word_count: int | None = None
+    is_short: bool = False
 
     @property
     def view(self) -> View:
@@ -57,6 +63,12 @@ class Shape:
             return not self.tests and sort in orders.ALWAYS_KNOWN
         sees_most = self.viewer in CLUB_ROLES
         return sees_most and self.tests in ((), (_ONE_POSITION,)) and sort is MarketSort.NEWEST
+
+    def needs_index(self, sort: MarketSort) -> bool:
+        """SQL is as quick where it can stop at a full page. Names it finds by its own index."""
+        if self.word_count is None:
+            return not self.walks_one_index(sort)
+        return bool(self.tests) or sort not in orders.ALWAYS_KNOWN
 
     @property
     def sieve(self) -> Sieve | None:
@@ -95,7 +107,7 @@ def _simplest(test: Test) -> Test:
 
 
 async def prepare(session: Session, view_of: ViewOf, wanted: Search) -> Prepared:
-    text = TextQuery.parse(wanted.text)
+    text = TextQuery.parse(wanted.text, wanted.optional)
     criteria = wanted.criteria.checked()
     every = criteria.tests(await rates_for(session, criteria))
     tests = [_simplest(test) for test in every if test.required]
@@ -109,13 +121,23 @@ async def prepare(session: Session, view_of: ViewOf, wanted: Search) -> Prepared
     return Prepared(shape, tests, text.values() if text else {})
 
 
+@statement(only)
+def _begins_few(view_of: ViewOf, viewer: Viewer) -> ClauseElement:
+    """The planner cannot tell. It only chooses between two ways to the same rows."""
+    sieve = orders.by_name(view_of(viewer), "begun")
+    begun = select(sieve.table.c.id).where(sieve.condition).offset(0).subquery()
+    return select(~select(begun).offset(_FEW_NAMES).exists())
+
+
 @lru_cache(256)
-def _pager(shape: Shape, row_class: Any, sort: MarketSort | None, descending: bool) -> Pager[Any]:
+def _pager(
+    shape: Shape, row_class: Any, sort: MarketSort | None, descending: bool, is_rare: bool = False
+) -> Pager[Any]:
     view, order = shape.view, sort or "BEST"
     # The youngest were born last.
     descending = descending != (sort is MarketSort.AGE)
     if sort is None:
-        stretches = orders.best_first(view, shape.word_count or 0, shape.is_short)
+        stretches = orders.best_first(view, shape.word_count or 0, shape.is_short, is_rare)
         filters = search.passing(view, shape.tests)
     else:
         stretches = orders.sorted_by(view, sort, shape.sieve)
@@ -146,12 +168,15 @@ async def run(
     descending = sort is MarketSort.NEWEST if wanted.descending is None else wanted.descending
     # The best matches always come first.
     descending = descending and sort is not None
-    if sort and shape.word_count is None and not shape.walks_one_index(sort):
+    if sort and shape.needs_index(sort):
         async with prepared.in_index(session) as found:
-            order = _pager(replace(shape, tests=()), row_class, sort, descending)
+            order = _pager(Shape(view_of, shape.viewer), row_class, sort, descending)
             if found and (page := await found.page(order, SORT_FIELDS[sort], request)):
                 return page
-    pager = _pager(shape, row_class, sort, descending)
+    is_rare = False
+    if shape.is_short and sort is None:
+        (is_rare,) = await session.fetch(_begins_few(view_of, shape.viewer), **prepared.text)
+    pager = _pager(shape, row_class, sort, descending, is_rare)
     page = await pager.page(session, request, **prepared.values)
     count_in_sql = page.count
 
