@@ -48,7 +48,8 @@ class Parties:
         while True:
             self._thinking.append(hurry)
             with suppress(TimeoutError):
-                await asyncio.wait_for(hurry.wait(), self._rng.uniform(0, _THINKING_SECONDS))
+                async with asyncio.timeout(self._rng.uniform(0, _THINKING_SECONDS)):
+                    await hurry.wait()
             self._thinking.remove(hurry)
             hurry.clear()
             if self._is_over:
