@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
+from math import lcm
 
 from app.domain.finance.exchange import Converter, ExchangeRate
 from app.domain.money import MAX_AMOUNT, Money, share
@@ -29,24 +30,27 @@ class Spread:
 
 def spread_of(tallies: Iterable[tuple[Money, int]], converter: Converter) -> Spread:
     """Each tally is a sum and how often it occurs. Sums with no rate are left out, and counted."""
-    usable, unconverted = [], 0
-    for money, times in tallies:
-        if converter.converts(money.currency):
-            usable.append((converter.convert(money).amount, times, money.currency))
-        else:
-            unconverted += times
-    usable.sort()
-    ends = list(accumulate(times for _, times, _ in usable))
+    every = list(tallies)
+    currencies = {money.currency for money, _ in every}
+    factors = {each: converter.factor(each) for each in currencies if converter.converts(each)}
+    usable = [(money, times) for money, times in every if money.currency in factors]
+    unconverted = sum(times for money, times in every if money.currency not in factors)
+    # Rounding keeps their order, so only the few sums that are picked need converting.
+    common = lcm(*(factor.denominator for factor in factors.values()))
+    weights = {each: int(factor * common) for each, factor in factors.items()}
+    usable.sort(key=lambda tally: int(tally[0].amount.scaleb(4)) * weights[tally[0].currency])
+    ends = list(accumulate(times for _, times in usable))
     count = ends[-1] if ends else 0
 
     def percentile(percent: int) -> Money | None:
         if not count:
             return None
         place, part = divmod(Fraction(percent * (count - 1), 100), 1)
-        low, high = (usable[bisect_right(ends, min(at, count - 1))][0] for at in (place, place + 1))
+        picked = (usable[bisect_right(ends, min(at, count - 1))][0] for at in (place, place + 1))
+        low, high = (converter.convert(money).amount for money in picked)
         return Money(low + share(high - low, part, converter.currency), converter.currency)
 
-    rates = converter.rates_for(currency for _, _, currency in usable)
+    rates = converter.rates_for(factors)
     return Spread(count, percentile(10), percentile(50), percentile(90), rates, unconverted)
 
 

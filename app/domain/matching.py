@@ -1,6 +1,6 @@
 """Suggestions: how well each candidate fits a need, and how he compares with the others."""
 
-from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -20,7 +20,11 @@ class Match:
     @property
     def score(self) -> int:
         met = sum(factor.verdict is Verdict.MET for factor in self.factors)
-        return 100 * met // len(self.factors) if self.factors else 100
+        return score_of(met, len(self.factors))
+
+
+def score_of(met: int, criteria: int) -> int:
+    return 100 * met // criteria if criteria else 100
 
 
 def alert_tests(criteria: Criteria, rates: Sequence[ExchangeRate]) -> list[Test]:
@@ -65,10 +69,12 @@ class Squad:
         return self._unrefused[key]
 
 
-def with_percentiles(matches: list[Match]) -> list[Match]:
-    """Each gets the share of all that score no higher."""
-    scores = [match.score for match in matches]
-    ordered = sorted(scores)
-    for match, score in zip(matches, scores, strict=True):
-        match.percentile = 100 * bisect_right(ordered, score) // len(ordered)
+def with_percentiles(matches: list[Match], scores: Counter[int] | None = None) -> list[Match]:
+    """Each gets the share of all that score no higher. `scores` tallies a longer list."""
+    own = [match.score for match in matches]
+    scores = Counter(own) if scores is None else scores
+    no_higher = {at: sum(times for each, times in scores.items() if each <= at) for at in set(own)}
+    total = scores.total()
+    for match, score in zip(matches, own, strict=True):
+        match.percentile = 100 * no_higher[score] // total
     return matches

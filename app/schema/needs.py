@@ -74,7 +74,7 @@ async def need_search(
 async def need_matches(
     info: Info, need_id: ID, first: int | None = None, after: str | None = None
 ) -> object:
-    """Listings for a need, best first, of the 500 newest that meet its required criteria."""
+    """Every listing that meets a need's required criteria, best first."""
     return await matches.for_need(info.context, key(need_id), PageRequest(first, after))
 
 

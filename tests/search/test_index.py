@@ -3,16 +3,18 @@
 import asyncio
 import os
 from contextlib import nullcontext
-from dataclasses import replace
+from dataclasses import astuple, replace
+from functools import partial
 from random import Random
-from unittest.mock import patch
+from types import SimpleNamespace
+from unittest.mock import AsyncMock, patch
 from uuid import UUID
 
 import asyncpg
 import pytest
 
 from app.db import search_changes
-from app.domain.criteria import Criteria
+from app.domain.criteria import Criteria, Criterion
 from app.domain.money import Money
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import Refusal
@@ -20,7 +22,7 @@ from app.domain.words import DealType
 from app.policies.audiences import stand_in
 from app.policies.people import people_with_asking
 from app.policies.search import MarketSort
-from app.services.reads import cursors, figures, index, listings, professionals, transfers
+from app.services.reads import cursors, figures, index, listings, matches, professionals, transfers
 from app.services.reads.index import keeping
 from app.services.reads.orders import ALWAYS_KNOWN
 from app.services.reads.paging import PageRequest
@@ -28,7 +30,7 @@ from app.services.reads.searching import Search
 from app.services.sessions import Caller, Session
 from tests.search.writes import AMOUNTS, COUNTRIES, CURRENCIES, POSITIONS, Writer
 
-_ONLY_IDS = frozenset({"nodes.id"})
+_ONLY_IDS = frozenset({"nodes.id", "page_info"})
 # A longer run: INDEX_ROUNDS=300.
 ROUNDS = int(os.environ.get("INDEX_ROUNDS", "6"))
 
@@ -96,8 +98,24 @@ async def agreed(ask):
         answer = await ask()
     assert used.called
     with patch.object(index, "consult", lambda *_: nullcontext()):
-        assert answer == await ask()
+        # As text, sums must also have the same decimals.
+        assert repr(answer) == repr(await ask())
     return answer
+
+
+async def ranking(session, criteria, club_id):
+    """As for a need that only prefers every second criterion. Each page holds four."""
+    criteria = replace(criteria, preferred=tuple(Criterion)[::2])
+    need = SimpleNamespace(id=UUID(int=1), criteria=criteria, club_id=club_id)
+
+    async def read(request):
+        page = await matches.for_need(session, need.id, request)
+        return replace(page, nodes=[SimpleNamespace(id=astuple(each)) for each in page.nodes])
+
+    with patch.object(matches.needs, "by_ids", AsyncMock(return_value=[need])):
+        found = await pages(read, 4)
+    assert {None: sum(len(nodes) for nodes, *_ in found)} == found[0][2]
+    return found
 
 
 def questions(writer, session):
@@ -120,6 +138,7 @@ def questions(writer, session):
     yield lambda: professionals.facets(session, Search(), None)
     yield lambda: reads.facets(session, replace(wanted, text=text), up_to)
     yield lambda: pages(lambda request: reads.search(session, wanted, request), size)
+    yield partial(ranking, session, any_criteria(writer), pick(None, *writer.clubs))
     yield pick(comparable, lambda: figure(session, segment))
 
 

@@ -10,7 +10,7 @@ ZONES = ("Europe/Madrid", "Pacific/Auckland", "America/Havana", "America/Nuuk")
 COUNTRIES = ("ES", "BR", "GB-ENG")
 POSITIONS = ("GK", "CB", "CF")
 CURRENCIES = ("EUR", "GBP", "CLF")
-AMOUNTS = (Decimal(0), Decimal("5.00"), Decimal("5.01"), Decimal(10**15))
+AMOUNTS = (Decimal("0.00"), Decimal("5.00"), Decimal("5.01"), Decimal(f"{10**15}.00"))
 # Some begin with the same 16 bytes.
 NAMES = ("", "ana", "ana lobo", "bartolomeu silva a", "bartolomeu silva b", "ze silva", "علي")
 _TYPES = ("profile", "listing", "contract", "valuation", "salary")

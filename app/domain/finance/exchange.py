@@ -80,9 +80,14 @@ class Converter:
     def convert(self, money: Money) -> Money:
         if money.currency == self.currency:
             return money
-        rate = self._rates[money.currency]
-        factor = Fraction(rate.rate) if rate.base == money.currency else 1 / Fraction(rate.rate)
+        factor = self.factor(money.currency)
         return Money(share(money.amount, factor, self.currency), self.currency)
+
+    def factor(self, currency: str) -> Fraction:
+        if currency == self.currency:
+            return Fraction(1)
+        rate = self._rates[currency]
+        return Fraction(rate.rate) if rate.base == currency else 1 / Fraction(rate.rate)
 
 
 def equivalents(money: Money, rates: Iterable[ExchangeRate]) -> dict[str, Decimal]:

@@ -3,16 +3,23 @@
 from dataclasses import dataclass
 from uuid import UUID
 
+from sqlalchemy import ClauseElement
+
+from app.db.statements import statement
 from app.domain.criteria import Criteria, evaluate
 from app.domain.limits import MAX_MATCH_CANDIDATES
 from app.domain.matching import Match, Squad, with_percentiles
 from app.policies.listings import listings
-from app.services.reads import exchange, facts, needs, own_people, searching
+from app.policies.views import Viewer
+from app.services.reads import exchange, facts, needs, own_people
+from app.services.reads.batches import rows_among
 from app.services.reads.facts import ListingFacts, facts_of
+from app.services.reads.need_ranking import rank
 from app.services.reads.paging import Page, PageRequest
-from app.services.reads.ranking import page_of
-from app.services.reads.searching import Search
+from app.services.reads.ranking import page_of, start_of
 from app.services.sessions import Session
+
+_KINDS = int, UUID, UUID
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,23 +33,25 @@ def _best_first(match: Match) -> tuple[int, UUID, UUID]:
     return -match.score, match.need_id, match.listing_id or match.professional_id
 
 
-def _page(matches: list[Match], order: str, request: PageRequest) -> Page[Match]:
-    return page_of(with_percentiles(matches), _best_first, (int, UUID, UUID), order, request)
+@statement(ListingFacts)
+def _listing_facts(viewer: Viewer) -> ClauseElement:
+    return rows_among(listings(viewer), ListingFacts)
 
 
 async def for_need(session: Session, need_id: UUID, request: PageRequest) -> Page[Match] | None:
     (need,) = await needs.by_ids(session, [need_id])
     if need is None:
         return None
-    wanted = Search(criteria=need.criteria)
-    found = await searching.run(session, listings, ListingFacts, wanted, _Candidates())
+    start = start_of(request, "FOR_NEED", _KINDS)
+    after = (-start[0], start[2]) if start else None
     tests = list(need.criteria.tests(await exchange.rates_for(session, need.criteria)))
+    async with rank(session, need.criteria, tests, need.club_id, request.size + 1, after) as ranked:
+        rows = await ranked.session.fetch(_listing_facts(session.viewer), ids=ranked.ids)
     matches = [
-        Match(need.id, row.professional_id, row.id, evaluate(tests, facts_of(row)))
-        for row in found.nodes
-        if not row.is_on_roster_of(need.club_id)
+        Match(need.id, row.professional_id, row.id, evaluate(tests, facts_of(row))) for row in rows
     ]
-    return _page(matches, "FOR_NEED", request)
+    with_percentiles(matches, ranked.scores)
+    return page_of(matches, _best_first, _KINDS, "FOR_NEED", request, ranked.scores.total())
 
 
 async def for_squad(
@@ -59,4 +68,4 @@ async def for_squad(
         for at, results in squad.fitting(list(need.criteria.tests(rates)))
         if not people[at].is_on_roster_of(need.club_id)
     ]
-    return _page(matches, "FOR_SQUAD", request)
+    return page_of(with_percentiles(matches), _best_first, _KINDS, "FOR_SQUAD", request)

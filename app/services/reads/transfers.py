@@ -101,7 +101,7 @@ async def comparable(session: Session, id: UUID, request: PageRequest) -> Page[P
     pager = _comparable(search.shape)
     async with search.in_index(session) as alike:
         if alike:
-            others = replace(alike, rows=alike.rows.paid().not_about(id))
+            others = replace(alike, rows=alike.rows.paid().about(id.bytes, False))
             if page := await others.page(pager, ("moved_on",), request):
                 return page
     return await pager.page(session, request, id=id, **search.values)

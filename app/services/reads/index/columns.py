@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.domain.calendar import NEVER
+from app.domain.money import decimals_of
 
 Array = NDArray[Any]
 # Arrays of one length, by field.
@@ -36,8 +37,11 @@ def number_of(value: Any) -> int:
     return _AS_NUMBER[type(value)](value)
 
 
-def amount_of(number: int) -> Decimal | None:
-    return Decimal(number - 1).scaleb(-_DECIMALS) if number else None
+def amounts_of(numbers: list[int], currency: str | None) -> list[Decimal | None]:
+    """Written with the currency's own decimals."""
+    decimals = decimals_of(currency or "")
+    unit = 10 ** (_DECIMALS - decimals)
+    return [Decimal((each - 1) // unit).scaleb(-decimals) if each else None for each in numbers]
 
 
 def currency_of(number: int) -> str | None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 from uuid import UUID
@@ -72,14 +73,11 @@ class Rows:
         places = np.concatenate([self.places, *(each.places for each in others)])
         return replace(self, places=np.sort(places, kind="stable"))
 
-    def about(self, people: bytes) -> "Rows":
-        wanted, is_wanted = np.sort(columns.unpack(people)), np.zeros(self.starts[-1], bool)
+    def about(self, people: bytes, is_wanted: bool = True) -> "Rows":
+        named, is_named = np.sort(columns.unpack(people)), np.zeros(self.starts[-1], bool)
         for start, block in zip(self.starts, self.blocks, strict=False):
-            is_wanted[start + columns.places_of(wanted, block)] = True
-        return self._where(is_wanted[self.places])
-
-    def not_about(self, person: UUID) -> "Rows":
-        return self._where(self["person"] != person.bytes)
+            is_named[start + columns.places_of(named, block)] = True
+        return self._where(is_named[self.places] == is_wanted)
 
     def paid(self, is_paid: bool = True) -> "Rows":
         fees, nothing = self["fee_amount"], number_of(Decimal(0))
@@ -111,6 +109,13 @@ class Rows:
         passes: Array = (facts != 0) & (bounds != 0) & test.holds(facts, bounds)
         return passes
 
+    def by_criteria_met(self, criteria: Sequence[Sequence[Test]]) -> list["Rows"]:
+        """Those that meet none, one, and so on. To meet one is to pass all of its tests."""
+        met = np.zeros(self.starts[-1], np.uint8)
+        for tests in criteria:
+            met[reduce(Rows.passing, tests, self).places] += 1
+        return [self._where(met[self.places] == count) for count in range(len(criteria) + 1)]
+
     def tally(self, name: str) -> Counter[str]:
         if name == "deal_types":
             withheld = self.withheld[self.places]
@@ -131,8 +136,8 @@ class Rows:
         for number in np.unique(currencies).tolist():
             code = columns.currency_of(number)
             distinct, counts = np.unique(amounts[currencies == number], return_counts=True)
-            pairs = zip(distinct.tolist(), counts.tolist(), strict=True)
-            found += [(columns.amount_of(each), code, count) for each, count in pairs]
+            pairs = zip(columns.amounts_of(distinct.tolist(), code), counts.tolist(), strict=True)
+            found += [(each, code, count) for each, count in pairs]
         return found
 
     def ids(self) -> list[UUID]:
