@@ -2,6 +2,7 @@
 
 from random import Random
 
+from tests.support.client import SERVED
 from tests.support.market import bid
 from tests.support.sight import FIELDS, SELECTION, SPORTING, set_all, types_in
 
@@ -61,3 +62,14 @@ async def test_a_preview_does_not_show_a_club_the_listing_that_he_hides_from_it(
     await set_all(leaver, "COUNTERPARTY", ["LISTING"])
     assert (await preview(leaver, leaver, "COUNTERPARTY")).listings
     assert (await preview(seller, leaver, "COUNTERPARTY")).listings == []
+
+
+async def test_a_preview_cannot_overwrite_a_record_in_a_cache_that_is_keyed_by_id(
+    seller, player, listing
+):
+    brief = {"dealType": "PERMANENT", "currency": "EUR", "ideal": "9", "walkAway": "8", "rounds": 3}
+    await seller.listing_brief_set(id=listing, brief=brief)
+    listings = "listings { id brief { rounds } }"
+    him = await seller.professional(player, f"{listings} seenAs(audience: CLUBS) {{ {listings} }}")
+    assert him.seen_as.listings == him.listings == [{"id": listing.id, "brief": {"rounds": 3}}]
+    assert "id" not in SERVED.type_map["SeenProfessional"].fields

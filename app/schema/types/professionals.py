@@ -82,7 +82,6 @@ class Grant:
 class _Facts:
     """What a viewer reads of a person."""
 
-    id: ID = plain("His id.")
     name: str = plain("His name.")
     arabic_name: str | None = plain("His name in Arabic.")
     profile_type: ProfileType = plain("What he does.")
@@ -109,9 +108,10 @@ class _Facts:
 
 @output
 class SeenProfessional(_Facts):
-    """A person as one audience sees him. What is withheld from it is null."""
+    """A person as one audience sees him. What is withheld from it is null. It has no `id`, by
+    which a client's cache would take two audiences' previews for one."""
 
-    listings: list[_Listing] = plain("Those of his active listings that it sees.")
+    listings: list[_Listing] = plain("His active listings that it sees, as you read them.")
 
 
 async def _seen_as(root: Any, info: Info, audience: Audience, tier: Tier = Tier.FULL) -> Any:
@@ -122,6 +122,7 @@ async def _seen_as(root: Any, info: Info, audience: Audience, tier: Tier = Tier.
 class Professional(_Facts):
     """A player, a coach or another member of staff. What is withheld from you is null."""
 
+    id: ID = plain("His id.")
     contract_end_proposed: bool | None = plain("Whether his club asks to end his contract early.")
     has_seat: bool | None = plain("Whether he can sign in. For him, his club and the admins.")
     training: list[Spell] = batched(

@@ -56,10 +56,10 @@ async def as_audience(
     ids = [row.id if stranger and row.is_insider else None for row in rows]
     as_stranger = replace(session, actor=stranger)
     seen = await professionals.by_ids(as_stranger, ids)
-    listed = await listings.of_people(as_stranger, ids)
-    # He may hide his own listing from his club.
-    own = {each.id for his in await listings.of_people(session, ids) for each in his}
+    shown = {each.id for his in await listings.of_people(as_stranger, ids) for each in his}
+    # The viewer's own rows: he may hide a listing from his club, and one id must read one way.
+    listed = await listings.of_people(session, ids)
     return [
-        Seen(row, [each for each in his if each.id in own]) if row else None
+        Seen(row, [each for each in his if each.id in shown]) if row else None
         for row, his in zip(seen, listed, strict=True)
     ]
