@@ -49,12 +49,15 @@ def run_restore(settings: Settings, path: Path, choices: Choices) -> None:
     if choices.revoke_credentials:
         print("Every API key, session and invitation is revoked, and every webhook is off.")
     if restored.kept_access_withdrawn:
-        print("Passwords are today's, and access that was withdrawn since stays withdrawn.")
+        print(
+            "Passwords and tiers are today's. Keys, seats, mandates and webhooks that were ended "
+            "since stay ended. Audiences and disclosures are as they were then."
+        )
     elif choices.revoke_credentials:
-        print("Passwords and seats are as they were then: repeat any change or removal since.")
+        print("Passwords, seats and mandates are as they were then: repeat any change since.")
     else:
         print(
-            "Keys, passwords, seats and webhooks are as they were then: "
+            "Keys, passwords, seats, mandates and webhooks are as they were then: "
             "repeat any revocation or change made since."
         )
 

@@ -13,6 +13,11 @@ from app.domain.events import Stream
 # More events than a party can have had since the backup.
 _LEAP = 1_000_000
 _EPOCH = datetime(2025, 1, 1, tzinfo=UTC)
+_KEEPING_HEADS = """
+    INSERT INTO event_counter (party_id, stream, head)
+    SELECT party_id, stream, head FROM later_head WHERE party_id IN (SELECT party_id FROM seat)
+    ON CONFLICT (party_id, stream) DO UPDATE SET head = greatest(event_counter.head, excluded.head)
+"""
 
 
 @statement(as_tuple)
@@ -32,9 +37,17 @@ def _leaping() -> ClauseElement:
     )
 
 
+async def remember_heads(tx: Transaction) -> None:
+    """Of the database that is about to be replaced."""
+    await tx.connection.execute(
+        "CREATE TEMP TABLE later_head ON COMMIT DROP AS TABLE event_counter"
+    )
+
+
 async def skip_lost_numbers(tx: Transaction, now: datetime) -> None:
     """New events get numbers beyond the lost ones, so that such a cursor is refused for ever.
 
-    The numbers rise with the clock, in case the same backup is restored again.
+    The numbers rise with the clock, in case the same backup is restored again somewhere else.
     """
+    await tx.connection.execute(_KEEPING_HEADS)
     await tx.fetch(_leaping(), {"least": max(int((now - _EPOCH).total_seconds()), _LEAP)})

@@ -174,6 +174,58 @@ async def test_access_that_was_withdrawn_stays_withdrawn(
     assert not await works(seller.token)
 
 
+async def test_lowered_tiers_ended_mandates_and_revoked_verifications_stay_so(
+    market, seller, rival, player, agent, database_url, sql, tmp_path
+):
+    staff = await market.staff(seller, "NEGOTIATOR")
+    path = await back_up(database_url, tmp_path / "backup")
+    await seller.seat_tier_set(seat_id=await staff.seat_id(), tier="SPORTING")
+    await player.mandate_end(id=agent.mandate)
+    await market.admin.verification_revoke(party_id=rival.id, reason="An impostor.")
+
+    async def answers():
+        asked = "{ viewer { tier mandates { id } } clubs { nodes { name isMember } } }"
+        return [await each.query(asked) for each in (staff, agent)]
+
+    since = await answers()
+    await restore(database_url, path, replace=True)
+    assert await answers() == since
+
+    # However many events a party had between two restores, none of their numbers is used again.
+    head = "SELECT head FROM event_counter WHERE party_id = $1 AND stream = 'DEALS'"
+    await sql.execute("UPDATE event_counter SET head = head + 5000")
+    given_out = await sql.fetchval(head, seller.id)
+    await restore(database_url, path, replace=True)
+    assert await sql.fetchval(head, seller.id) > given_out
+
+
+async def test_a_table_that_another_role_made_is_backed_up(blank_url, database_url, tmp_path):
+    await asyncio.to_thread(with_migration_lock, blank_url, lambda c: upgrade(c, "0001"))
+    as_superuser = urlsplit(database_url)._replace(path=urlsplit(blank_url).path).geturl()
+    await value(as_superuser, "ALTER TABLE deal OWNER TO CURRENT_USER")
+    with ZipFile(await back_up(as_superuser, tmp_path / "backup")) as backup:
+        assert {"tables/deal.tsv", "tables/offer.tsv"} < set(backup.namelist())
+
+
+async def test_a_running_servers_search_follows_a_restore_from_another_cluster(
+    market, seller, player, database_url, sql, tmp_path
+):
+    async def forwards():
+        asked = """{ professionals(criteria: { positions: ["CF", "LW"], minAge: 20 }, sort: NAME)
+            { totalCount nodes { name } } }"""
+        return (await seller.query(asked)).professionals
+
+    then = await forwards()
+    await sql.execute("UPDATE search_change SET writer = writer + 1000000000")
+    path = await back_up(database_url, tmp_path / "backup")
+    await market.record("Signed Since", seller)
+    assert (await forwards()).total_count == then.total_count + 1
+    await restore(database_url, path, replace=True)
+    assert await forwards() == then
+    # Pruning keeps the highest numbers, and would keep those rather than this cluster's.
+    assert await sql.fetchval("SELECT max(writer) FROM search_change") < 1000000000
+
+
 async def test_an_earlier_copy_does_not_put_its_passwords_into_a_later_backup(
     anonymous, seller, database_url, tmp_path
 ):

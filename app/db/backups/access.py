@@ -9,19 +9,29 @@ _REMEMBERING = """
     CREATE TEMP TABLE later_credential ON COMMIT DROP AS
         SELECT id, revoked_at FROM credential WHERE revoked_at IS NOT NULL;
     CREATE TEMP TABLE later_seat ON COMMIT DROP AS
-        SELECT id, removed_at, password_hash, totp_secret, totp_step FROM seat;
+        SELECT id, removed_at, tier, password_hash, totp_secret, totp_step FROM seat;
+    CREATE TEMP TABLE later_mandate ON COMMIT DROP AS SELECT id, until_at FROM mandate;
+    CREATE TEMP TABLE later_outsider ON COMMIT DROP AS
+        SELECT party_id FROM seat GROUP BY party_id HAVING every(removed_at IS NOT NULL);
     CREATE TEMP TABLE later_webhook ON COMMIT DROP AS
         SELECT id, url, secret FROM webhook WHERE stopped IS NULL;
     CREATE TEMP TABLE later_invitation ON COMMIT DROP AS
         SELECT id, expires_at FROM invitation WHERE accepted_at IS NULL;
-    ANALYZE later_credential, later_seat, later_webhook, later_invitation"""
+    ANALYZE later_credential, later_seat, later_mandate, later_outsider, later_webhook,
+        later_invitation"""
 _KEEPING = """
     UPDATE credential SET revoked_at = later.revoked_at FROM later_credential later
     WHERE credential.id = later.id AND credential.revoked_at IS NULL;
 
     UPDATE seat SET removed_at = later.removed_at, password_hash = later.password_hash,
-        totp_secret = later.totp_secret, totp_step = later.totp_step
+        totp_secret = later.totp_secret, totp_step = later.totp_step, tier = later.tier
     FROM later_seat later WHERE seat.id = later.id AND seat.removed_at IS NULL;
+
+    UPDATE mandate SET until_at = later.until_at FROM later_mandate later
+    WHERE mandate.id = later.id AND later.until_at < mandate.until_at;
+
+    UPDATE club SET is_member = false FROM later_outsider WHERE id = party_id AND is_member;
+    UPDATE professional SET has_seat = false FROM later_outsider WHERE id = party_id AND has_seat;
 
     UPDATE webhook SET stopped = 'BY_HAND', due_at = NULL
     WHERE stopped IS NULL AND NOT EXISTS (

@@ -2,13 +2,20 @@
 
 from typing import Any
 
+from app.db.tables import metadata
+
 VERSIONS = "alembic_version"
-# Mercato's tables are those of the schema and owner that its migrations ran with.
+_KNOWN = ", ".join(f"'{name}'" for name in metadata.tables)
+# Mercato's tables are in the schema that its migrations ran in. Older revisions may have had other
+# names, so they are found by their owners, of which there are two if another role ran an upgrade.
 OWN = f"""
     WITH own AS (
         SELECT c.oid, c.relname, c.relkind FROM pg_class c
-        JOIN pg_class versions USING (relnamespace, relowner)
-        WHERE versions.oid = to_regclass('{VERSIONS}') AND c.oid <> versions.oid
+        JOIN pg_class versions USING (relnamespace)
+        WHERE versions.oid = to_regclass('{VERSIONS}') AND c.oid <> versions.oid AND c.relowner IN (
+            SELECT relowner FROM pg_class
+            WHERE relnamespace = versions.relnamespace AND relname IN ({_KNOWN})
+        )
     )"""
 _COLUMNS = f"""{OWN}
     SELECT relname, array_agg(attname::text ORDER BY attnum)

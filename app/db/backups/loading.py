@@ -19,6 +19,14 @@ _KEYS_AND_INDEXES = f"""{OWN}
     FROM own JOIN pg_index ON indrelid = own.oid
     WHERE relname = ANY($1)
         AND NOT EXISTS (SELECT FROM pg_constraint WHERE conindid = indexrelid)"""
+# Likewise for each trigger that is on.
+_TRIGGERS = f"""{OWN}
+    SELECT format('ALTER TABLE %I DISABLE TRIGGER %I', relname, tgname),
+        format('ALTER TABLE %I ENABLE %s TRIGGER %I', relname, mode, tgname)
+    FROM own JOIN pg_trigger ON tgrelid = own.oid
+    JOIN (VALUES ('O', ''), ('A', 'ALWAYS'), ('R', 'REPLICA')) modes (code, mode)
+        ON code = tgenabled::text
+    WHERE NOT tgisinternal AND relname = ANY($1)"""
 _SEQUENCES_OF_TABLES = f"""{OWN}
     SELECT counter.relname FROM own counter
     JOIN pg_depend ON objid = counter.oid JOIN own ON own.oid = refobjid
@@ -76,12 +84,10 @@ async def load_tables(
 
 @asynccontextmanager
 async def _without_triggers(connection: Any, tables: Collection[str]) -> AsyncIterator[None]:
-    def switching(how: str) -> str:
-        return ";".join(f"ALTER TABLE {quoted(name)} {how} TRIGGER USER" for name in tables)
-
-    await connection.execute(switching("DISABLE"))
+    switches = await connection.fetch(_TRIGGERS, list(tables))
+    await connection.execute(";".join(off for off, _ in switches))
     yield
-    await connection.execute(switching("ENABLE"))
+    await connection.execute(";".join(on for _, on in switches))
 
 
 def _mismatch(table: str) -> OperatorError:

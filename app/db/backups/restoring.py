@@ -17,7 +17,7 @@ from app.db.backups.catalog import VERSIONS, columns_by_table, quoted
 from app.db.backups.loading import drop_tables, empty_tables, load_tables
 from app.db.backups.taking import Progress
 from app.db.database import Transaction
-from app.db.lost_events import skip_lost_numbers
+from app.db.lost_events import remember_heads, skip_lost_numbers
 from app.db.migrate import known_revisions, migration_transaction, upgrade
 from app.errors import OperatorError
 
@@ -60,6 +60,7 @@ async def restore_backup(
             await _lock_out_servers(connection)
             await _check_may_overwrite(connection, choices)
             knows_later = await access.remember_access(connection, archive.manifest)
+            await remember_heads(Transaction(connection))
             left_out = await _replace_rows(migrator, connection, archive, progress)
             await access.end_password_resets(connection)
             if knows_later:
@@ -69,6 +70,8 @@ async def restore_backup(
             if choices.rehearsal:
                 await access.silence(connection)
             await skip_lost_numbers(Transaction(connection), now)
+            # Its transaction numbers are another history's. This also renews servers' indexes.
+            await connection.execute("TRUNCATE search_change")
             progress("Gathering statistics", 0, None)
             await connection.execute(f"ANALYZE {', '.join(map(quoted, tables.metadata.tables))}")
             is_committing = True
