@@ -18,6 +18,7 @@ request_seconds = Histogram(
 errors = Counter(
     "mercato_errors", "Top-level GraphQL errors, on any transport.", ["code"], registry=registry
 )
+emails = Counter("mercato_emails", "Tries to send an email.", ["outcome"], registry=registry)
 job_rounds = Counter(
     "mercato_job_rounds", "Rounds of background jobs.", ["task", "outcome"], registry=registry
 )

@@ -8,6 +8,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
+from app import metrics
 from app.jobs import mail
 from app.jobs.mail import Mailer, deliver_mail
 from app.services.platform import open_platform
@@ -97,12 +98,31 @@ async def test_an_address_in_another_script_goes_to_a_server_that_takes_it(
 
 
 async def test_delivery_is_given_up_after_twelve_tries(platform, clock, queue, office, mailer):
-    office.refused = {OWNER}
-    await queue(OWNER)
+    def counted():
+        return [
+            metrics.registry.get_sample_value("mercato_emails_total", {"outcome": outcome}) or 0
+            for outcome in ("sent", "failed", "dropped")
+        ]
+
+    office.refused, before = {OWNER}, counted()
+    await queue(OWNER, "other@example.test")
     for _ in range(14):
         await deliver_mail(platform, mailer)
         clock.advance(days=2)
-    assert office.tries == 12
+    assert office.tries == 13
+    assert [now - then for now, then in zip(counted(), before, strict=True)] == [1, 11, 1]
+
+
+@pytest.mark.parametrize("step", ["handle_RCPT", "handle_DATA"])
+async def test_a_refusal_is_logged_by_its_code_alone(platform, queue, office, mailer, caplog, step):
+    async def refuse(server, session, envelope, address=None, options=None):
+        return f"550 {OWNER} may not be sent /#/reset?token=abc"
+
+    setattr(office, step, refuse)
+    await queue(OWNER)
+    await deliver_mail(platform, mailer)
+    (line,) = [each.message for each in caplog.records if each.name == "app.jobs.mail"]
+    assert line.endswith(" 550") and OWNER not in line
 
 
 async def test_a_slow_answer_holds_no_later_email_and_no_connection(

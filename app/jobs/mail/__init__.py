@@ -3,8 +3,9 @@
 import asyncio
 import logging
 
-from aiosmtplib import SMTPException
+from aiosmtplib import SMTPException, SMTPRecipientsRefused, SMTPResponseException
 
+from app import metrics
 from app.jobs.mail.digests import take_digest
 from app.jobs.mail.outbox import take_mail
 from app.jobs.mail.parcels import MAX_ATTEMPTS, SEND_SECONDS, Parcel
@@ -54,10 +55,24 @@ async def _send(post: Post, parcel: Parcel) -> None:
                 await post.send(envelope)
     except Exception as error:
         post.hang_up()
-        # The words of any other error might quote the email.
-        why = str(error) if isinstance(error, SMTPException | OSError) else ""
-        tries = f"try {parcel.attempts} of {MAX_ATTEMPTS}"
-        _log.warning("%s failed, %s: %s %s", parcel.name, tries, type(error).__name__, why)
-        await (parcel.put_off() if parcel.attempts < MAX_ATTEMPTS else parcel.give_up())
+        if parcel.attempts < MAX_ATTEMPTS:
+            metrics.emails.labels("failed").inc()
+            tries = f"try {parcel.attempts} of {MAX_ATTEMPTS}"
+            _log.warning("%s failed, %s: %s", parcel.name, tries, _reason(error))
+            await parcel.put_off()
+        else:
+            metrics.emails.labels("dropped").inc()
+            _log.error("%s failed its last try and is dropped: %s", parcel.name, _reason(error))
+            await parcel.give_up()
     else:
+        metrics.emails.labels("sent").inc(bool(envelope))
         await parcel.done()
+
+
+def _reason(error: Exception) -> str:
+    """A mail server's reply may quote the address, or a link with its token."""
+    if isinstance(error, SMTPRecipientsRefused):
+        error = error.recipients[0]
+    if isinstance(error, SMTPResponseException):
+        return f"{type(error).__name__} {error.code}"
+    return f"{type(error).__name__} {error if isinstance(error, SMTPException | OSError) else ''}"
