@@ -69,6 +69,10 @@ _SWITCHED_OFF = {
         "The password of the seat that set it up was reset. Check that the address is yours.",
         "أُعيد تعيين كلمة مرور من أنشأه. تحقّقوا من أن العنوان يخصّكم.",
     ),
+    "KEY_REVOKED": Phrase(
+        "The API key that set it up was revoked. Check that the address is yours.",
+        "أُلغي مفتاح الواجهة البرمجية الذي أُنشئ به. تحقّقوا من أن العنوان يخصّكم.",
+    ),
 }
 
 

@@ -27,12 +27,13 @@ _HOST_NAME = re.compile(r"([\w-]{1,63}\.)*[a-z][\w-]{0,62}\.?")
 
 
 class WebhookStop(Word):
-    """Why a webhook is off. The last two concern the seat whose authority it has."""
+    """Why a webhook is off. The last three concern the authority that it acts with."""
 
     BY_HAND = auto()
     FAILING = auto()
     SEAT_ENDED = auto()
     PASSWORD_RESET = auto()
+    KEY_REVOKED = auto()
 
 
 class DeliveryState(Word):

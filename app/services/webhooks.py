@@ -48,6 +48,10 @@ def _holding_party() -> ClauseElement:
     return select(func.pg_advisory_xact_lock(func.hashtextextended(cast(PARTY, Text), 0)))
 
 
+def _authority(actor: Actor) -> dict[str, UUID]:
+    return {"seat_id": actor.seat_id, "credential_id": actor.credential_id}
+
+
 async def create(session: Session, url: str, types: Collection[EventType] | None) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
         check_may_lend_seat(actor)
@@ -55,7 +59,7 @@ async def create(session: Session, url: str, types: Collection[EventType] | None
         row = {
             "id": id,
             "party_id": actor.party_id,
-            "seat_id": actor.seat_id,
+            **_authority(actor),
             "url": clean_url(url, session.platform.webhook_ranges),
             "types": chosen_types(list(EventType) if types is None else types),
             "language": session.language,
@@ -95,7 +99,7 @@ async def _take_over(session: Session, tx: Transaction, actor: Actor, id: UUID) 
     if (await _hold(session, tx, actor, id)).stopped is WebhookStop.SEAT_ENDED:
         # It must not start again by itself under the new seat.
         await _stop(tx, id, WebhookStop.SEAT_ENDED)
-    await update_row(tx, _webhook, id, {"seat_id": actor.seat_id})
+    await update_row(tx, _webhook, id, _authority(actor))
 
 
 async def edit(
@@ -185,6 +189,10 @@ async def stop_with_notice(
 
 async def stop_after_reset(tx: Transaction, seat_ids: Collection[UUID], now: datetime) -> None:
     await stop_with_notice(tx, seat_ids, WebhookStop.PASSWORD_RESET, now, by="seat_id")
+
+
+async def stop_with_key(tx: Transaction, key_id: UUID, now: datetime) -> None:
+    await stop_with_notice(tx, [key_id], WebhookStop.KEY_REVOKED, now, by="credential_id")
 
 
 async def delete(session: Session, id: UUID) -> Outcome:

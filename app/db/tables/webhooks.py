@@ -22,6 +22,8 @@ webhook = Table(
     key(),
     required("party_id", Uuid, index=True),
     link("seat_id", "seat", index=True),
+    # What its seat last used on it. A session's row is deleted when it expires.
+    Column("credential_id", Uuid, index=True),
     required("url", Text),
     required("types", Choices(EventType)),
     required("language", Text),

@@ -8,7 +8,7 @@ from sqlalchemy import ClauseElement
 from app.db import tables
 from app.db.database import Transaction
 from app.db.log import AuditEntry, write_audit
-from app.db.rows import insert_row, update_row
+from app.db.rows import insert_row, row_exists, update_row
 from app.db.statements import ID, as_tuple, only, statement
 from app.domain.accounts import SESSION_LIFETIME, check_room_for_key, clean_email, key_expiry
 from app.domain.inputs import clean_name
@@ -21,6 +21,7 @@ from app.services.outcomes import Outcome
 from app.services.platform import Platform
 from app.services.secrets import hash_token, new_token
 from app.services.sessions import Session
+from app.services.webhooks import stop_with_key
 
 
 async def issue(tx: Transaction, seat_id: UUID, now: datetime, **columns: object) -> Outcome:
@@ -48,14 +49,6 @@ async def create_admin_key(platform: Platform, email: str) -> str:
     return await platform.db.transact(work)
 
 
-async def sign_out(session: Session) -> Outcome:
-    async def work(tx: Transaction, actor: Actor) -> Outcome:
-        await update_row(tx, tables.credential, actor.credential_id, {"revoked_at": session.now})
-        return Outcome(actor.credential_id)
-
-    return await change(session, work)
-
-
 @statement(only)
 def _live_keys() -> ClauseElement:
     return OWN_KEYS.count().where(OWN_KEYS.value("is_live"))
@@ -79,12 +72,29 @@ def _own_key() -> ClauseElement:
     return OWN_KEYS.select(OWN_KEYS.value("revoked_at")).where(OWN_KEYS.value("id") == ID)
 
 
+async def _revoke_own_key(tx: Transaction, session: Session, actor: Actor, id: UUID) -> bool:
+    # Whoever makes a webhook holds the seat too, so none is made behind this one's back.
+    await row_exists(tx, tables.seat, actor.seat_id, lock=True)
+    if key := await tx.first(_own_key(), session.values(id=id)):
+        await update_row(tx, tables.credential, id, {"revoked_at": key[0] or session.now})
+        await stop_with_key(tx, id, session.now)
+    return key is not None
+
+
 async def revoke_key(session: Session, id: UUID) -> Outcome:
     async def work(tx: Transaction, actor: Actor) -> Outcome:
-        key = await tx.first(_own_key(), session.values(id=id))
-        if key is None:
+        if not await _revoke_own_key(tx, session, actor, id):
             raise not_found("key", "id")
-        await update_row(tx, tables.credential, id, {"revoked_at": key[0] or session.now})
+        return Outcome(id)
+
+    return await change(session, work)
+
+
+async def sign_out(session: Session) -> Outcome:
+    async def work(tx: Transaction, actor: Actor) -> Outcome:
+        id = actor.credential_id
+        if not await _revoke_own_key(tx, session, actor, id):
+            await update_row(tx, tables.credential, id, {"revoked_at": session.now})
         return Outcome(id)
 
     return await change(session, work)

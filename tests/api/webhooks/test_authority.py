@@ -5,7 +5,7 @@ import asyncio
 from tests.api.accounts.steps import NEW_PASSWORD, reset_token
 from tests.api.webhooks.receiving import URL, answer, hook, log, say, webhooks
 from tests.support.client import Client
-from tests.support.market import accept_both_legs, bid, personal_offer
+from tests.support.market import PASSWORD, accept_both_legs, bid, personal_offer
 
 
 async def test_a_party_keeps_five_and_only_its_owners_see_them(market, seller, buyer):
@@ -92,3 +92,32 @@ async def test_a_password_reset_switches_off_what_a_thief_could_have_made(market
     token = await reset_token(market, sql, email)
     await market.anonymous.password_reset(token=token, password=NEW_PASSWORD)
     assert [each.stopped for each in await webhooks(colleague)] == ["PASSWORD_RESET", None]
+
+
+async def test_it_stops_with_the_key_that_last_changed_it_but_not_with_a_session(
+    market, sql, seller, buyer, deal, receiver, courier
+):
+    signed_in = await market.anonymous.sign_in(email="user0@example.test", password=PASSWORD)
+    in_session = Client(market.http, signed_in.token)
+    leaked, retired = [await seller.api_key_create(name=name) for name in ("leaked", "retired")]
+    with_leaked, with_retired = (Client(market.http, key.token) for key in (leaked, retired))
+    await hook(with_leaked, f"{receiver.url}/made")
+    moved = await hook(seller, receiver.url)
+    await with_leaked.webhook_update(id=moved, url=f"{receiver.url}/moved")
+    await hook(with_retired, f"{receiver.url}/retired")
+    await hook(in_session, f"{receiver.url}/kept")
+    await sql.execute("DELETE FROM outbox")
+
+    await seller.api_key_revoke(id=leaked.api_key)
+    await with_retired.sign_out()
+    await in_session.sign_out()
+    await say(buyer, deal)
+    await courier.finish()
+    assert [each.path for each in receiver.requests] == ["/kept"]
+    assert [each.stopped for each in await webhooks(seller)] == ["KEY_REVOKED"] * 3 + [None]
+    assert await sql.fetchval("SELECT count(*) FROM outbox WHERE body LIKE '%API key%'") == 3
+
+    await seller.webhook_switch(id=moved, enabled=True)
+    await seller.api_key_revoke(id=leaked.api_key)
+    await courier.finish()
+    assert [each.path for each in receiver.requests] == ["/kept", "/moved"]
