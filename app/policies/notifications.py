@@ -4,14 +4,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, FromClause, and_, case, cast, literal, select
+from sqlalchemy import BigInteger, ColumnElement, and_, case, cast, literal, select
 
 from app.db import tables
-from app.db.statements import Condition
 from app.domain.events import Stream
-from app.domain.notifications import NOTIFIED_EVENTS
 from app.policies.events import event_counter, events
-from app.policies.views import PARTY, SEAT, Guarded, View, Viewer, shown
+from app.policies.views import PARTY, SEAT, View, Viewer, shown
 
 _event, _mark = tables.event, tables.read_mark
 
@@ -29,19 +27,11 @@ def news(viewer: Viewer, stream: Stream) -> View:
     return replace(view, allowed=and_(_event.c.by_seat_id.is_distinct_from(SEAT), view.allowed))
 
 
-def _in_stream(event: FromClause, stream: Stream) -> tuple[Condition, ...]:
-    return event.c.party_id == PARTY, event.c.stream == stream.value
-
-
 @cache
 def readings(viewer: Viewer, stream: Stream) -> View:
     counter = event_counter(viewer, stream)
     own = and_(_mark.c.seat_id == SEAT, _mark.c.stream == stream.value)
-    # A restore leaves a gap in the numbers, so they are counted and not subtracted.
-    newest = select(_event.c.number).where(*_in_stream(_event, stream))
-    oldest = newest.order_by(_event.c.number.desc()).offset(NOTIFIED_EVENTS - 1).limit(1)
     fields = {**counter.fields, **shown(_mark, "read_through", "also_read")}
-    fields["oldest"] = Guarded(oldest.scalar_subquery())
     return View(counter.source.outerjoin(_mark, own), fields, counter.allowed)
 
 
@@ -56,7 +46,8 @@ def first_number_from(
     span = select(*ends).cte(name, recursive=True, nesting=True)
     low, high, probed = span.c.low, span.c.high, _event.alias()
     middle = (low + high) // 2
-    onward = select(probed.c.at).where(*_in_stream(probed, stream), probed.c.number >= middle)
+    own = probed.c.party_id == PARTY, probed.c.stream == stream.value
+    onward = select(probed.c.at).where(*own, probed.c.number >= middle)
     early = onward.order_by(probed.c.number).limit(1).correlate(span).scalar_subquery() < instant
     halved = select(case((early, middle + 1), else_=low), case((early, high), else_=middle))
     spans = span.union_all(halved.where(low < high))

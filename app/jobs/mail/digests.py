@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID, uuid5
 
-from sqlalchemy import BigInteger, ClauseElement, bindparam, case, func, select, update
+from sqlalchemy import ClauseElement, func, select, update
 
 from app.db import tables
+from app.db.database import Transaction
+from app.db.rows import upsert_rows
 from app.db.statements import ID, NOW, as_tuple, columns_for, statement
 from app.domain.digests import DigestInterval, next_due
 from app.domain.parties import Actor
@@ -22,7 +24,6 @@ _digest = tables.digest
 @dataclass(frozen=True, slots=True)
 class _Row:
     seat_id: UUID
-    every: DigestInterval | None
     due_at: datetime
     attempts: int
 
@@ -43,37 +44,22 @@ def _reader() -> ClauseElement:
 
 
 @statement(as_tuple)
-def _putting_off() -> ClauseElement:
-    return update(_digest).where(_digest.c.seat_id == ID).values(leased_until=LEASED_UNTIL)
-
-
-@statement(as_tuple)
-def _finishing() -> ClauseElement:
-    was, coming = (bindparam(name, type_=tables.Instant) for name in ("was", "coming"))
-    return (
-        update(_digest)
-        .where(_digest.c.seat_id == ID)
-        .values(
-            # The seat may have set another time meanwhile.
-            due_at=case((_digest.c.due_at == was, coming), else_=_digest.c.due_at),
-            told_through=func.greatest(_digest.c.told_through, bindparam("told", type_=BigInteger)),
-            leased_until=None,
-            attempts=0,
-        )
-    )
+def _holding() -> ClauseElement:
+    held = select(*_digest.c["every", "due_at", "told_through"]).where(_digest.c.seat_id == ID)
+    return held.with_for_update(key_share=True)
 
 
 class _Due:
     def __init__(self, platform: Platform, row: _Row) -> None:
         self._platform, self._row = platform, row
-        self._every, self._through = row.every, 0
+        self._is_held, self._through = True, 0
         self.name, self.attempts = f"The digest of seat {row.seat_id}", row.attempts
 
     async def write(self) -> Envelope | None:
         platform, id = self._platform, self._row.seat_id
         held = await platform.db.fetch(_reader(), {"id": id, "seat": id})
         if not held:
-            self._every = None
+            self._is_held = False
             return None
         role, party_id, tier, address, language = held[0]
         actor = Actor(id, id, role, party_id, tier, read_only=True)
@@ -85,19 +71,25 @@ class _Due:
         written = await as_email(session, digest)
         return Envelope(uuid5(id, f"{self._row.due_at} {written}"), address, written)
 
+    async def _store(self, tx: Transaction, **columns: object) -> None:
+        await upsert_rows(tx, _digest, ("seat_id",), [{"seat_id": self._row.seat_id, **columns}])
+
     async def done(self) -> None:
-        row = self._row
-        coming = next_due(self._every, row.due_at, self._platform.clock())
-        values = {"id": row.seat_id, "was": row.due_at, "coming": coming, "told": self._through}
-        await self._platform.db.fetch(_finishing(), values)
+        async def work(tx: Transaction) -> None:
+            # The seat may have set another interval or time meanwhile.
+            ((every, due_at, told),) = await tx.fetch(_holding(), {"id": self._row.seat_id})
+            if due_at == self._row.due_at:
+                due_at = next_due(every if self._is_held else None, due_at, self._platform.clock())
+            told = max(told, self._through)
+            await self._store(tx, due_at=due_at, told_through=told, leased_until=None, attempts=0)
+
+        await self._platform.db.transact(work)
 
     async def put_off(self) -> None:
         now = self._platform.clock()
         # A longer wait would skip hourly digests once the mail server is back.
         later = min(retry_at(now, self.attempts), now + DigestInterval.HOURS_1.span)
-        await self._platform.db.fetch(
-            _putting_off(), {"id": self._row.seat_id, "lease_ends": later}
-        )
+        await self._platform.db.transact(lambda tx: self._store(tx, leased_until=later))
 
     async def give_up(self) -> None:
         """Its alerts are kept for the next."""

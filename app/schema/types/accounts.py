@@ -74,7 +74,7 @@ class Viewer(Seat):
     api_keys: list[ApiKey] = of_session("This seat's working keys.", accounts.own_keys)
     strategy: list[Visibility] = of_session("Your club's, or your own.", market.own_strategy)
     language: Language = of_session("The language of your emails.", accounts.own_language)
-    unread_count: int = of_session("How many `notifications` are unread.", feeds.unread_count)
+    unread_count: int = of_session("Unread `notifications`, up to 1,000.", feeds.unread_count)
     event_cursor: str = of_session(
         "Read it before loading a screen, then subscribe after it, and nothing falls in between.",
         partial(events.head_cursor, stream=Stream.DEALS),

@@ -18,4 +18,4 @@ class Notification:
 class ReadPayload(Payload):
     """The answer to marking notifications as read."""
 
-    unread_count: int = of_session("How many are still unread.", feeds.unread_count)
+    unread_count: int = of_session("How many are still unread, up to 1,000.", feeds.unread_count)

@@ -16,8 +16,7 @@ from app.policies.notifications import OWN_DIGEST
 from app.policies.views import Viewer
 from app.services.reads import deals, headlines, needs
 from app.services.reads.deals import DealRow
-from app.services.reads.events import EventRow
-from app.services.reads.feeds import own_reading
+from app.services.reads.events import EventRow, head
 from app.services.reads.paging import PageRequest
 from app.services.sessions import Session
 
@@ -73,8 +72,7 @@ def _alerts(viewer: Viewer, of_needs: bool) -> ClauseElement:
 async def next_digest(session: Session) -> Digest:
     viewer = session.viewer
     interval, due_at, told = next(iter(await session.fetch(_schedule())), (None, None, 0))
-    alerts = await own_reading(session, Stream.MARKET)
-    told, through = max(told, alerts.oldest - 1), alerts.head
+    through = await head(session, Stream.MARKET)
     listed, sought = [
         await session.fetch(_alerts(viewer, of_needs), told=told, through=through)
         for of_needs in (False, True)

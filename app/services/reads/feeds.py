@@ -1,18 +1,18 @@
 """Both streams as one list: a seat's notifications, and its party's activity."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from heapq import merge
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import BigInteger, ClauseElement, DateTime, all_, bindparam, func
+from sqlalchemy import BigInteger, ClauseElement, DateTime, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db.statements import Condition, as_tuple, only, statement
 from app.domain.events import Stream
-from app.domain.notifications import Reading
+from app.domain.notifications import MAX_UNREAD_COUNT, Reading
 from app.policies.events import events
 from app.policies.notifications import first_number_from, news, readings
 from app.policies.views import View, Viewer
@@ -23,7 +23,7 @@ from app.services.sessions import Session
 
 NOTIFICATIONS = "NOTIFICATIONS-"
 _STREAMS = list(Stream)
-_LOW, _HIGH = (bindparam(name, type_=BigInteger) for name in ("low", "high"))
+_LOW, _HIGH, _MOST = (bindparam(name, type_=BigInteger) for name in ("low", "high", "most"))
 _SINCE, _UNTIL = (bindparam(name, type_=DateTime(timezone=True)) for name in ("since", "until"))
 _SKIPPED = bindparam("skipped", type_=ARRAY(BigInteger))
 
@@ -61,17 +61,17 @@ class _Shape:
 @statement(as_tuple)
 def _reading(viewer: Viewer, stream: Stream) -> ClauseElement:
     view = readings(viewer, stream)
-    return view.select(*map(view.value, ("head", "oldest", "read_through", "also_read")))
+    return view.select(*map(view.value, ("head", "read_through", "also_read")))
 
 
-async def own_reading(session: Session, stream: Stream) -> Reading:
-    for newest, oldest, through, also in await session.fetch(_reading(session.viewer, stream)):
-        return Reading(newest, oldest or 1, through or 0, frozenset(also or ()))
+async def _own_reading(session: Session, stream: Stream) -> Reading:
+    for newest, through, also in await session.fetch(_reading(session.viewer, stream)):
+        return Reading(newest, through or 0, frozenset(also or ()))
     return Reading()
 
 
 async def own_readings(session: Session) -> Readings:
-    return {stream: await own_reading(session, stream) for stream in Stream}
+    return {stream: await _own_reading(session, stream) for stream in Stream}
 
 
 def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[Condition]]:
@@ -83,7 +83,8 @@ def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[C
     if shape.until:
         high = first_number_from(stream, _UNTIL, _HIGH, "stop") - 1
     number = view.value("number")
-    return view, [number.between(low, high), number != all_(_SKIPPED)]
+    # The planner hashes a subquery, and would search an array for every row.
+    return view, [number.between(low, high), number.not_in(select(func.unnest(_SKIPPED)))]
 
 
 @statement(EventRow)
@@ -97,7 +98,9 @@ def _rows(viewer: Viewer, stream: Stream, shape: _Shape, size: int) -> ClauseEle
 @statement(only)
 def _counting(viewer: Viewer, stream: Stream, shape: _Shape) -> ClauseElement:
     view, filters = _within(viewer, stream, shape)
-    return view.count().where(*filters)
+    number = view.value("number")
+    newest = view.select(number).where(*filters).order_by(number.desc()).limit(_MOST)
+    return select(func.count()).select_from(newest.subquery())
 
 
 def place_of(cursor: str, order: str, known: Readings) -> tuple[Stream, Numbers]:
@@ -122,18 +125,17 @@ class _Feed:
     since: datetime | None = None
     until: datetime | None = None
 
-    async def _fetch(self, statement: Any, span: _Span) -> list[Any]:
+    async def _fetch(self, statement: Any, span: _Span, most: int | None = None) -> list[Any]:
         if span.low > span.high:
             return []
-        values = span.values | {"since": self.since, "until": self.until}
+        values = span.values | {"since": self.since, "until": self.until, "most": most}
         return await self.session.fetch(statement, **values)
 
-    async def count(self) -> int:
+    async def count(self, most: int | None = None) -> int:
         total = 0
         for stream, span in self.spans.items():
-            total += sum(
-                await self._fetch(_counting(self.session.viewer, stream, self.shape), span)
-            )
+            counting = _counting(self.session.viewer, stream, self.shape)
+            total += sum(await self._fetch(counting, span, most and most - total))
         return total
 
     def _after(self, cursor: str | None) -> Mapping[Stream, _Span]:
@@ -163,22 +165,18 @@ class _Feed:
             ahead[row.stream] = row.number
             keys.append((row.stream, *ahead.values()))
         nodes, resumed = list(map(node, rows[:size])), request.after is not None
-        return Page(nodes, self.order, keys[::-1][:size], len(rows) > size, resumed, self._counter)
+        return Page(nodes, self.order, keys[::-1][:size], len(rows) > size, resumed, self._total)
 
-    @property
-    def _counter(self) -> Callable[[], Awaitable[dict[UUID | None, int]]]:
-        async def count() -> dict[UUID | None, int]:
-            return {None: await self.count()}
-
-        return count
+    async def _total(self) -> dict[UUID | None, int]:
+        return {None: await self.count()}
 
 
 async def _news(session: Session, unread_only: bool) -> _Feed:
     known = await own_readings(session)
     spans = {
-        stream: _Span(each.oldest_unread, each.head, each.also_read)
+        stream: _Span(each.read_through + 1, each.head, each.also_read)
         if unread_only
-        else _Span(each.oldest, each.head)
+        else _Span(1, each.head)
         for stream, each in known.items()
     }
     return _Feed(session, NOTIFICATIONS, _Shape(only_news=True, descending=True), known, spans)
@@ -194,7 +192,7 @@ async def notifications(
 
 
 async def unread_count(session: Session) -> int:
-    return await (await _news(session, unread_only=True)).count()
+    return await (await _news(session, unread_only=True)).count(MAX_UNREAD_COUNT)
 
 
 async def activity(

@@ -143,3 +143,29 @@ async def test_a_scout_gets_no_deal_and_a_list_stops_at_twenty(
     assert (text.count("a new need fits him"), "more in the console" in text) == (20, True)
     assert "Northbridge" not in text
     assert (await digest_of(market.anonymous)).is_empty
+
+
+async def test_an_alert_is_not_lost_behind_thousands_that_are_withheld(sql, reader, wanted):
+    await sql.execute(
+        """INSERT INTO event (party_id, stream, number, type, at, professional_id, need_id)
+        SELECT party_id, stream, n, type, at, professional_id, gen_random_uuid()
+        FROM event, generate_series(2, 2001) n WHERE stream = 'MARKET';
+        UPDATE event_counter SET head = 2001 WHERE stream = 'MARKET'"""
+    )
+    assert len((await digest_of(reader)).needs) == 1
+
+
+@pytest.mark.parametrize("is_under_way", [False, True])
+async def test_setting_an_interval_keeps_a_digest_that_was_just_asked_for(
+    clock, reader, buyer, player, office, delivered, is_under_way
+):
+    await bid(buyer, player)
+    await reader.digest_send()
+    if is_under_way:
+        office.slow = ADDRESS
+        sending = asyncio.create_task(delivered(ADDRESS))
+        await asyncio.wait_for(office.waiting.wait(), 20)
+    await reader.digest_set(interval="HOURS_6")
+    office.released.set()
+    assert len(await (sending if is_under_way else delivered(ADDRESS))) == 1
+    assert (await digest_of(reader)).next_at.startswith("2027-01-10T18:00")

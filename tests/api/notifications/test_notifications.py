@@ -6,6 +6,7 @@ from datetime import timedelta
 import pytest
 
 from app.domain.events import Stream
+from app.domain.notifications import Reading
 from app.jobs.alerts import send_alerts
 from app.services.reads import cursors
 from app.services.reads.events import cursor_at
@@ -99,6 +100,12 @@ async def test_marking_one_leaves_the_others_and_every_other_seat(market, seller
     assert len(await unread(colleague)) == 3
 
 
+def test_marks_that_join_up_are_kept_as_one_number():
+    reading = Reading(head=9).with_one(2).with_one(5).with_one(4)
+    assert reading.with_one(1) == Reading(9, 2, frozenset({4, 5}))
+    assert reading.with_all_through(3) == Reading(9, 5)
+
+
 async def test_marking_up_to_a_point_spares_what_came_meanwhile_whatever_its_time(
     platform, clock, seller, buyer, rival, story
 ):
@@ -120,7 +127,9 @@ async def test_an_alert_that_is_withheld_now_is_not_counted(seller, listing, sto
     assert "NEED_MATCHED" not in await unread(seller)
 
 
-async def test_notifications_reach_2000_events_back_across_a_gap_in_the_numbers(sql, seller, story):
+async def test_the_oldest_stays_unread_behind_thousands_and_a_gap_in_the_numbers(
+    sql, seller, story
+):
     await sql.execute(
         """INSERT INTO event (party_id, number, type, at, professional_id, deal_id)
         SELECT party_id, 1000000 + n, type, at + n * interval '1 s', professional_id, deal_id
@@ -129,11 +138,16 @@ async def test_notifications_reach_2000_events_back_across_a_gap_in_the_numbers(
         seller.id,
     )
     await sql.execute("UPDATE event_counter SET head = 1001999 WHERE stream = 'DEALS'")
-    assert (await news(seller)).total_count == 2001
+    assert (await news(seller, unreadOnly=True)).total_count == 2002
+    assert (await seller.query("{ viewer { unreadCount } }")).viewer.unread_count == 1000
     whole = await activity(seller, first=5)
     assert whole.total_count == 2002
     for at, event in enumerate(whole.nodes):
         assert (await activity(seller, since=event.at, first=1)).nodes == [whole.nodes[at]]
+    await sql.execute(
+        "UPDATE event SET by_seat_id = $1 WHERE number > 1000000", await seller.seat_id()
+    )
+    assert await unread(seller) == ["OFFER_SENT", "NEED_MATCHED", "OFFER_SENT"]
 
 
 async def test_a_cursor_from_elsewhere_or_from_the_future_marks_nothing(seller, story):
