@@ -34,6 +34,8 @@ KEPT_CHANGES = 100_000
 _log = tables.search_change
 _MOST = bindparam("most", type_=Integer)
 _snapshot = func.pg_current_snapshot()
+# A log that was copied from another server can hold numbers that this one has not reached.
+_is_past = _log.c.writer < cast(cast(func.pg_snapshot_xmax(_snapshot), Text), BigInteger)
 # After a restart, a failover or a restore, transaction numbers may be given out again.
 _history = func.concat(
     func.pg_postmaster_start_time(), literal_column(f"'{_log.name}'::regclass::oid")
@@ -75,17 +77,15 @@ async def mark(db: Database) -> Mark:
 @statement(as_tuple)
 def _changes() -> ClauseElement:
     writer, tenure, moved = _log.c.writer, tables.tenure, tables.past_transfer
-    # A restored log can hold numbers that this server has not reached.
-    is_past = writer < cast(cast(func.pg_snapshot_xmax(_snapshot), Text), BigInteger)
     running = among(writer, bindparam("running", type_=ARRAY(BigInteger)))
-    unseen = is_past, or_(writer >= bindparam("first_unseen"), running)
+    unseen = _is_past, or_(writer >= bindparam("first_unseen"), running)
     clubs = func.array(select(func.unnest(_log.c.club_ids)).where(*unseen).scalar_subquery())
     people = union_all(
         select(func.unnest(_log.c.person_ids, type_=Uuid)).where(*unseen),
         select(tenure.c.professional_id).where(among(tenure.c.club_id, clubs)),
         select(moved.c.professional_id).where(among(moved.c.from_club_id, clubs)),
     ).subquery()
-    has_gap = exists().where(_log.c.is_gap, is_past, writer >= bindparam("oldest"))
+    has_gap = exists().where(_log.c.is_gap, _is_past, writer >= bindparam("oldest"))
     return select(_history, has_gap, packed(select(people).limit(_MOST)))
 
 
@@ -109,7 +109,9 @@ async def everyone(db: Database) -> bytes:
 
 @statement(as_tuple)
 def _pruning() -> ClauseElement:
-    newest = select(_log.c.writer).order_by(_log.c.writer.desc()).offset(_MOST).limit(1)
+    newest = (
+        select(_log.c.writer).where(_is_past).order_by(_log.c.writer.desc()).offset(_MOST).limit(1)
+    )
     return delete(_log).where(_log.c.writer < newest.correlate(None).scalar_subquery())
 
 

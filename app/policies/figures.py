@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from sqlalchemy import Date, and_, case, cast
+from sqlalchemy import Date, and_, case, cast, true
 
 from app.db import tables
 from app.db.statements import NOW
@@ -12,7 +12,7 @@ from app.policies.audiences import sees, sees_profile
 from app.policies.deals import deals
 from app.policies.holders import person, with_holders
 from app.policies.people import people
-from app.policies.views import Age, Guarded, Indexing, View, Viewer, shown
+from app.policies.views import Guarded, Indexing, View, Viewer, age_on, shown
 
 _seller = tables.club.alias("seller")
 
@@ -31,7 +31,7 @@ def past_transfers(viewer: Viewer) -> View:
         **shown(moved, "value_amount", when=valued),
         **shown(person, "position"),
         "value_currency": Guarded(moved.c.currency),
-        "age": Age(person.c.born_on, moved.c.moved_on),
+        "age": Guarded(age_on(moved.c.moved_on, person.c.born_on)),
         "club_country": Guarded(_seller.c.country),
     }
     seen = and_(sees_profile(viewer), sees(viewer, DataType.CONTRACT))
@@ -42,7 +42,7 @@ def past_transfers(viewer: Viewer) -> View:
 
 
 @cache
-def market_deals(viewer: Viewer) -> View:
+def market_deals(viewer: Viewer, *, with_people: bool = True) -> View:
     """The viewer's own that came through a listing and were sent. The country is the seller's."""
     deal, his = deals(viewer), people(viewer)
     names = ("professional_id", "owning_club_id", "updated_at", "filed_at")
@@ -52,8 +52,9 @@ def market_deals(viewer: Viewer) -> View:
         .where(deal.value("stage") != DealStage.DRAFT.value)
         .subquery("sent")
     )
-    source = with_holders(sent.join(person, person.c.id == sent.c.professional_id)).outerjoin(
-        _seller, _seller.c.id == sent.c.owning_club_id
-    )
+    by_seller = sent.outerjoin(_seller, _seller.c.id == sent.c.owning_club_id)
     fields = shown(sent, "updated_at", "filed_at") | {"club_country": Guarded(_seller.c.country)}
+    if not with_people and his.allowed is true():
+        return View(by_seller, fields)
+    source = with_holders(by_seller.join(person, person.c.id == sent.c.professional_id))
     return View(source, fields | {name: his[name] for name in ("position", "age")}, his.allowed)

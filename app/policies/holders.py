@@ -7,7 +7,6 @@ from sqlalchemy import (
     Date,
     DateTime,
     FromClause,
-    Integer,
     and_,
     case,
     cast,
@@ -20,7 +19,7 @@ from sqlalchemy import (
 from app.db import tables
 from app.db.statements import NOW, Condition
 from app.domain.calendar import ADULT_AGE, FREE_WINDOW_MONTHS, NO_CLUB_ZONE
-from app.policies.views import likely, opaque
+from app.policies.views import age_on, likely, opaque
 
 person = tables.professional
 contract, loan = tables.tenure.alias("contract"), tables.tenure.alias("loan")
@@ -73,7 +72,7 @@ def _steady_until() -> ColumnElement[Any]:
     edge = case((tenure.c.from_at > NOW, tenure.c.from_at), else_=tenure.c.until_at)
     his = tenure.c.professional_id == person.c.id, tenure.c.until_at > NOW
     next_move = select(func.min(edge)).where(*his).correlate(person).scalar_subquery()
-    age = cast(func.date_part("year", func.age(today, person.c.born_on)), Integer)
+    age = age_on(today, person.c.born_on)
     birthday = cast(person.c.born_on + func.make_interval(age + 1), Date)
     # One who was born on 29 February grows older a day after that sum.
     older_on = case((birthday > today, birthday), (birthday <= today, today + 1))

@@ -21,12 +21,12 @@ from app.policies.audiences import (
 from app.policies.holders import contract, in_free_window, loan, owner, person, today, with_holders
 from app.policies.views import (
     PARTY,
-    AgeToday,
     Guarded,
     Indexing,
     Options,
     View,
     Viewer,
+    age_on,
     likely,
     shown,
     tier_reaches,
@@ -73,7 +73,7 @@ def fields(viewer: Viewer) -> dict[str, Guarded]:
         **shown(contract, "end_asked_by", when=false() if viewer is Role.SCOUT else keeper),
         "deal_types": Options(fitting_types(viewer)),
         "search_keys": Guarded(tables.name_keys(person)),
-        "age": AgeToday(person.c.born_on, today),
+        "age": Guarded(age_on(today, person.c.born_on)),
         "club_country": Guarded(owner.c.country),
         "owner_id": Guarded(contract.c.club_id),
         "competition_id": Guarded(owner.c.competition_id),

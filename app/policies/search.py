@@ -21,7 +21,7 @@ from app.db.columns import Texts
 from app.db.statements import Condition, among
 from app.domain.criteria import Criterion, Operator, Test
 from app.domain.words import Word
-from app.policies.views import Age, Options, View, likely
+from app.policies.views import Options, View
 
 # The Python forms are in app.domain.criteria, and a property test holds the two equal.
 _HOLDS: dict[Operator, Callable[[Any, Any], Condition]] = {
@@ -61,8 +61,6 @@ def operands(tests: Sequence[Test]) -> dict[str, Any]:
         else:
             values[name] = list(test.amounts.values())
             values[f"{name}_currencies"] = list(test.amounts)
-            loosest = min if test.operator is Operator.AT_LEAST else max
-            values[f"{name}_loosest"] = loosest(test.amounts.values())
     return values
 
 
@@ -74,8 +72,6 @@ def _passes(view: View, criterion: Criterion, compare: Operator, name: str) -> C
     operand = bindparam(name, type_=ARRAY(kind) if compare is Operator.ONE_OF else kind)
     if isinstance(fact, Options):
         return or_(*(and_(among(literal(each), operand), fit) for each, fit in fact.fits.items()))
-    if isinstance(fact, Age):
-        return fact.at_least(operand) if compare is Operator.AT_LEAST else fact.at_most(operand)
     return fact.where(lambda column: _HOLDS[compare](column, operand))
 
 
@@ -84,17 +80,8 @@ def _sum_passes(view: View, fact: str, compare: Operator, name: str) -> Conditio
     currencies = bindparam(f"{name}_currencies", type_=Texts)
     amounts = Grouping(bindparam(name, type_=ARRAY(Numeric)))
     bound = amounts[func.array_position(currencies, currency.sort_key)]
-    # The bound implies this one, which an index and the planner's statistics can use.
-    loosest = bindparam(f"{name}_loosest", type_=Numeric)
-    holds = _HOLDS[compare]
-    # Whoever sees the amount sees its currency.
-    return amount.where(
-        lambda column: and_(
-            among(currency.sort_key, currencies),
-            holds(column, loosest),
-            likely(holds(column, bound)),
-        )
-    )
+    # Whoever sees the amount sees its currency. One with no rate has no bound, and so fails.
+    return amount.where(lambda column: _HOLDS[compare](column, bound))
 
 
 class MarketSort(Word):

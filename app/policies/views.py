@@ -7,7 +7,6 @@ from typing import Any
 from sqlalchemy import (
     BindParameter,
     ColumnElement,
-    Date,
     FromClause,
     Integer,
     Select,
@@ -25,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import array
 
-from app.db.statements import NOW, Condition, field_names
+from app.db.statements import Condition, field_names
 from app.domain.parties import Role, Tier, tier_of
 
 # The kind of viewer, which fixes a statement's shape. None is anonymous.
@@ -107,33 +106,8 @@ class Options(Guarded):
         super().__init__(array([case((fit, word)) for word, fit in self.fits.items()], type_=Text))
 
 
-class Age(Guarded):
-    """Whole years on a day. A filter is a range of birth dates, so that an index serves."""
-
-    def __init__(self, born_on: ColumnElement[Any], day: ColumnElement[Any]) -> None:
-        self._born_on, self._day = born_on, day
-        super().__init__(cast(func.date_part("year", func.age(day, born_on)), Integer))
-
-    def _last_birth(self, years: ColumnElement[Any], day: ColumnElement[Any]) -> ColumnElement[Any]:
-        return cast(day - func.make_interval(years), Date)
-
-    def at_least(self, years: ColumnElement[Any]) -> Condition:
-        return self._born_on <= self._last_birth(years, self._day)
-
-    def at_most(self, years: ColumnElement[Any]) -> Condition:
-        return self._born_on > self._last_birth(years + 1, self._day)
-
-
-class AgeToday(Age):
-    """Today differs by time zone, so an index can only be given the nearest days in UTC."""
-
-    def at_least(self, years: ColumnElement[Any]) -> Condition:
-        surely = self._born_on <= self._last_birth(years, cast(NOW, Date) + 1)
-        return and_(surely, likely(super().at_least(years)))
-
-    def at_most(self, years: ColumnElement[Any]) -> Condition:
-        surely = self._born_on > self._last_birth(years + 1, cast(NOW, Date) - 1)
-        return and_(surely, likely(super().at_most(years)))
+def age_on(day: ColumnElement[Any], born_on: ColumnElement[Any]) -> ColumnElement[int]:
+    return cast(func.date_part("year", func.age(day, born_on)), Integer)
 
 
 @dataclass(frozen=True)

@@ -223,8 +223,10 @@ async def test_changes_that_the_log_has_lost_are_not_missed(platform, writer, sq
         await sql.execute(
             "UPDATE listing SET note = '' WHERE id = (SELECT id FROM listing LIMIT 1)"
         )
+        await sql.execute("INSERT INTO search_change (writer) VALUES (2 ^ 60)")
         await search_changes.prune_changes(platform.db, kept=0)
-        assert await sql.fetchval("SELECT count(*) FROM search_change") == 2
+        # The gap, the last write, and the one from another server.
+        assert await sql.fetchval("SELECT count(*) FROM search_change") == 3
     elif loss == "truncated":
         await sql.execute("TRUNCATE search_change")
     else:

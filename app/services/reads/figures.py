@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from sqlalchemy import ClauseElement, DateTime, bindparam, func
 
 from app.db.statements import Row, Statement, as_tuple, only, statement
 from app.domain.countries import clean_country
-from app.domain.criteria import MAX_AGE, Criteria
+from app.domain.criteria import MAX_AGE, Criteria, Criterion
 from app.domain.figures import RECENT_DAYS, Spread, spread_of
 from app.domain.inputs import check_between
 from app.domain.money import Money, clean_currency
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from app.services.reads.index.rows import Rows
 
 _SINCE = bindparam("since", type_=DateTime(timezone=True))
+_deals_alone = partial(market_deals, with_people=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +138,8 @@ async def moves_without_fee(session: Session, of: Segment) -> int:
 
 
 async def recent_deals(session: Session, of: Segment) -> RecentDeals:
-    search = await prepare(session, market_deals, Search(criteria=of.criteria))
+    by_person = any(test.criterion is not Criterion.CLUB_COUNTRY for test in of.criteria.tests())
+    view_of = market_deals if by_person else _deals_alone
+    search = await prepare(session, view_of, Search(criteria=of.criteria))
     since = session.now - timedelta(days=RECENT_DAYS)
     return (await session.fetch(_deals(search.shape), since=since, **search.values))[0]
