@@ -1,8 +1,6 @@
 import re
 import signal
 import socket
-from contextlib import contextmanager
-from dataclasses import dataclass
 
 import httpx
 import pytest
@@ -15,7 +13,8 @@ from app.cli.demo.league import found_league
 from app.cli.demo.live_deals import open_live_deals
 from app.cli.demo.transfer import play_transfer
 from app.web.graphiql import EXAMPLES
-from tests.cli.commands import MERCATO, complaint, eventually, mercato, running
+from tests.cli.commands import complaint, eventually, mercato
+from tests.cli.demo import started
 from tests.support.client import Client, Stream
 
 ROLES = {
@@ -29,30 +28,6 @@ ROLES = {
     "agent": "AGENT",
     "third club": "OWNER",
 }
-
-
-@dataclass
-class Demo:
-    process: object
-    output: str
-
-    @property
-    def url(self):
-        return re.search(r"^Serving (\S+)/graphql$", self.output, re.MULTILINE)[1]
-
-    @property
-    def keys(self):
-        return dict(re.findall(r"^ +(\w[\w ]*?) +(mercato_\S+)", self.output, re.MULTILINE))
-
-
-@contextmanager
-def started(*options, **variables):
-    with running(*MERCATO, "demo", "--port", 0, *options, **variables) as process:
-        output = ""
-        while not output.endswith("Ctrl-C stops.\n"):
-            output += (line := process.stdout.readline())
-            assert line, output + process.stderr.read()
-        yield Demo(process, output)
 
 
 @pytest.fixture(scope="module")

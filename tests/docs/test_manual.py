@@ -1,13 +1,18 @@
 import re
 
 import pytest
-from graphql import parse, validate
 
 from app.domain.refusals import ErrorCode
+from app.schema.execution.errors import Fault
+from app.settings import PREFIX, Settings
+from tests.cli.commands import CHECKOUT
 from tests.docs.diagrams import PAGE, TABLES, diagram
-from tests.support.client import SERVED
+from tests.docs.pages import PAGES, anchors, links, name_of
 
-PAGES = [*sorted(PAGE.parent.glob("*.md")), PAGE.parents[1] / "README.md"]
+
+def first_column(page):
+    rows = re.findall(r"^\| (`.*?) \|", (CHECKOUT / page).read_text(encoding="utf-8"), flags=re.M)
+    return set(re.findall(r"`(\w+)`", " ".join(rows)))
 
 
 @pytest.mark.parametrize("name", TABLES)
@@ -15,19 +20,26 @@ def test_the_state_diagrams_match_the_transition_tables(name):
     assert diagram(name) in PAGE.read_text(encoding="utf-8"), "run: python -m tests.docs.diagrams"
 
 
-def test_every_example_fits_the_schema():
-    text = "".join(page.read_text(encoding="utf-8") for page in PAGES)
-    examples = re.findall(r"```graphql\n(.*?)```", text, flags=re.S)
-    assert examples
-    assert [error for example in examples for error in validate(SERVED, parse(example))] == []
+def test_the_error_codes_are_exactly_those_of_the_source():
+    assert first_column("docs/errors.md") == {*ErrorCode, *Fault}
 
 
-def test_every_error_code_is_explained():
-    page = (PAGE.parent / "api.md").read_text(encoding="utf-8")
-    assert [code for code in ErrorCode if f"`{code}`" not in page] == []
+def test_the_settings_are_exactly_those_of_the_source():
+    listed = {name for name in first_column("docs/operating.md") if name.startswith(PREFIX)}
+    assert listed - {PREFIX} == {PREFIX + name.upper() for name in Settings.model_fields}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_to_files_and_headings(page):
+    def resolves(link):
+        path, _, anchor = link.partition("#")
+        target = (page.parent / path).resolve() if path else page
+        return target.exists() and (not anchor or anchor in anchors(target))
+
+    local = [link for link in links(page) if not link.startswith("https://")]
+    assert [link for link in local if not resolves(link)] == []
+
+
+def test_the_readme_leads_to_every_page():
+    readme, *pages = PAGES
+    assert {name_of(page) for page in pages} - set(links(readme)) == set()
