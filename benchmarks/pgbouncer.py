@@ -17,6 +17,12 @@ from app.errors import OperatorError
 PGBOUNCER = shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")
 
 
+def can_keep_statements() -> bool:
+    """Whether it has `max_prepared_statements`."""
+    printed = subprocess.check_output([PGBOUNCER, "--version"], text=True) if PGBOUNCER else "- 0"
+    return tuple(map(int, printed.split()[1].split("."))) >= (1, 21)
+
+
 @contextmanager
 def pgbouncer(url: str, **options: object) -> Iterator[str]:
     """Yields the URL of the same database by way of PgBouncer."""
@@ -38,6 +44,7 @@ def pgbouncer(url: str, **options: object) -> Iterator[str]:
             # Successive transactions of one client get different sessions.
             "server_round_robin": 1,
             "server_login_retry": 1,
+            **({"max_prepared_statements": 1000} if can_keep_statements() else {}),
         } | options
         lines = [f"{option} = {value}" for option, value in options.items()]
         config = folder / "pgbouncer.ini"

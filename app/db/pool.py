@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any
+from uuid import uuid4
 
 import asyncpg
 
@@ -169,8 +170,8 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
         max_size=pooling.size,
         timeout=CONNECT_SECONDS,
         connection_class=BouncedConnection if pooling.pgbouncer else Connection,
-        # With no cache, statements are unnamed, so none is left in a session that others share.
-        statement_cache_size=0 if pooling.pgbouncer else 1024,
+        connect=_connect_to_pgbouncer if pooling.pgbouncer else None,
+        statement_cache_size=1024,
         max_cacheable_statement_size=0,
         max_cached_statement_lifetime=3600,
         server_settings=connections.CARRIED_SETTINGS if pooling.pgbouncer else _direct_settings(),
@@ -183,6 +184,29 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
     finally:
         with suppress(*OUTAGES):
             await asyncio.wait_for(opened.close(), connections.SILENCE_SECONDS)
+
+
+async def _connect_to_pgbouncer(url: str, **options: Any) -> Any:
+    """With no cache, statements are unnamed, so none is left in a session that others share."""
+    connection = await asyncpg.connect(url, **options | {"statement_cache_size": 0})
+    try:
+        if not await _keeps_statements(connection):
+            return connection
+    except BaseException:
+        connection.terminate()
+        raise
+    await connection.close()
+    return await asyncpg.connect(url, **options)
+
+
+async def _keeps_statements(connection: Any) -> bool:
+    """A PgBouncer that takes prepared statements from session to session renames them."""
+    name = f"mercato_{uuid4().hex}"
+    async with transaction(connection):
+        probe = await connection.prepare("SELECT name FROM pg_prepared_statements", name=name)
+        if is_as_named := (name,) in map(tuple, await probe.fetch()):
+            await connection.execute(f"DEALLOCATE {name}")
+    return not is_as_named
 
 
 async def settings_reach_the_database(url: str) -> bool:

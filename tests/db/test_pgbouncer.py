@@ -15,16 +15,25 @@ from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from app.settings import Settings
 from app.web.app import build_app
-from benchmarks.pgbouncer import PGBOUNCER, pgbouncer
+from benchmarks.pgbouncer import PGBOUNCER, can_keep_statements, pgbouncer
 from tests.support.market import Market, agree
 
 pytestmark = pytest.mark.skipif(not PGBOUNCER, reason="PgBouncer is not installed")
 BOUNCED = Pooling(pgbouncer=True)
 
 
+@pytest.fixture(scope="module", params=[False, True], ids=["unnamed", "prepared"])
+def keeps_statements(request):
+    if request.param and not can_keep_statements():
+        pytest.skip("PgBouncer is older than 1.21")
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def url(database_url):
-    with pgbouncer(database_url) as url:
+def url(database_url, keeps_statements):
+    is_switched_off = can_keep_statements() and not keeps_statements
+    options = {"max_prepared_statements": 0} if is_switched_off else {}
+    with pgbouncer(database_url, **options) as url:
         yield url
 
 
@@ -51,7 +60,7 @@ async def test_transfers_made_at_once_share_three_sessions(url, platform, clock)
         assert [deal.stage for deal in deals] == ["AGREED"] * 4
 
 
-async def test_every_setting_holds_and_none_is_left_for_the_next_client(url):
+async def test_every_setting_holds_and_none_is_left_for_the_next_client(url, keeps_statements):
     wanted = SESSION_SETTINGS | CARRIED_SETTINGS
     reading = "SELECT name, current_setting(name) FROM unnest($1::text[]) name"
     async with open_pool(url, BOUNCED) as pool:
@@ -59,9 +68,14 @@ async def test_every_setting_holds_and_none_is_left_for_the_next_client(url):
             assert dict(found) == wanted
     await asyncio.gather(*(asyncio.to_thread(migrate, url) for _ in range(2)))
     other = await asyncpg.connect(url, statement_cache_size=0)
+    prepared = []
     for _ in range(3):
         assert await other.fetchval("SHOW statement_timeout") == "0"
-        assert await other.fetchval("SELECT count(*) FROM pg_prepared_statements") == 0
+        prepared += map(
+            dict, await other.fetch("SELECT name, statement FROM pg_prepared_statements")
+        )
+    assert all(each["name"].startswith("PGBOUNCER_") for each in prepared)
+    assert any(each["statement"] == reading for each in prepared) == keeps_statements
     await other.close()
 
 
