@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, false, or_, select, true
+from sqlalchemy import ColumnElement, and_, case, false, or_, select, true
 
 from app.db import tables
 from app.db.statements import Condition
@@ -43,11 +43,9 @@ def _sees_subject(viewer: Viewer, stream: Stream) -> Condition:
             _sees(deals(viewer), _event.c.deal_id),
             _sees(applications(viewer), _event.c.application_id),
         )
-    return and_(
-        _sees(people(viewer), _event.c.professional_id),
-        _sees(listings(viewer), _event.c.listing_id),
-        _sees(needs(viewer), _event.c.need_id),
-    )
+    rest = _sees(people(viewer), _event.c.professional_id), _sees(needs(viewer), _event.c.need_id)
+    # Most old alerts are of listings that are gone, which one look-up shows. So that comes first.
+    return case((_sees(listings(viewer), _event.c.listing_id), and_(*rest)), else_=false())
 
 
 @cache
