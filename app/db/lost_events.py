@@ -1,6 +1,9 @@
 """After a restore, clients still hold cursors of events that the backup does not have."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import BigInteger, ClauseElement, Text, bindparam, func, select, true
 from sqlalchemy.dialects.postgresql import array, insert
@@ -37,11 +40,12 @@ def _leaping() -> ClauseElement:
     )
 
 
-async def remember_heads(tx: Transaction) -> None:
-    """Of the database that is about to be replaced."""
-    await tx.connection.execute(
-        "CREATE TEMP TABLE later_head ON COMMIT DROP AS TABLE event_counter"
-    )
+@asynccontextmanager
+async def keeping_heads(connection: Any) -> AsyncIterator[None]:
+    """While the rows are replaced. The old counters show how far numbers were given out."""
+    await connection.execute("CREATE TEMP TABLE later_head ON COMMIT DROP AS TABLE event_counter")
+    yield
+    await connection.execute(_KEEPING_HEADS)
 
 
 async def skip_lost_numbers(tx: Transaction, now: datetime) -> None:
@@ -49,5 +53,4 @@ async def skip_lost_numbers(tx: Transaction, now: datetime) -> None:
 
     The numbers rise with the clock, in case the same backup is restored again somewhere else.
     """
-    await tx.connection.execute(_KEEPING_HEADS)
     await tx.fetch(_leaping(), {"least": max(int((now - _EPOCH).total_seconds()), _LEAP)})

@@ -17,7 +17,7 @@ from app.db.backups.catalog import VERSIONS, columns_by_table, quoted
 from app.db.backups.loading import drop_tables, empty_tables, load_tables
 from app.db.backups.taking import Progress
 from app.db.database import Transaction
-from app.db.lost_events import remember_heads, skip_lost_numbers
+from app.db.lost_events import keeping_heads, skip_lost_numbers
 from app.db.migrate import known_revisions, migration_transaction, upgrade
 from app.errors import OperatorError
 
@@ -60,8 +60,8 @@ async def restore_backup(
             await _lock_out_servers(connection)
             await _check_may_overwrite(connection, choices)
             knows_later = await access.remember_access(connection, archive.manifest)
-            await remember_heads(Transaction(connection))
-            left_out = await _replace_rows(migrator, connection, archive, progress)
+            async with keeping_heads(connection):
+                left_out = await _replace_rows(migrator, connection, archive, progress)
             await access.end_password_resets(connection)
             if knows_later:
                 await access.keep_access_withdrawn(connection)
