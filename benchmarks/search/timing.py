@@ -56,6 +56,13 @@ async def measure(
         return {viewer: await series(key, requests, patience) for viewer, key in keys.items()}
 
 
+async def until_quiet(server: Server) -> None:
+    used = -1.0
+    while server.loop_cpu_seconds() - used > _QUIET_SECONDS / 20:
+        used = server.loop_cpu_seconds()
+        await asyncio.sleep(_QUIET_SECONDS)
+
+
 async def load_indexes(server: Server, keys: Keys, draws: Draws) -> str:
     """Asks what needs each of the server's indexes, and waits until it has gone quiet."""
     began, resident = perf_counter(), server.resident_bytes()
@@ -63,10 +70,7 @@ async def load_indexes(server: Server, keys: Keys, draws: Draws) -> str:
     with closing(writer):
         for name in ("totalCount of everyone", "figures"):
             await ask(reader, writer, CASES[name].call(keys["owner"], draws))
-    used = -1.0
-    while server.loop_cpu_seconds() - used > _QUIET_SECONDS / 20:
-        used = server.loop_cpu_seconds()
-        await asyncio.sleep(_QUIET_SECONDS)
+    await until_quiet(server)
     return (
         f"Loading the indexes took {perf_counter() - began:.0f} s, and the server from "
         f"{resident >> 20} to {server.resident_bytes() >> 20} MB."

@@ -1,11 +1,13 @@
 """Asks the queries: for every field of each record, and then for the list's total."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Awaitable, Callable, Iterator
 from functools import partial
 from itertools import cycle
 from typing import Any
 
 from app.domain.parties import ADMINS
+from benchmarks.search.timing import until_quiet
 from benchmarks.speed.load import WrongAnswer, expect
 from benchmarks.sweep.meter import Meter, Sample
 from benchmarks.sweep.queries import QUERIES, Each, Query
@@ -14,6 +16,7 @@ from tests.worlds.documents import cursor_variable, document
 
 PAGE_ROWS, NESTED_ROWS = 20, 5
 _MOST_VALUES = 20
+_SEARCHES = re.compile("professionals|listings|[sS]earch|Facets|Figures|Matches|Transfers")
 _SEATS = {
     "buyer": lambda w: w.buyer,
     "seller": lambda w: w.seller,
@@ -30,7 +33,7 @@ def _field(query: Query) -> Any:
     return SERVED.query_type.fields[query.field]
 
 
-def name_of(query: Query, viewer: str, part: str = "") -> str:
+def _name(query: Query, viewer: str, part: str = "") -> str:
     given = [
         f"{key} {value}" if isinstance(value, str) and value.isidentifier() else key
         for key, value in query.variables.items()
@@ -39,7 +42,7 @@ def name_of(query: Query, viewer: str, part: str = "") -> str:
     return f"{query.field}{part}{detail and f': {detail}'} ({viewer})"
 
 
-def page_document(query: Query) -> str:
+def _page_document(query: Query) -> str:
     return str(document(SERVED, query.field, 1, NESTED_ROWS)).replace(" totalCount ", " ")
 
 
@@ -52,17 +55,32 @@ def _count_document(query: Query) -> str:
     )
 
 
+async def _load_indexes(world: Any) -> None:
+    """The server reads them in the background, after the first search that needs each."""
+    await world.buyer.query(
+        "{ professionals { totalCount } listings { totalCount } "
+        'marketFigures(currency: "EUR") { fees { __typename } listings { __typename } } }'
+    )
+    await until_quiet(world.server)
+
+
 async def time_queries(meter: Meter) -> None:
+    searches = (query for query in QUERIES if _SEARCHES.search(query.field))
+    if any(meter.wants(name) for each in searches for name, *_ in _cases(each)):
+        await _load_indexes(meter.world)
     for query in QUERIES:
-        is_list = "first" in _field(query).args
-        for viewer in query.viewers:
-            client = _SEATS[viewer](meter.world)
-            ways = {name_of(query, viewer): _ask}
-            if is_list:
-                ways[name_of(query, viewer, ".totalCount")] = _count
-            for name in filter(meter.wants, ways):
+        for name, viewer, way in _cases(query):
+            if meter.wants(name):
+                client = _SEATS[viewer](meter.world)
                 turns = await _turns(meter.world, query, client)
-                await meter.time(name, partial(ways[name], meter, query, client, turns))
+                await meter.time(name, partial(way, meter, query, client, turns))
+
+
+def _cases(query: Query) -> Iterator[tuple[str, str, Callable[..., Awaitable[Sample]]]]:
+    for viewer in query.viewers:
+        yield _name(query, viewer), viewer, _ask
+        if "first" in _field(query).args:
+            yield _name(query, viewer, ".totalCount"), viewer, _count
 
 
 async def _turns(world: Any, query: Query, client: Any) -> Iterator[dict[str, Any]]:
@@ -87,7 +105,7 @@ async def _ask(meter: Meter, query: Query, client: Any, turns: Iterator[dict[str
     variables = next(turns, None)
     if variables is not None and "first" in _field(query).args:
         variables["first"] = PAGE_ROWS
-    found = await _answer(query, client, page_document(query), variables)
+    found = await _answer(query, client, _page_document(query), variables)
     expect("rows found", _has_rows(found), not query.finds_nothing)
     if variables and isinstance(found, dict) and (page := found.get("pageInfo")):
         # The next turn with these variables reads on, and starts again after the last page.
