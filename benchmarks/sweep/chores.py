@@ -1,6 +1,7 @@
 """What is not GraphQL: the downloads, the background jobs and the commands."""
 
 import asyncio
+import os
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
@@ -8,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from subprocess import PIPE, STDOUT
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import Any
 
 from app.exports.files import NAMES
@@ -102,9 +103,9 @@ async def time_jobs(meter: Meter) -> None:
     world = copy(meter.world)
 
     async def timed(one_round: Callable[[], Awaitable[None]]) -> Sample:
-        started = perf_counter()
+        started, used = perf_counter(), process_time()
         await one_round()
-        return Sample(perf_counter() - started, 0)
+        return Sample(perf_counter() - started, 0, process_time() - used)
 
     with TemporaryDirectory() as folder:
         mailer = Mailer(Path(folder, "mail"), None, ADDRESS)
@@ -134,7 +135,7 @@ async def _run(world: Any, name: str, arguments: Arguments, folder: Path) -> Sam
     """Its answer is what it prints and the files that it is given."""
     given = arguments(world, folder)
     words = [*name.split(), "--data-dir", world.data_dir, *given]
-    started = perf_counter()
+    started, used = perf_counter(), _childrens_cpu_seconds()
     process = await asyncio.create_subprocess_exec(
         *(sys.executable, "-m", "app.cli", *map(str, words)),
         env=clean_environment(),
@@ -145,4 +146,9 @@ async def _run(world: Any, name: str, arguments: Arguments, folder: Path) -> Sam
     seconds = perf_counter() - started
     expect(f"the exit status after {printed[-500:]!r}", process.returncode, 0)
     files = sum(each.stat().st_size for each in given if isinstance(each, Path))
-    return Sample(seconds, len(printed) + files)
+    return Sample(seconds, len(printed) + files, _childrens_cpu_seconds() - used)
+
+
+def _childrens_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system

@@ -26,6 +26,8 @@ class Sample(NamedTuple):
     seconds: float
     # In bytes, or for a count the number counted.
     answer_size: int
+    # Of a job or a command, which the server does not run.
+    cpu_seconds: float = 0
 
 
 Operation = Callable[[], Awaitable[Sample]]
@@ -125,5 +127,6 @@ class Meter:
             sample = await operation()
             after = server.backends_cpu_seconds()
             postgres = sum(used - before.get(pid, 0) for pid, used in after.items())
-            own = _cpu_seconds(server) - own
-            return *sample, await self.world.sql.fetchval(_CHANGED, mark), own, postgres
+            own = sample.cpu_seconds or _cpu_seconds(server) - own
+            changed = await self.world.sql.fetchval(_CHANGED, mark)
+            return sample.seconds, sample.answer_size, changed, own, postgres

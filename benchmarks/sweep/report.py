@@ -36,7 +36,7 @@ def outgrows_its_answer(small: Figures, large: Figures) -> bool:
 _COLUMNS: dict[str, Callable[[Figures], str]] = {
     "p50 ms": lambda each: f"{each.p50_ms:,.0f}",
     "p95 ms": lambda each: f"{each.p95_ms:,.0f}",
-    "Server CPU ms": lambda each: f"{each.server_cpu_ms:,.1f}",
+    "Mercato CPU ms": lambda each: f"{each.server_cpu_ms:,.1f}",
     "PostgreSQL CPU ms": lambda each: f"{each.postgres_cpu_ms:,.1f}",
     "Statements": lambda each: f"{each.statements:,.0f}",
     "Buffers": lambda each: f"{each.buffers:,.0f}",

@@ -55,5 +55,7 @@ async def test_a_committed_transfer_is_taken_back_whole(market, sql, seller, buy
     async with noting_changes(sql), undone(sql):
         await transfer(seller, buyer, player)
         assert await contents(sql) != before
-    assert await contents(sql) == before
+    after = await contents(sql)
+    # The search index must hear of the undoing too.
+    assert {table for table in after if after[table] != before[table]} == {"search_change"}
     await sql.execute("DROP SCHEMA sweep CASCADE")

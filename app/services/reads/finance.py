@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
-from functools import partial
 from uuid import UUID
 
 from sqlalchemy import ClauseElement, or_
@@ -18,7 +17,7 @@ from app.domain.finance import budget as budgeting
 from app.domain.finance.budget import STAGES, BudgetedDeal, BudgetLine, Held
 from app.domain.finance.comparison import Bid, compare
 from app.domain.finance.cost import YearlyCost, yearly_cost
-from app.domain.finance.exchange import ExchangeRate
+from app.domain.finance.exchange import Converter, ExchangeRate
 from app.domain.finance.net import Deduction, Gross, NetStatement, net_statement
 from app.domain.inputs import check_percent
 from app.domain.money import clean_currency
@@ -209,13 +208,16 @@ async def budget(session: Session, currency: str | None, rates: Rates) -> Budget
         )
         for row, legs in zip(rows, await standing_terms(session, rows), strict=True)
     ]
-    # In a thread, so that other requests do not wait while thousands of deals are summed.
-    summed = partial(asyncio.to_thread, budgeting.budget, budgeted, tenures)
+
+    async def summed(converter: Converter | None) -> list[BudgetLine]:
+        """In a thread, so that other requests do not wait for thousands of deals."""
+        return await asyncio.to_thread(budgeting.budget, budgeted, tenures, converter, today)
+
     if currency is None:
-        return Budget(await summed(None, today), [], [])
+        return Budget(await summed(None), [], [])
     currencies = {terms.currency for deal in budgeted for terms in deal.legs.values()}
     currencies |= {tenure.salary_currency for tenure in tenures if tenure.salary_currency}
     wanted = [(clean_currency(currency), currencies)]
     (converter,) = await exchange.converters(session, wanted, today, rates)
-    lines = await summed(converter, today)
+    lines = await summed(converter)
     return Budget(lines, converter.rates_for(currencies), converter.warnings(currencies))
