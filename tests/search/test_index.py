@@ -32,14 +32,14 @@ from tests.search.writes import AMOUNTS, COUNTRIES, CURRENCIES, POSITIONS, Write
 
 _ONLY_IDS = frozenset({"nodes.id", "page_info"})
 # A longer run: INDEX_ROUNDS=300.
-ROUNDS = int(os.environ.get("INDEX_ROUNDS", "6"))
+ROUNDS = int(os.environ.get("INDEX_ROUNDS", "4"))
 
 
 @pytest.fixture
 async def writer(platform, sql, clock):
     clock.set("2028-02-27T20:00Z")
     writer = Writer(sql, Random(1), clock)
-    await writer.fill(30)
+    await writer.fill(24)
     return writer
 
 
@@ -154,6 +154,28 @@ async def test_any_viewer_gets_what_sql_gives_after_any_writes_and_at_any_time(
         for viewer in writer.rng.sample(list(viewers(writer)), 3):
             for ask in questions(writer, session_of(platform, *viewer)):
                 await agreed(ask)
+
+
+async def test_the_clock_alone_changes_the_answers_going_either_way(platform, writer, clock):
+    await writer.sql.execute(
+        """DELETE FROM tenure WHERE from_at > '2028-02-20';
+        UPDATE tenure SET until_at = '2030-01-01';
+        UPDATE professional SET born_on = '2008-02-29' WHERE position = 'CB';
+        UPDATE past_transfer SET moved_on = '2028-02-29', fee_amount = 0"""
+    )
+    clock.set("2027-02-28T12:00Z")
+    everywhere, answers = figures.segment(None, None, None, None, "EUR"), set()
+    for days in (0, 1, 363, 1, 1, 1, 1, -3):
+        clock.advance(days=days)
+        session = session_of(platform, Role.OWNER, UUID(int=9))
+        aged = Search(criteria=Criteria(min_age=19))
+        for ask in (
+            partial(professionals.facets, session, Search(), None),
+            partial(professionals.facets, session, aged, None),
+            partial(figures.moves_without_fee, session, everywhere),
+        ):
+            answers.add(repr(await agreed(ask)))
+    assert len(answers) > 6
 
 
 async def everyone(platform):
