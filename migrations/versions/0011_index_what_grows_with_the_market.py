@@ -27,7 +27,8 @@ _STATEMENTS = (
     # A plan serves every party. Most have a handful of deals, but the admins have all, so the
     # planner must expect many, or it starts from the party when it could start from a deal.
     "ALTER TABLE deal_party ALTER party_id SET (n_distinct = 200)",
-    "ANALYZE deal_party (party_id)",
+    # Not in a new market: plans for a table that is known to be empty scan it.
+    "DO $$ BEGIN IF EXISTS (TABLE deal) THEN ANALYZE deal_party (party_id); END IF; END $$",
 )
 
 

@@ -20,7 +20,8 @@ _STATEMENTS = (
     "ALTER TABLE deal ALTER acquiring_club_id SET (n_distinct = 100)",
     "ALTER TABLE deal ALTER owning_club_id SET (n_distinct = 100)",
     "ALTER TABLE event ALTER party_id SET (n_distinct = 200)",
-    "ANALYZE deal (acquiring_club_id, owning_club_id), event (party_id)",
+    """DO $$ BEGIN IF EXISTS (TABLE deal) THEN
+        ANALYZE deal (acquiring_club_id, owning_club_id), event (party_id); END IF; END $$""",
 )
 
 
