@@ -8,7 +8,7 @@ import { BidDocument, CursorDocument, type DealRowFragment, InboxDocument } from
 Object.assign(globalThis, { WebSocket }); // Browsers and Node 22 have their own.
 
 const { SERVER = "http://127.0.0.1:8000", TOKEN } = process.env;
-const client = connect(SERVER, TOKEN ?? fail("Set TOKEN to a club's API key."));
+const client = connect(SERVER, TOKEN || fail("Set TOKEN to a club's API key."));
 const [player, fee] = process.argv.slice(2);
 
 main().catch(fail);
