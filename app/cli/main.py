@@ -94,8 +94,13 @@ def restore(
     from app.db.backups.restoring import Choices
     from app.settings import load_settings
 
-    choices = Choices(replace, revoke_credentials, rehearsal)
-    run_restore(load_settings(data_dir=data_dir), file, choices)
+    settings = load_settings(data_dir=data_dir)
+    if replace and data_dir and settings.database_url:
+        raise OperatorError(
+            "This would replace the database of MERCATO_DATABASE_URL, not the one in --data-dir. "
+            "Unset the variable, or leave the option out."
+        )
+    run_restore(settings, file, Choices(replace, revoke_credentials, rehearsal))
 
 
 @cli.command()

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 import asyncpg
 import pytest
 
+from app.cli import main
 from app.cli.backups import run_backup, run_restore
 from app.cli.private_file import private_file
 from app.db.backups import restoring
@@ -144,6 +145,7 @@ async def test_access_that_was_withdrawn_stays_withdrawn(
         (await seller.webhook_create(url=f"https://{name}.example.test/")).webhook.id
         for name in ("kept", "deleted", "moved")
     ]
+    await Client(seller.http, leaked.token).webhook_create(url="https://thief.example.test/")
     path = await back_up(database_url, tmp_path / "backup")
     await seller.api_key_revoke(id=leaked.api_key)
     await seller.seat_remove(seat_id=await scout.seat_id())
@@ -166,6 +168,7 @@ async def test_access_that_was_withdrawn_stays_withdrawn(
     await anonymous.refused.sign_in(email="user0@example.test", password=PASSWORD)
     await anonymous.sign_in(email="user0@example.test", password="another long password")
     assert await sending() == [kept]
+    assert (await seller.query("{ webhooks { stopped } }")).webhooks[-1].stopped == "KEY_REVOKED"
     assert await sql.fetchval("SELECT count(*) FROM outbox")
 
     await restore(database_url, path, replace=True, rehearsal=True)
@@ -316,6 +319,12 @@ async def test_the_commands_move_a_market_from_behind_pgbouncer_to_a_data_direct
         assert b"Puerto Alto" in first.read("tables/club.tsv")
         for table in ("club", "seat", "credential", "audit"):
             assert first.read(f"tables/{table}.tsv") == second.read(f"tables/{table}.tsv")
+
+
+def test_a_rehearsal_in_a_folder_never_replaces_the_operators_database(tmp_path, monkeypatch):
+    monkeypatch.setenv("MERCATO_DATABASE_URL", f"postgresql:///market?host={tmp_path}")
+    with pytest.raises(OperatorError, match="not the one in --data-dir"):
+        main.restore(tmp_path / "backup", replace=True, rehearsal=True, data_dir=tmp_path)
 
 
 def test_a_mistyped_data_directory_is_not_backed_up(tmp_path):

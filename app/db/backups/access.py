@@ -14,7 +14,7 @@ _REMEMBERING = """
     CREATE TEMP TABLE later_outsider ON COMMIT DROP AS
         SELECT party_id FROM seat GROUP BY party_id HAVING every(removed_at IS NOT NULL);
     CREATE TEMP TABLE later_webhook ON COMMIT DROP AS
-        SELECT id, url, secret FROM webhook WHERE stopped IS NULL;
+        SELECT id, url, secret, stopped FROM webhook;
     CREATE TEMP TABLE later_invitation ON COMMIT DROP AS
         SELECT id, expires_at FROM invitation WHERE accepted_at IS NULL;
     ANALYZE later_credential, later_seat, later_mandate, later_outsider, later_webhook,
@@ -33,6 +33,8 @@ _KEEPING = """
     UPDATE club SET is_member = false FROM later_outsider WHERE id = party_id AND is_member;
     UPDATE professional SET has_seat = false FROM later_outsider WHERE id = party_id AND has_seat;
 
+    UPDATE webhook SET stopped = later.stopped, due_at = NULL FROM later_webhook later
+    WHERE webhook.id = later.id AND later.stopped IS NOT NULL;
     UPDATE webhook SET stopped = 'BY_HAND', due_at = NULL
     WHERE stopped IS NULL AND NOT EXISTS (
         SELECT FROM later_webhook later
