@@ -30,6 +30,11 @@ job_success = Gauge(
     registry=registry,
 )
 
+# Prometheus sees no increase in a series that first appears at 1, so these begin at 0.
+errors.labels("INTERNAL")
+emails.labels("failed")
+emails.labels("dropped")
+
 
 def _summed(name: str, description: str) -> Gauge:
     return Gauge(name, description, multiprocess_mode="livesum", registry=registry)

@@ -38,6 +38,8 @@ async def run_jobs(platform: Platform, mailer: Mailer) -> None:
     async with asyncio.TaskGroup() as running:
         for job in jobs(platform, mailer):
             running.create_task(_repeat(job))
+            metrics.job_rounds.labels(job.name, "failed")
+        metrics.job_rounds.labels("webhooks", "failed")
         # It works in no rounds: a commit wakes it, and its requests overlap.
         running.create_task(Courier(platform).run())
 

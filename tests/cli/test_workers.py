@@ -43,6 +43,12 @@ async def test_workers_share_their_metrics_and_finish_their_requests(
 
         try:
             assert eventually(lambda: scrape()["mercato_workers"] == 2)
+            alarms = (
+                "errors_total INTERNAL",
+                "emails_total failed",
+                "job_rounds_total failed mail",
+            )
+            assert [scrape()[f"mercato_{name}"] for name in alarms] == [0, 0, 0]
             workers = [int(f.stem.split("_")[-1]) for f in tmp_path.glob("*/gauge_livesum_*")]
             for resting in workers:
                 os.kill(resting, signal.SIGSTOP)
