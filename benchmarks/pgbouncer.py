@@ -24,8 +24,8 @@ def can_keep_statements() -> bool:
 
 
 @contextmanager
-def pgbouncer(url: str, **options: object) -> Iterator[str]:
-    """Yields the URL of the same database by way of PgBouncer."""
+def pgbouncer(url: str, *, keeps_statements: bool = True, **options: object) -> Iterator[str]:
+    """Yields the URL of the same database by way of PgBouncer. One before 1.21 keeps none."""
     if PGBOUNCER is None:
         raise OperatorError("PgBouncer is not installed.")
     parts = urlsplit(url)
@@ -44,8 +44,9 @@ def pgbouncer(url: str, **options: object) -> Iterator[str]:
             # Successive transactions of one client get different sessions.
             "server_round_robin": 1,
             "server_login_retry": 1,
-            **({"max_prepared_statements": 1000} if can_keep_statements() else {}),
         } | options
+        if can_keep_statements():
+            options["max_prepared_statements"] = 1000 if keeps_statements else 0
         lines = [f"{option} = {value}" for option, value in options.items()]
         config = folder / "pgbouncer.ini"
         config.write_text(

@@ -15,7 +15,7 @@ from app.db.backups.archive import open_archive
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from benchmarks.command import run_command
-from benchmarks.pgbouncer import pgbouncer
+from benchmarks.pgbouncer import can_keep_statements, pgbouncer
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
 from benchmarks.speed.processes import clean_environment, serving
 from benchmarks.speed.report import middle
@@ -46,11 +46,13 @@ def _backup_table(data_dir: Path) -> str:
 
 def _cpu_table(url: str, data_dir: Path, workloads: Workloads, seconds: float, rounds: int) -> str:
     with ExitStack() as stack:
-        bounced = stack.enter_context(pgbouncer(url, default_pool_size=10, server_round_robin=0))
-        ways = {
-            "direct": {},
-            "PgBouncer": {"MERCATO_DATABASE_URL": bounced, "MERCATO_PGBOUNCER": "on"},
-        }
+        ways: dict[str, dict[str, str]] = {"direct": {}}
+        for keeps in (True, False) if can_keep_statements() else (False,):
+            bounced = stack.enter_context(
+                pgbouncer(url, keeps_statements=keeps, default_pool_size=10, server_round_robin=0)
+            )
+            way = f"PgBouncer, {'prepared' if keeps else 'unprepared'}"
+            ways[way] = {"MERCATO_DATABASE_URL": bounced, "MERCATO_PGBOUNCER": "on"}
         command = [*_MERCATO, "serve", "--port", "0", "--data-dir", str(data_dir)]
         servers = {
             way: stack.enter_context(

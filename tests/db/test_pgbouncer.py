@@ -31,9 +31,7 @@ def keeps_statements(request):
 
 @pytest.fixture(scope="module")
 def url(database_url, keeps_statements):
-    is_switched_off = can_keep_statements() and not keeps_statements
-    options = {"max_prepared_statements": 0} if is_switched_off else {}
-    with pgbouncer(database_url, **options) as url:
+    with pgbouncer(database_url, keeps_statements=keeps_statements) as url:
         yield url
 
 
