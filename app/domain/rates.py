@@ -32,6 +32,8 @@ class RateLimits:
 
 
 DEFAULT_LIMITS = RateLimits()
+# In one process. A rate alone would let a client that never closes any fill the memory.
+MAX_SUBSCRIPTIONS = 1_000
 
 
 def parse_limits(text: str) -> RateLimits | None:
@@ -55,6 +57,11 @@ class RateLimited(Exception):
             f"The limit is {rate.count:,} {what} per {rate.period}. "
             f"Try again in {self.retry_after} s."
         )
+
+
+class TooManySubscriptions(Exception):
+    def __init__(self) -> None:
+        super().__init__(f"A party has {MAX_SUBSCRIPTIONS:,} subscriptions open at most; end some.")
 
 
 class Tally:

@@ -79,6 +79,9 @@ class EventHub:
     def subscribers(self) -> int:
         return len(self._watchers)
 
+    def subscribers_of(self, party_id: UUID) -> int:
+        return len(self._by_party.get(party_id, ()))
+
     @contextmanager
     def watch(self, actor: Actor, stream: Stream, read_up_to: int) -> Iterator[Watcher]:
         watcher = Watcher(actor, stream, read_up_to)

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from app.domain.events import Stream
+from app.domain.rates import MAX_SUBSCRIPTIONS, TooManySubscriptions
 from app.errors import DatabaseUnavailable
 from app.policies.authority import signed_in
 from app.services.reads import events
@@ -65,8 +66,10 @@ async def follow(
 async def _batches_after(
     session: Session, stream: Stream, start: int, deal_id: UUID | None, bookmark: Bookmark
 ) -> AsyncGenerator[Batch, None]:
-    hub = session.platform.hub
-    with hub.watch(signed_in(session.actor), stream, start) as watcher:
+    hub, actor = session.platform.hub, signed_in(session.actor)
+    if session.platform.rate_limits and hub.subscribers_of(actor.party_id) >= MAX_SUBSCRIPTIONS:
+        raise TooManySubscriptions
+    with hub.watch(actor, stream, start) as watcher:
         while True:
             try:
                 async with hub.reading:

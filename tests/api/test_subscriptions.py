@@ -7,6 +7,7 @@ import pytest
 
 from app.db.lost_events import skip_lost_numbers
 from app.domain.events import Stream
+from app.domain.rates import RateLimits
 from app.errors import DatabaseUnavailable
 from app.schema.execution import limits
 from app.schema.root import schema
@@ -183,6 +184,21 @@ async def take(results, count):
     return [await anext(results) for _ in range(count)]
 
 
+async def test_a_party_holds_only_so_many_subscriptions(market, seller, buyer, player, monkeypatch):
+    await bid(buyer, player)
+    monkeypatch.setattr(subscriptions, "MAX_SUBSCRIPTIONS", 1)
+    monkeypatch.setattr(market.platform, "rate_limits", RateLimits())
+
+    async def fault(party):
+        async with await backlog(market, party, "type") as results:
+            return [error.extensions["code"] for error in (await anext(results)).errors or ()]
+
+    async with await backlog(market, seller, "type") as held:
+        await anext(held)
+        assert (await fault(seller), await fault(buyer)) == (["LIMIT_EXCEEDED"], [])
+    assert await fault(seller) == []
+
+
 async def test_a_backlog_costs_no_more_statements_than_one_event(
     market, monkeypatch, seller, buyer, player
 ):
@@ -241,6 +257,7 @@ async def test_a_cursor_from_after_the_backup_is_refused_however_many_events_fol
 ):
     offer = await haggle(await bid(buyer, player), seller, buyer, 2)
     kept, *lost = [event.cursor for event in await seller.events("cursor")]
+    feed = (await seller.query("{ activity { pageInfo { endCursor } } }")).activity.page_info
     await lose_all_but_one_event(sql)
     await market.platform.db.transact(lambda tx: skip_lost_numbers(tx, market.platform.clock()))
     fresh = (await seller.query("{ viewer { eventCursor } }")).viewer.event_cursor
@@ -251,6 +268,8 @@ async def test_a_cursor_from_after_the_backup_is_refused_however_many_events_fol
             assert is_past_the_end((await stream.message()).payload[0])
         paged = await seller.post(f'{{ events(after: "{cursor}") {{ nodes {{ type }} }} }}')
         assert is_past_the_end(paged.errors[0])
+    paged = await seller.post(f'{{ activity(after: "{feed.end_cursor}") {{ totalCount }} }}')
+    assert is_past_the_end(paged.errors[0])
     await buyer.deal_withdraw(deal_id=offer.deal, reason="No.")
     for cursor in (kept, fresh):
         async with seller.subscribe(after=cursor) as stream:

@@ -9,7 +9,7 @@ from strawberry.exceptions import StrawberryInputCoercionError
 
 from app import metrics
 from app.db.database import StatementTimedOut
-from app.domain.rates import RateLimited
+from app.domain.rates import RateLimited, TooManySubscriptions
 from app.domain.refusals import Refusal
 from app.errors import DatabaseUnavailable
 from app.logs import new_request_id, request_id, trace_without_messages
@@ -80,6 +80,8 @@ class ErrorReporter:
             case RateLimited():
                 extensions = {"code": Fault.RATE_LIMITED.value, "retryAfter": error.retry_after}
                 return [GraphQLError(str(error), extensions=extensions)]
+            case TooManySubscriptions():
+                return [coded_error(Fault.LIMIT_EXCEEDED, str(error))]
             case BadCredential():
                 return [coded_error(Fault.UNAUTHENTICATED, str(error))]
             case DatabaseUnavailable():

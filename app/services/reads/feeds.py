@@ -17,7 +17,7 @@ from app.policies.events import events
 from app.policies.notifications import first_number_from, news, readings
 from app.policies.views import View, Viewer
 from app.services.reads import cursors
-from app.services.reads.events import EventRow, head
+from app.services.reads.events import EventRow, head, head_from
 from app.services.reads.paging import Page, PageRequest
 from app.services.sessions import Session
 
@@ -138,10 +138,11 @@ class _Feed:
             total += sum(await self._fetch(counting, span, most and most - total))
         return total
 
-    def _after(self, cursor: str | None) -> Mapping[Stream, _Span]:
+    async def _after(self, cursor: str | None) -> Mapping[Stream, _Span]:
         if cursor is None:
             return self.spans
         own, numbers = place_of(cursor, self.order, self.known)
+        await head_from(self.session, own, numbers[own])  # Refuses one that a restore has lost.
         numbers[own] += -1 if self.shape.descending else 1
         return {
             stream: replace(span, high=min(span.high, numbers[stream]))
@@ -154,7 +155,7 @@ class _Feed:
         size, shape, viewer = request.size, self.shape, self.session.viewer
         lists = [
             await self._fetch(_rows(viewer, stream, shape, size), span)
-            for stream, span in self._after(request.after).items()
+            for stream, span in (await self._after(request.after)).items()
         ]
         in_order = merge(*lists, key=lambda row: (row.at, row.stream), reverse=shape.descending)
         rows: list[EventRow] = list(in_order)
