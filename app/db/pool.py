@@ -188,7 +188,8 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
 
 async def _connect_to_pgbouncer(url: str, **options: Any) -> Any:
     """With no cache, statements are unnamed, so none is left in a session that others share."""
-    connection = await asyncpg.connect(url, **options | {"statement_cache_size": 0})
+    uncached: dict[str, Any] = options | {"statement_cache_size": 0}
+    connection = await asyncpg.connect(url, **uncached)
     try:
         if not await _keeps_statements(connection):
             return connection

@@ -46,7 +46,7 @@ class Digest:
 
     @property
     def has_more(self) -> bool:
-        return max(map(len, (self.all_listings, self.all_needs, self.all_work))) > DIGEST_ROWS
+        return max(len(self.all_listings), len(self.all_needs), len(self.all_work)) > DIGEST_ROWS
 
     @property
     def is_empty(self) -> bool:
