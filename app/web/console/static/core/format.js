@@ -19,6 +19,7 @@ export function instant(at, timeZone) {
     ...DATE,
     hour: "2-digit",
     minute: "2-digit",
+    hourCycle: "h23",
     timeZone,
     timeZoneName: "short",
   });

@@ -1,0 +1,55 @@
+import os
+import shutil
+
+import pytest
+from playwright.async_api import async_playwright
+
+from tests.console.tab import AXE, Tab
+
+PATIENCE_MS = 30_000
+
+
+def _missing(reason):
+    (pytest.fail if os.environ.get("CONSOLE_REQUIRED") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="module")
+async def browser():
+    chromium = shutil.which("chromium") or _missing("The console's tests need chromium on PATH.")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic", "--no-proxy-server"]
+        )
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture
+def axe():
+    if not AXE.is_file():
+        _missing("It needs axe-core: npm install --prefix tests/console/tools")
+
+
+@pytest.fixture
+async def visit(browser, market):
+    """Opens a tab in a seat. Whatever any tab logs as an error fails the test."""
+    contexts, tabs = {}, []
+
+    async def open_tab(client=None, path="/", locale="en-GB", width=1280):
+        if (locale, width) not in contexts:
+            context = contexts[locale, width] = await browser.new_context(
+                locale=locale,
+                timezone_id="UTC",
+                viewport={"width": width, "height": 900},
+                reduced_motion="reduce",
+            )
+            context.set_default_timeout(PATIENCE_MS)
+        tab = Tab(await contexts[locale, width].new_page(), str(market.http.base_url).rstrip("/"))
+        tabs.append(tab)
+        await tab.start(client and client.token, path)
+        return tab
+
+    yield open_tab
+    for context in contexts.values():
+        await context.close()
+    assert [complaint for tab in tabs for complaint in tab.complaints] == []

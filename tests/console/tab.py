@@ -1,0 +1,97 @@
+"""One tab of the console, worked by its labels as a user would."""
+
+import json
+from pathlib import Path
+
+AXE = Path(__file__).with_name("tools") / "node_modules" / "axe-core" / "axe.min.js"
+MARKUP = "<img src=x onerror=alert(1)><u>"
+
+_SERIOUS = """async () => {
+  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}"""
+
+
+class Tab:
+    def __init__(self, page, url):
+        self.page, self.url, self.complaints, self.loads = page, url, [], 0
+        self.dialog = page.locator("dialog").last
+        # A breach of the content security policy is logged as an error too.
+        page.on("console", lambda said: said.type == "error" and self.complaints.append(said.text))
+        page.on("pageerror", lambda error: self.complaints.append(str(error)))
+        page.on("request", self._requested)
+
+    def _requested(self, request):
+        self.loads += request.is_navigation_request()
+        if not request.url.startswith(f"{self.url}/"):
+            self.complaints.append(f"It asked for {request.url}")
+
+    async def start(self, token, path):
+        if token:
+            credential = json.dumps(json.dumps({"token": token, "isKey": True}))
+            await self.page.add_init_script(
+                f"if (!name) sessionStorage.credential = {credential}; name = 'started'"
+            )
+        await self.go(path)
+
+    async def go(self, path):
+        await self.page.evaluate("document.querySelector('main h1')?.remove()")
+        await self.page.goto(f"{self.url}/#{path}")
+        await self.settle()
+
+    async def settle(self):
+        await self.page.wait_for_function(
+            "() => document.querySelector('h1') && !document.querySelector('[aria-busy=true]')"
+        )
+
+    def part(self, name):
+        return self.page.get_by_role("region", name=name, exact=True)
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    async def press(self, name, within=None):
+        await self.button(name, within).click()
+
+    async def follow(self, text):
+        await self.page.locator("main").get_by_role("link", name=text).first.click()
+
+    async def type(self, fields, within=None):
+        for label, text in fields.items():
+            await (within or self.dialog).get_by_label(label, exact=True).fill(text)
+
+    async def choose(self, label, option):
+        await self.dialog.get_by_label(label, exact=True).select_option(label=option)
+
+    async def confirm(self):
+        await self.dialog.locator("[type=submit]").first.click()
+        await self.page.locator("dialog").first.wait_for(state="detached")
+
+    async def take(self, step, fields=None, within=None):
+        await self.press(step, within)
+        await self.type(fields or {})
+        await self.confirm()
+
+    async def send_offer(self):
+        await self.press("Review and send")
+        await self.press("Send offer", self.dialog)
+        await self.page.locator("dialog").first.wait_for(state="detached")
+
+    async def sees(self, text, within=None):
+        await (within or self.page.locator("main")).get_by_text(text).first.wait_for()
+
+    async def faults(self):
+        """What is wrong with the screen: for a reader, for a phone, or with its users' markup."""
+        await self.settle()
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(AXE.read_text(encoding="utf-8"))
+        faults = await self.page.evaluate(_SERIOUS)
+        if await self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+            faults.append("It scrolls sideways.")
+        if await self.page.locator("img[src=x], u").count():
+            faults.append("Markup became an element.")
+        if await self.page.locator("[role=alert] .bad").count():
+            faults.append(await self.page.locator("[role=alert] .bad").first.inner_text())
+        return faults

@@ -1,0 +1,130 @@
+"""Getting in by the links in emails, and the forms outside a deal."""
+
+import pyotp
+
+from tests.api.accounts.steps import ADDRESS, is_refused, last_mail
+from tests.support.client import Client
+from tests.support.market import PASSWORD, bid
+
+
+async def token_mailed(sql):
+    return (await last_mail(sql)).split()[-1]
+
+
+async def keys(tab, *texts):
+    """Into each field in turn from the one that has the focus, and then Enter."""
+    for index, text in enumerate(texts):
+        if index:
+            await tab.page.keyboard.press("Tab")
+        await tab.page.keyboard.insert_text(text)
+    await tab.page.keyboard.press("Enter")
+
+
+async def test_from_an_invitation_to_a_deal_with_a_second_factor(
+    visit, market, clock, sql, seller, buyer, player
+):
+    deal = (await bid(buyer, player)).deal
+    await seller.invite_create(email=ADDRESS, role="NEGOTIATOR")
+    tab = await visit(None, f"/invitation?token={await token_mailed(sql)}")
+    await tab.page.get_by_label("New password").focus()
+    await keys(tab, PASSWORD)
+    await tab.sees("needs your answer")
+    assert "token" not in tab.page.url
+
+    await tab.go("/account")
+    await tab.page.get_by_role("switch", name="Second factor").press("Space")
+    await keys(tab, PASSWORD)
+    totp = pyotp.TOTP(await tab.dialog.locator("code").inner_text())
+    await keys(tab, totp.at(clock()))
+    await tab.page.get_by_role("switch", checked=True).wait_for()
+    session = await tab.page.evaluate("JSON.parse(sessionStorage.credential).token")
+    await tab.press("Sign out")
+    await tab.follow("Forgot your password?")
+    assert await is_refused(Client(market.http, session))
+
+    await tab.page.get_by_label("Email").focus()
+    await keys(tab, ADDRESS)
+    await tab.sees("a link is on its way")
+    await tab.go(f"/reset?token={await token_mailed(sql)}")
+    await tab.page.get_by_label("New password").focus()
+    await keys(tab, "another password")
+    await tab.sees("Your password is changed.")
+
+    await tab.go(f"/deals/{deal.id}")
+    await tab.page.get_by_label("Email").focus()
+    await keys(tab, ADDRESS, "another password")
+    await tab.sees("needs the code")
+    clock.advance(minutes=1)
+    await keys(tab, totp.at(clock()))
+    await tab.sees("€10,000,000", tab.part("Club terms"))
+    assert await tab.page.evaluate("localStorage.credential") is None
+    # Signing out may catch a read on its way.
+    tab.complaints[:] = [each for each in tab.complaints if "401" not in each]
+
+
+async def test_an_admin_verifies_a_claim_and_keeps_the_market(visit, market, admin, sql):
+    await market.shadow_club("Valdora")
+    tab = await visit(None, "/sign-up")
+    await tab.page.get_by_label("Club", exact=True).select_option(label="Valdora · Spain")
+    await tab.page.get_by_label("Email").focus()
+    await keys(tab, ADDRESS)
+    await tab.sees("Follow the link")
+    await tab.go(f"/sign-up?token={await token_mailed(sql)}")
+    await tab.page.get_by_label("New password").focus()
+    await keys(tab, PASSWORD)
+    await tab.sees("An admin will check your claim.")
+
+    await tab.go("/key")
+    await tab.page.get_by_label("API key").focus()
+    await keys(tab, admin.token)
+    await tab.take("Verify")
+    assert (await market.anonymous.sign_in(email=ADDRESS, password=PASSWORD)).token
+
+    await tab.go("/switches")
+    await tab.page.get_by_role("switch", name="Agents").click()
+    await tab.sees("Only through listings and needs")
+    await tab.go("/windows")
+    await tab.press("Add a window")
+    await tab.choose("Country", "Saudi Arabia")
+    await tab.type({"Season": "2026/27", "Opens": "2027-01-01T00:00", "Closes": "2027-02-02T23:00"})
+    await tab.confirm()
+    found = await admin.query("{ windows { closesAt } directApproachSettings { actor enabled } }")
+    assert found.windows[0].closes_at.startswith("2027-02-02T20:00")
+    assert [each.actor for each in found.direct_approach_settings if not each.enabled] == ["AGENT"]
+
+    await tab.go("/account")
+    await tab.press("Sign out")
+    await tab.sees("Forgot your password?")
+    assert not await is_refused(admin)
+
+
+async def test_a_club_uploads_its_squad_hides_it_and_posts_a_need(visit, seller, buyer):
+    tab = await visit(seller, "/squad/upload")
+    rows = b"Name,Born,Contract end,Size\nAl Good,2004-03-14,2030-06-30,181\nBad,never,,\n"
+    await tab.page.set_input_files(
+        "[type=file]", {"name": "squad.csv", "mimeType": "text/csv", "buffer": rows}
+    )
+    await tab.sees("Nothing is imported while a row is bad.")
+    assert await tab.button("Import").count() == 0
+    await tab.page.get_by_label("Size").select_option(label="Height")
+    await tab.page.get_by_label("Skip bad rows").check()
+    await tab.take("Import")
+    people = "{ professionals { nodes { name heightCm } } }"
+    found = (await buyer.query(people)).professionals.nodes
+    assert found == [{"name": "Al Good", "heightCm": 181}]
+
+    await tab.sees("Export")
+    await tab.go("/visibility")
+    await tab.take("Only us", within=tab.page.get_by_role("group", name="Profile"))
+    assert (await buyer.query(people)).professionals.nodes == []
+
+    await tab.go("/needs")
+    await tab.press("New need")
+    await tab.type({"Title": "A keeper", "Age, at most": "30"})
+    await tab.dialog.get_by_label("Goalkeeper").check()
+    await tab.confirm()
+    await tab.take("Publish", {"Deadline": "2027-02-01T12:00", "Budget": "3,000,000"})
+    board = "{ needs { nodes { budget { amount } criteria { positions maxAge } } } }"
+    assert (await buyer.query(board)).needs.nodes == [
+        {"budget": {"amount": "3000000.00"}, "criteria": {"positions": ["GK"], "maxAge": 30}}
+    ]
