@@ -17,6 +17,7 @@ class SeatAction(Word):
     IMPORT_SQUAD = auto()
     SET_VISIBILITY = auto()
     SET_APPROVAL = auto()
+    INVITE = auto()
     ADMINISTER = auto()
 
 
@@ -25,6 +26,7 @@ _CHECKS = {
     SeatAction.IMPORT_SQUAD: authority.check_keeps_squad,
     SeatAction.SET_VISIBILITY: authority.check_may_set_strategy,
     SeatAction.SET_APPROVAL: authority.check_club_owner,
+    SeatAction.INVITE: authority.check_invites,
     SeatAction.ADMINISTER: authority.check_admin,
 }
 

@@ -53,14 +53,14 @@ async def test_countries_are_footballs(anonymous):
 
 async def test_each_seat_lists_what_it_can_do(market, admin, seller, player, agent):
     expected = {
-        seller: ["CREATE_NEED", "IMPORT_SQUAD", "SET_VISIBILITY", "SET_APPROVAL"],
+        seller: ["CREATE_NEED", "IMPORT_SQUAD", "SET_VISIBILITY", "SET_APPROVAL", "INVITE"],
         await market.staff(seller, "NEGOTIATOR"): ["CREATE_NEED", "IMPORT_SQUAD"],
         await market.staff(seller, "SCOUT"): ["CREATE_NEED"],
         await market.staff(seller, "SCOUT", "BASIC"): [],
         await read_only(market, seller): [],
         player: ["SET_VISIBILITY"],
         agent: [],
-        admin: ["ADMINISTER"],
+        admin: ["INVITE", "ADMINISTER"],
     }
     for client, actions in expected.items():
         assert (await client.query("{ viewer { actions } }")).viewer.actions == actions

@@ -24,8 +24,12 @@ async def test_from_an_invitation_to_a_deal_with_a_second_factor(
     visit, market, clock, sql, seller, buyer, player
 ):
     deal = (await bid(buyer, player)).deal
-    await seller.invite_create(email=ADDRESS, role="NEGOTIATOR")
-    tab = await visit(None, f"/invitation?token={await token_mailed(sql)}")
+    tab = await visit(seller, "/account")
+    await tab.press("Invite someone")
+    await tab.type({"Email": ADDRESS})
+    await tab.choose("Seat", "Negotiator")
+    await tab.confirm()
+    await tab.go(f"/invitation?token={await token_mailed(sql)}")
     await tab.page.get_by_label("New password").focus()
     await keys(tab, PASSWORD)
     await tab.sees("needs your answer")

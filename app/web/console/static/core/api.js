@@ -83,37 +83,48 @@ export async function ask(operation, variables = {}, headers = {}) {
   return dataOf(await request("graphql", { method: "POST", headers, body }));
 }
 
-/** The key of the last mutation that got no answer. Trying it again changes nothing twice. */
+/** The last mutation, if it got no answer. Trying it again reuses its key, so it is made once. */
 let unanswered = { request: "", key: "" };
 
-/** @param {string} operation @param {Variables} variables */
-function keyFor(operation, variables) {
-  const request = JSON.stringify([operation, variables], (_, value) =>
-    value instanceof File ? [value.name, value.size, value.lastModified] : value,
-  );
-  // Not randomUUID, which a page has only over HTTPS.
-  const key = crypto.getRandomValues(new BigUint64Array(2)).join("-");
-  return unanswered.request === request ? unanswered : { request, key };
-}
+// Not randomUUID, which a page has only over HTTPS.
+const newKey = () => crypto.getRandomValues(new BigUint64Array(2)).join("-");
 
 /**
  * Runs a mutation and returns its payload, or throws `Refused`.
  * @param {string} operation @param {Variables} variables @returns {Promise<any>}
  */
 export async function change(operation, variables = {}) {
-  const attempt = keyFor(operation, variables);
-  const data = await ask(operation, variables, { "idempotency-key": attempt.key }).catch(
-    (error) => {
-      unanswered = attempt;
-      throw error;
-    },
+  const request = JSON.stringify([operation, variables], (_, value) =>
+    value instanceof File ? [value.name, value.size, value.lastModified] : value,
   );
-  if (unanswered === attempt) unanswered = { request: "", key: "" };
+  const key = unanswered.request === request ? unanswered.key : newKey();
+  unanswered = { request: "", key: "" };
+  const data = await ask(operation, variables, { "idempotency-key": key }).catch((error) => {
+    unanswered = { request, key };
+    throw error;
+  });
   const [payload] = /** @type {Api.Payload[]} */ (Object.values(data));
   news.dispatchEvent(new Event("change"));
   if (payload.errors.length) throw new Refused(payload.errors);
   news.dispatchEvent(new CustomEvent("warnings", { detail: payload.warnings }));
   return payload;
+}
+
+/** @type {Set<string>} */
+const acknowledged = new Set();
+
+/**
+ * Marks something as read, once, if the page is in view. The reader is not troubled with a
+ * receipt that is refused or lost.
+ * @param {string} operation @param {string} id
+ */
+export async function acknowledge(operation, id) {
+  if (document.hidden || acknowledged.has(id)) return;
+  acknowledged.add(id);
+  await ask(operation, { id }, { "idempotency-key": newKey() }).then(
+    () => news.dispatchEvent(new Event("change")),
+    () => acknowledged.delete(id),
+  );
 }
 
 /** Saves a file that needs the credential. @param {string} path @param {string} name */

@@ -20,7 +20,7 @@ const CREDENTIAL_REFUSED = 4403;
 
 /** @param {(event: Api.Event) => void} onEvent @param {(isLive: boolean) => void} onStatus */
 export function follow(onEvent, onStatus) {
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, string | null>} */
   const cursors = { deals: viewer.eventCursor, market: viewer.marketCursor };
   let failures = 0;
   let timer = 0;
@@ -61,7 +61,7 @@ export function follow(onEvent, onStatus) {
     after(SILENCE_MS, retry);
   }
 
-  /** @param {{ type: string, id: string, payload: { data?: { event: Api.Event } } }} message */
+  /** @param {{ type: string, id: string, payload: any }} message */
   function receive({ type, id, payload }) {
     after(SILENCE_MS, retry);
     if (type === "connection_ack") {
@@ -77,7 +77,12 @@ export function follow(onEvent, onStatus) {
       cursors[id] = payload.data.event.cursor;
       onEvent(payload.data.event);
       news.dispatchEvent(new Event("change"));
-    } else retry();
+    } else {
+      // After the database is restored from a backup, a later cursor means nothing: start from now.
+      const [error] = payload?.errors ?? payload ?? [];
+      if (error?.extensions?.code === "INVALID") cursors[id] = null;
+      retry();
+    }
   }
 
   addEventListener("offline", retry);

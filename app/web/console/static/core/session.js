@@ -14,12 +14,11 @@ const START = gql`query Start {
     id role email actions eventCursor marketCursor
     club { ...Named } professional { id name arabicName } agent { id name }
   }
-  positions { code }
   countries { code timeZone }
   lineKinds { key name legs dealTypes onlyOnce }
 }`;
 
-/** @type {Pick<Api.Query, "positions" | "countries" | "lineKinds">} */
+/** @type {Pick<Api.Query, "countries" | "lineKinds">} */
 export let market;
 /** Only screens behind the sign-in read it. @type {Api.Viewer} */
 export let viewer;

@@ -1,6 +1,6 @@
 // One leg: its latest offer, your side's draft, and what is said about them.
 
-import { ask, change, gql } from "../core/api.js";
+import { acknowledge, ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, word } from "../core/words.js";
 import { changeList, termsList } from "../offers/terms.js";
@@ -29,8 +29,8 @@ const HISTORY = gql`query History($id: ID!, $isClub: Boolean!, $after: String) {
     personalLeg @skip(if: $isClub) { ...Rounds }
   }
 }`;
-const MARK_SEEN = gql`mutation MarkSeen($offerId: ID!) {
-  offerMarkSeen(offerId: $offerId) { ...Outcome }
+const MARK_SEEN = gql`mutation MarkSeen($id: ID!) {
+  offerMarkSeen(offerId: $id) { ...Outcome }
 }`;
 
 /** @type {Record<string, import("../parts/layout.js").Tone>} */
@@ -43,16 +43,6 @@ const TONES = {
   COUNTERED: "info",
   UNDER_REVIEW: "info",
 };
-/** @type {Set<string>} */
-const marked = new Set();
-
-/** @param {Api.Offer} offer */
-function markSeen({ id, actions }) {
-  if (!actions.includes("MARK_SEEN") || document.hidden || marked.has(id)) return;
-  marked.add(id);
-  // A receipt that is refused or lost is nothing to trouble the reader with.
-  change(MARK_SEEN, { offerId: id }).catch(() => {});
-}
 
 /**
  * Terms that take the place of those under an Accept button get no buttons until they are noticed.
@@ -86,7 +76,7 @@ export function legCard(deal, leg, { keep, refresh }, acceptable) {
   const fresh = newOfferButton(deal, leg, offer);
   const isNeeded = deal.missing.some(({ requirement }) => requirement === `${leg}_TERMS`);
   if (!request && !fresh.childElementCount && !isNeeded) return null;
-  if (offer) markSeen(offer);
+  if (offer?.actions.includes("MARK_SEEN")) acknowledge(MARK_SEEN, offer.id);
 
   const other = leg === "CLUB" ? "OWNING_CLUB" : "PROFESSIONAL";
   const title = word("Leg", leg);

@@ -1,6 +1,6 @@
 // What is said on a leg.
 
-import { ask, change, download, gql } from "../core/api.js";
+import { acknowledge, ask, change, download, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { dotted } from "../core/format.js";
 import { isolated, t, word } from "../core/words.js";
@@ -16,12 +16,13 @@ import { sideName } from "./sides.js";
 const ENTRIES = gql`query Entries($dealId: ID!, $leg: Leg!, $after: String) {
   entries(dealId: $dealId, leg: $leg, descending: true, first: 20, after: $after) {
     pageInfo { ...Page }
-    nodes { id kind at bySide byRole text step downloadPath }
+    nodes { id kind at bySide byRole text step downloadPath isRead }
   }
 }`;
 const SEND = gql`mutation Say($dealId: ID!, $leg: Leg!, $text: String!) {
   messageSend(dealId: $dealId, leg: $leg, text: $text) { ...Outcome }
 }`;
+const MARK_READ = gql`mutation MarkSaidRead($id: ID!) { messagesMarkRead(entryId: $id) { ...Outcome } }`;
 const ANSWER = gql`mutation Answer($questionId: ID!, $text: String!) {
   questionAnswer(questionId: $questionId, text: $text) { ...Outcome }
 }`;
@@ -29,7 +30,14 @@ const ANSWER = gql`mutation Answer($questionId: ID!, $text: String!) {
 /** @param {Api.Deal} deal @param {Api.Leg} leg */
 export function conversation(deal, leg) {
   const entries = paged(
-    async (after) => (await ask(ENTRIES, { dealId: deal.id, leg, after })).entries,
+    async (after) => {
+      const page = (await ask(ENTRIES, { dealId: deal.id, leg, after })).entries;
+      const unread = page.nodes.find(
+        ({ bySide, isRead }) => isRead === false && bySide !== deal.viewerSide,
+      );
+      if (unread && deal.viewerSide) acknowledge(MARK_READ, unread.id);
+      return page;
+    },
     (rows) =>
       h(
         "ol.talk",

@@ -2,7 +2,7 @@ import { Refused } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { parseAmount } from "../core/money.js";
 import { notice } from "./layout.js";
-import { explained, sentence } from "./problems.js";
+import { explained, sentence, toast } from "./problems.js";
 
 /** @import { Child } from "../core/dom.js" */
 /** @import { Control } from "./fields.js" */
@@ -93,6 +93,8 @@ export function form(fields, buttons, work) {
     try {
       await work(read(element), event);
     } catch (error) {
+      // Its dialog may have been closed meanwhile.
+      if (!element.isConnected) return toast(explained(error), "bad");
       const placed = error instanceof Refused && error.errors.every((each) => blame(element, each));
       if (!placed) fill(trouble, notice("bad", explained(error)));
     } finally {

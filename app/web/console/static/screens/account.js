@@ -7,6 +7,7 @@ import { button, segments, toggle } from "../parts/buttons.js";
 import { askFirst, step } from "../parts/dialog.js";
 import { avatar, card, chip, heading, own } from "../parts/layout.js";
 import { live } from "../parts/live.js";
+import { inviteButton } from "./inviting.js";
 import { codeField, newPasswordField, passwordField, SIGN_IN } from "./sign-in.js";
 
 const ACCOUNT = gql`query Account {
@@ -42,7 +43,7 @@ export function account() {
   );
   return h(
     "div.stack.narrow",
-    heading(t("Account"), own(viewer.email), button(t("Sign out"), signOut)),
+    heading(t("Account"), own(viewer.email), inviteButton(), button(t("Sign out"), signOut)),
     settings,
   );
 }

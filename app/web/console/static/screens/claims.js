@@ -8,6 +8,7 @@ import { reason, step } from "../parts/dialog.js";
 import { avatar, empty, heading, own, quote, tabs, when } from "../parts/layout.js";
 import { paged } from "../parts/live.js";
 import { contractRequests } from "./contracts.js";
+import { inviteButton } from "./inviting.js";
 
 const CLAIMS = gql`query Claims($state: ClaimState, $after: String) {
   claims(state: $state, after: $after) {
@@ -36,6 +37,7 @@ export function claims({ state = "PENDING" }) {
     heading(
       t("Claims"),
       t("People who ask for a seat. Check each outside Mercato before you verify it."),
+      inviteButton(),
     ),
     tabs(
       t("Claims"),

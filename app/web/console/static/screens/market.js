@@ -3,7 +3,7 @@ import { fill, h } from "../core/dom.js";
 import { age, country, day, listed } from "../core/format.js";
 import { money } from "../core/money.js";
 import { remember } from "../core/router.js";
-import { countryChoices, market } from "../core/session.js";
+import { countryChoices } from "../core/session.js";
 import { choices, t } from "../core/words.js";
 import { input, select } from "../parts/fields.js";
 import { isComplete, read } from "../parts/form.js";
@@ -28,12 +28,6 @@ const LISTINGS = gql`query SearchListings(
   ) { pageInfo { ...Page } nodes { professional { ...Found } } }
 }`;
 
-export const positionChoices = () =>
-  choices(
-    "Position",
-    market.positions.map(({ code }) => code),
-  );
-
 /** @param {import("../core/router.js").Params} params */
 export function marketSearch(params) {
   const { only } = params;
@@ -45,7 +39,7 @@ export function marketSearch(params) {
       value: params.text,
       placeholder: t("In English or Arabic"),
     }),
-    select("position", t("Position"), positionChoices(), { ...any, value: params.position }),
+    select("position", t("Position"), choices("Position"), { ...any, value: params.position }),
     select("nationality", t("Nationality"), countryChoices(), {
       ...any,
       value: params.nationality,

@@ -12,7 +12,6 @@ import { icon } from "../parts/icons.js";
 import { chip, empty, heading, tabs, when } from "../parts/layout.js";
 import { paged } from "../parts/live.js";
 import { applicationList } from "./applications.js";
-import { positionChoices } from "./market.js";
 
 gql`fragment Wanted on Need {
   id name headline state deadline budget { ...Sum }
@@ -120,7 +119,7 @@ function create() {
   const criteria = h(
     "div.stack",
     { "data-scope": "criteria" },
-    several("positions", t("Position"), positionChoices()),
+    several("positions", t("Position"), choices("Position")),
     h(
       "div.fields",
       input("minAge", t("Age, at least"), { type: "number", min: 0 }),

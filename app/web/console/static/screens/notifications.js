@@ -1,4 +1,4 @@
-import { ask, change, gql } from "../core/api.js";
+import { acknowledge, ask, change, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t } from "../core/words.js";
 import { button } from "../parts/buttons.js";
@@ -12,8 +12,8 @@ const NOTIFICATIONS = gql`query Notifications($after: String) {
     nodes { read event { cursor at headline deal { id } need { id } professional { id } } }
   }
 }`;
-const MARK = gql`mutation MarkRead($cursor: String!) {
-  notificationMarkRead(eventCursor: $cursor) { ...Outcome }
+const MARK = gql`mutation MarkRead($id: String!) {
+  notificationMarkRead(eventCursor: $id) { ...Outcome }
 }`;
 const MARK_ALL = gql`mutation MarkAllRead($newest: String) {
   notificationsMarkRead(upTo: $newest) { ...Outcome }
@@ -41,8 +41,7 @@ export function notifications() {
 
 /** @param {Api.Notification} notification */
 function notificationRow({ read, event }) {
-  // Following the link matters more than the mark, which a read-only key cannot make.
-  const onclick = () => void (read || change(MARK, { cursor: event.cursor }).catch(() => {}));
+  const onclick = () => void (read || acknowledge(MARK, event.cursor));
   const text = h(
     "div.grow",
     h(read ? "p" : "p.strong", event.headline),
