@@ -52,11 +52,16 @@ class Tab:
     def button(self, name, within=None):
         return (within or self.page).get_by_role("button", name=name, exact=True)
 
+    async def _click(self, target):
+        # A tab behind another draws once a second, and a click waits for two frames.
+        await self.page.bring_to_front()
+        await target.click()
+
     async def press(self, name, within=None):
-        await self.button(name, within).click()
+        await self._click(self.button(name, within))
 
     async def follow(self, text):
-        await self.page.locator("main").get_by_role("link", name=text).first.click()
+        await self._click(self.page.locator("main").get_by_role("link", name=text).first)
 
     async def type(self, fields, within=None):
         for label, text in fields.items():
@@ -66,7 +71,7 @@ class Tab:
         await self.dialog.get_by_label(label, exact=True).select_option(label=option)
 
     async def confirm(self):
-        await self.dialog.locator("[type=submit]").first.click()
+        await self._click(self.dialog.locator("[type=submit]").first)
         await self.page.locator("dialog").first.wait_for(state="detached")
 
     async def take(self, step, fields=None, within=None):
