@@ -188,7 +188,7 @@ _RULES = (
     (r"curl -N ", _curl_stream),
     (r"curl ", _curl),
     (r"(\w+=\S+ )*python3 run\.py test\b", _tests),
-    (r"(mercato|python3 run\.py) ", _mercato),
+    (r"(MERCATO_DATABASE_URL= )?(mercato|python3 run\.py) ", _mercato),
     (r"python examples/python/agent\.py ", _agent),
     (r"(\.venv/bin/)?python -m benchmarks\.", _benchmark),
     (r"npm ", _npm),
