@@ -55,7 +55,7 @@ def _word(table: str) -> Each:
     return Each(f"SELECT split_part(name, ' ', 1) FROM {table} ORDER BY id")
 
 
-_PEOPLE = _ids("professional", "foot IS NOT NULL")
+_PEOPLE = _ids("professional", "foot IS NOT NULL AND born_on < '2005-01-01'")
 _OWN_PEOPLE = Each(
     "SELECT professional_id FROM tenure WHERE club_id = :me AND until_at > '2028-01-01' "
     f"UNION SELECT professional_id FROM ({_RUNNING}) m"
