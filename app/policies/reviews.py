@@ -61,6 +61,11 @@ def _waits(place: FromClause) -> ColumnElement[Any]:
     return func.array(waits.correlate_except(_offer).scalar_subquery())
 
 
+def _of_deal(id: ColumnElement[Any], fact: ColumnElement[bool]) -> ColumnElement[bool]:
+    """Not a join, so that only the deals that matter are read."""
+    return select(fact).where(_deal.c.id == id).correlate_except(_deal).scalar_subquery()
+
+
 def conduct() -> Select[*tuple[Any, ...]]:
     """Of the parties in `ids`, a row for each deal that counts. Only a `Reputation` may leave."""
     party = func.unnest(IDS).table_valued(column("id", Uuid)).render_derived("party")
@@ -73,10 +78,12 @@ def conduct() -> Select[*tuple[Any, ...]]:
         .lateral("latest")
     )
     ratings = select(_review.c.rating).where(
-        _review.c.deal_id == place.c.deal_id, _review.c.subject_id == party.c.id, _is_registered
+        _review.c.deal_id == place.c.deal_id,
+        _review.c.subject_id == party.c.id,
+        _of_deal(_review.c.deal_id, _is_registered),
     )
     # The place of an agent who has left is no longer written, so it misses a later voiding.
-    counts = or_(_is_registered, _deal.c.route == Route.MARKET.value)
+    stands = _of_deal(place.c.deal_id, or_(_is_registered, _deal.c.route == Route.MARKET.value))
     return (
         select(
             party.c.id,
@@ -84,6 +91,6 @@ def conduct() -> Select[*tuple[Any, ...]]:
             _waits(place),
         )
         .join_from(party, place, true())
-        .join(_deal, and_(_deal.c.id == place.c.deal_id, counts))
         .outerjoin(_mandate, _mandate.c.id == place.c.mandate_id)
+        .where(or_(place.c.mandate_id.is_(None), stands))
     )
