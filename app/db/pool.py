@@ -186,10 +186,10 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
             await asyncio.wait_for(opened.close(), connections.SILENCE_SECONDS)
 
 
-async def _connect_to_pgbouncer(url: str, **options: Any) -> Any:
+async def _connect_to_pgbouncer(dsn: str | None = None, **options: Any) -> Any:
     """With no cache, statements are unnamed, so none is left in a session that others share."""
     uncached: dict[str, Any] = options | {"statement_cache_size": 0}
-    connection = await asyncpg.connect(url, **uncached)
+    connection = await asyncpg.connect(dsn, **uncached)
     try:
         if not await _keeps_statements(connection):
             return connection
@@ -197,7 +197,7 @@ async def _connect_to_pgbouncer(url: str, **options: Any) -> Any:
         connection.terminate()
         raise
     await connection.close()
-    return await asyncpg.connect(url, **options)
+    return await asyncpg.connect(dsn, **options)
 
 
 async def _keeps_statements(connection: Any) -> bool:
