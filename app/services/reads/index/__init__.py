@@ -1,6 +1,9 @@
 """The searchable columns of the whole market, as arrays in this process."""
 
-from contextlib import AbstractAsyncContextManager, nullcontext
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -20,15 +23,17 @@ def indexes_of(db: Database) -> dict[ViewOf, "Index"]:
     return _indexes.setdefault(db, {})
 
 
-def consult(session: Session, view_of: ViewOf) -> AbstractAsyncContextManager["Found | None"]:
+@asynccontextmanager
+async def consult(session: Session, view_of: ViewOf) -> AsyncIterator["Found | None"]:
     """Every row of the view that the viewer sees. None where SQL must answer instead."""
     stranger = stranger_like(session.actor)
     if not (stranger and view_of(session.viewer).indexing) or session.transaction:
-        return nullcontext()
-    # A process that never needs an index is spared NumPy's memory.
-    from app.services.reads.index.keeping import Index
-
+        yield None
+        return
     indexes = indexes_of(session.platform.db)
     if view_of not in indexes:
-        indexes[view_of] = Index(view_of)
-    return indexes[view_of].seen_by(session, stranger)
+        # A process that never needs an index is spared NumPy's memory.
+        keeping = await asyncio.to_thread(import_module, f"{__name__}.keeping")
+        indexes.setdefault(view_of, keeping.Index(view_of))
+    async with indexes[view_of].seen_by(session, stranger) as found:
+        yield found

@@ -139,6 +139,8 @@ class Index:
             self._stop_waiting.set()
 
     async def _renew(self, db: Database, now: datetime) -> None:
+        # Compiling the policy for every stranger would hold up other requests.
+        await asyncio.to_thread(_reading, self._view_of, None)
         # Whatever is read from here on is at least as new as the mark.
         mark, stale = await search_changes.mark(db), None
         if self.edition:
