@@ -14,10 +14,12 @@ from app.db.database import Database, Transaction, Values
 from app.db.statements import among, as_tuple, statement
 
 # Until its pending list is merged, every search by name would read that list through.
-_PREPARING_FOR_READS = """
+_MERGING_NAMES = """
     SELECT gin_clean_pending_list('professional_by_search_keys');
-    SELECT gin_clean_pending_list('club_by_search_keys');
-    ANALYZE competition, club, professional, tenure, past_transfer"""
+    SELECT gin_clean_pending_list('club_by_search_keys')"""
+_PREPARING_FOR_READS = (
+    f"{_MERGING_NAMES}; ANALYZE competition, club, professional, tenure, past_transfer"
+)
 
 
 def _sent(table: Table, names: tuple[str, ...]) -> tuple[TableValuedAlias, dict[str, Any]]:
@@ -71,3 +73,8 @@ async def prepare_for_reads(db: Database) -> None:
         await tx.connection.execute(_PREPARING_FOR_READS)
 
     await db.transact(work)
+
+
+async def merge_new_names(db: Database) -> None:
+    """PostgreSQL would wait for thousands of edits, by when a search takes ten times as long."""
+    await db.transact(lambda tx: tx.connection.execute(_MERGING_NAMES))

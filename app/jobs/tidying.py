@@ -3,6 +3,7 @@
 from sqlalchemy import ClauseElement, Table, delete, select, tuple_
 
 from app.db import tables
+from app.db.bulk import merge_new_names
 from app.db.search_changes import prune_changes
 from app.db.statements import NOW, as_tuple, statement
 from app.services.platform import Platform
@@ -32,3 +33,4 @@ async def delete_expired(platform: Platform) -> None:
         while await platform.db.fetch(_deleting_expired(table), {"now": platform.clock()}):
             pass
     await prune_changes(platform.db)
+    await merge_new_names(platform.db)

@@ -19,6 +19,7 @@ from app.domain.money import Money
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import Refusal
 from app.domain.words import DealType
+from app.jobs.tidying import delete_expired
 from app.policies.audiences import stand_in
 from app.policies.people import people_with_asking
 from app.policies.search import MarketSort
@@ -302,3 +303,11 @@ async def test_a_cursor_with_a_sum_that_cannot_be_is_refused(platform, writer, k
     request = PageRequest(after=cursors.encode("VALUE+", [*keys, UUID(int=1)]))
     with pytest.raises(Refusal, match="not a cursor"):
         await professionals.search(session_of(platform), Search(sort=MarketSort.VALUE), request)
+
+
+async def test_tidying_merges_new_names_into_their_index(platform, writer, sql):
+    merging = "SELECT gin_clean_pending_list('professional_by_search_keys')"
+    assert await sql.fetchval(merging) > 0
+    await sql.execute("UPDATE professional SET search_keys = 'another'")
+    await delete_expired(platform)
+    assert await sql.fetchval(merging) == 0
