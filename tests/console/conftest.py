@@ -7,6 +7,7 @@ from playwright.async_api import async_playwright
 from tests.console.tab import AXE, Tab
 
 PATIENCE_MS = 30_000
+FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-proxy-server"]
 
 
 def _missing(reason):
@@ -17,9 +18,7 @@ def _missing(reason):
 async def browser():
     chromium = shutil.which("chromium") or _missing("The console's tests need chromium on PATH.")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic", "--no-proxy-server"]
-        )
+        browser = await playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         yield browser
         await browser.close()
 
@@ -35,12 +34,12 @@ async def visit(browser, market):
     """Opens a tab in a seat. Whatever any tab logs as an error fails the test."""
     contexts, tabs = {}, []
 
-    async def open_tab(client=None, path="/", locale="en-GB", width=1280):
+    async def open_tab(client=None, path="/", locale="en-GB", width=1024):
         if (locale, width) not in contexts:
             context = contexts[locale, width] = await browser.new_context(
                 locale=locale,
                 timezone_id="UTC",
-                viewport={"width": width, "height": 900},
+                viewport={"width": width, "height": 700},
                 reduced_motion="reduce",
             )
             context.set_default_timeout(PATIENCE_MS)

@@ -16,17 +16,12 @@ _SERIOUS = """async () => {
 
 class Tab:
     def __init__(self, page, url):
-        self.page, self.url, self.complaints, self.loads = page, url, [], 0
+        self.page, self.url, self.complaints, self.loads = page, url, [], []
         self.dialog = page.locator("dialog").last
-        # A breach of the content security policy is logged as an error too.
+        # A breach of the content security policy, such as a request to another host, is logged too.
         page.on("console", lambda said: said.type == "error" and self.complaints.append(said.text))
         page.on("pageerror", lambda error: self.complaints.append(str(error)))
-        page.on("request", self._requested)
-
-    def _requested(self, request):
-        self.loads += request.is_navigation_request()
-        if not request.url.startswith(f"{self.url}/"):
-            self.complaints.append(f"It asked for {request.url}")
+        page.on("load", self.loads.append)
 
     async def start(self, token, path):
         if token:

@@ -61,7 +61,7 @@ async def tours(market, admin, sql):
     }
 
 
-@pytest.mark.parametrize(("locale", "width", "way"), [("en-GB", 1280, "ltr"), ("ar", 360, "rtl")])
+@pytest.mark.parametrize(("locale", "width", "way"), [("en-GB", 1024, "ltr"), ("ar", 360, "rtl")])
 async def test_no_screen_has_a_serious_fault(visit, axe, tours, locale, width, way):
     assert {route for tour in tours.values() for route, _, _ in tour} == ROUTES
     faults, with_markup = {}, 0

@@ -67,7 +67,7 @@ async def test_four_roles_play_a_transfer_and_see_each_other_live(
     await buying.take("Record registration")
     for tab in (selling, buying, advising, playing):
         await tab.sees("The move is registered.")
-        assert tab.loads == 1
+        assert len(tab.loads) == 1
     assert "2,000,000" not in await selling.page.content()
     assert "22,500,000" not in await playing.page.content()
     assert MARKUP not in await buying.page.inner_text("main")
