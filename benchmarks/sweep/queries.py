@@ -56,6 +56,9 @@ def _word(table: str) -> Each:
 
 
 _PEOPLE = _ids("professional", "foot IS NOT NULL AND born_on < '2005-01-01'")
+_IN_THEIR_PRIME = _ids(
+    "professional", "value_amount > 3e7 AND born_on BETWEEN '1998-01-01' AND '2003-01-01'"
+)
 _OWN_PEOPLE = Each(
     "SELECT professional_id FROM tenure WHERE club_id = :me AND until_at > '2028-01-01' "
     f"UNION SELECT professional_id FROM ({_RUNNING}) m"
@@ -146,7 +149,7 @@ QUERIES = (
     query("listingPolicyPreview", "seller", policy={"criteria": {"clubCountries": ["ES"]}}),
     query("search", _PARTIES, text=_word("professional")),
     query("marketFigures", _PARTIES, position="CF", currency="EUR"),
-    query("comparableTransfers", "buyer", professionalId=_PEOPLE),
+    query("comparableTransfers", "buyer", professionalId=_IN_THEIR_PRIME),
     query("need", "buyer", id=_OWN_NEEDS),
     query("needs", "seller agent player"),
     query("needs", "seller agent", criteria={"positions": ["CF"]}),
