@@ -9,7 +9,7 @@ from tests.cli.commands import CHECKOUT
 
 
 def require_packages(folder):
-    missing = pytest.fail if os.environ.get("AUDIT_REQUIRED") else pytest.skip
+    missing = pytest.fail if os.environ.get("TOOLS_REQUIRED") else pytest.skip
     if not shutil.which("node"):
         missing("This needs Node.js 20 or later.")
     if not (CHECKOUT / folder / "node_modules").is_dir():
