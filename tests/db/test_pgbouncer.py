@@ -13,6 +13,7 @@ from app.db.pool import Pooling, open_pool
 from app.errors import OperatorError
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
+from app.services.reads.index import indexes_of
 from app.settings import Settings
 from app.web.app import build_app
 from benchmarks.pgbouncer import PGBOUNCER, can_keep_statements, pgbouncer
@@ -56,6 +57,12 @@ async def test_transfers_made_at_once_share_three_sessions(url, platform, clock)
         await asyncio.gather(*map(transfer, ["Iker Solana", "Teo Marin", "Ivo Brandt", "Ali Nour"]))
         deals = (await buyer.query("{ deals { nodes { stage } } }")).deals.nodes
         assert [deal.stage for deal in deals] == ["AGREED"] * 4
+        # The search index is loaded, and then follows a write.
+        for expected in (4, 5):
+            facets = (await buyer.query("{ professionalFacets { counted } }")).professional_facets
+            assert facets.counted == expected
+            assert all(index.edition for index in indexes_of(bounced.db).values())
+            await market.record("Another")
 
 
 async def test_every_setting_holds_and_none_is_left_for_the_next_client(url, keeps_statements):
