@@ -69,7 +69,8 @@ async def rank(
     scores: Counter[int] = Counter()
     async with required.in_index(session) as found:
         if found:
-            outside, ids = found.rows.about(b"".join(id.bytes for id in roster), False), []
+            outside = found.rows.about(b"".join(id.bytes for id in roster), False)
+            ids: list[UUID] = []
             for met, rows in reversed(list(enumerate(outside.by_criteria_met(criteria)))):
                 scores[score := score_of(met, len(criteria))] = len(rows)
                 if score <= last_score and len(ids) <= count:
