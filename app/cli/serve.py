@@ -27,6 +27,7 @@ def serve_api(settings: Settings) -> None:
             settings.mail_from,
             settings.public_url or base_url(listener),
         )
+        print(f"The console is at {base_url(listener)}/")
         print(f"Serving {base_url(listener)}/graphql", flush=True)
         serving = Serving(settings.trusted_proxies, settings.log_requests)
         if settings.workers == 1:

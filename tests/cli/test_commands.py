@@ -52,7 +52,9 @@ def test_schema_prints_the_schema_and_needs_no_database(tmp_path):
 
 def url_of(server, data_dir):
     assert server.stdout.readline().endswith(f"maildir {data_dir / 'mail'}\n")
-    return httpx.URL(server.stdout.readline().split()[-1])
+    console, api = (httpx.URL(server.stdout.readline().split()[-1]) for _ in range(2))
+    assert console == api.join("/")
+    return api
 
 
 def is_ready(url):

@@ -1,22 +1,18 @@
-import os
 import shutil
 
 import pytest
 from playwright.async_api import async_playwright
 
-from tests.console.tab import AXE, Tab
+from tests.console.tab import Tab
+from tests.support.node import missing, require_packages
 
 PATIENCE_MS = 30_000
 FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-proxy-server"]
 
 
-def _missing(reason):
-    (pytest.fail if os.environ.get("CONSOLE_REQUIRED") else pytest.skip)(reason)
-
-
 @pytest.fixture(scope="module")
 async def browser():
-    chromium = shutil.which("chromium") or _missing("The console's tests need chromium on PATH.")
+    chromium = shutil.which("chromium") or missing("The console's tests need chromium on PATH.")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=chromium, args=FLAGS)
         yield browser
@@ -25,8 +21,7 @@ async def browser():
 
 @pytest.fixture
 def axe():
-    if not AXE.is_file():
-        _missing("It needs axe-core: npm install --prefix tests/console/tools")
+    require_packages("tests/console/tools")
 
 
 @pytest.fixture

@@ -8,8 +8,11 @@ import pytest
 from tests.cli.commands import CHECKOUT
 
 
+def missing(reason):
+    (pytest.fail if os.environ.get("TOOLS_REQUIRED") else pytest.skip)(reason)
+
+
 def require_packages(folder):
-    missing = pytest.fail if os.environ.get("TOOLS_REQUIRED") else pytest.skip
     if not shutil.which("node"):
         missing("This needs Node.js 20 or later.")
     if not (CHECKOUT / folder / "node_modules").is_dir():
