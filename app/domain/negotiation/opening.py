@@ -75,7 +75,7 @@ def openings(dossier: Dossier, actor: Actor, deal_types: Sequence[DealType]) -> 
 def open_deal(dossier: Dossier, actor: Actor, approach: Approach, proposal: Proposal) -> Offer:
     deal_type = proposal.terms.deal_type
     me = _begin(dossier, actor, approach, deal_type)
-    offer = prepare(me, _first_leg(me.side, deal_type), proposal, None)
+    offer = prepare(me, _first_leg(me.deal.opened_by, deal_type), proposal, None)
     dossier.deals.append(me.deal)
     return submit(me, offer, proposal.draft)
 
