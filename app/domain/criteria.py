@@ -83,6 +83,11 @@ class Test:
     # For a sum of money: what it is worth in each currency that it can be compared with.
     amounts: Mapping[str, Decimal] | None = None
 
+    @property
+    def shape(self) -> tuple[Criterion, Operator]:
+        """What a statement depends on. It holds none of the caller's values."""
+        return self.criterion, self.operator
+
     def verdict(self, facts: Facts) -> Verdict:
         fact, operand = facts.get(self.criterion), self.operand
         if fact is None or fact == ():

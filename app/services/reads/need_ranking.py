@@ -78,7 +78,7 @@ async def rank(
                     ids += rows.leading(count, ["id"], False, start).ids()
             yield Ranking(scores, ids, found.session)
             return
-    shapes = tuple(tuple((test.criterion, test.operator) for test in its) for its in criteria)
+    shapes = tuple(tuple(test.shape for test in its) for its in criteria)
     values = search.operands([*required.tests, *tests])
     met_by = await session.fetch(_criteria_met(required.shape, shapes), ids=roster, **values)
     ranked = [(-score_of(met, len(criteria)), id) for met, id in met_by]

@@ -53,7 +53,7 @@ async def board(
     words = TextQuery.parse(text)
     tests = [test for test in criteria.checked().tests() if test.required]
     values = need_search.operands(tests) | (words.values() if words else {})
-    shapes = tuple((test.criterion, test.operator) for test in tests)
+    shapes = tuple(test.shape for test in tests)
     return await _board(session.viewer, words is not None, shapes).page(session, request, **values)
 
 

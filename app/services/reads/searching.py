@@ -114,7 +114,7 @@ async def prepare(session: Session, view_of: ViewOf, wanted: Search) -> Prepared
     shape = Shape(
         view_of,
         session.viewer,
-        tuple((test.criterion, test.operator) for test in tests),
+        tuple(test.shape for test in tests),
         len(text.words) if text else None,
         bool(text and text.is_short),
     )

@@ -87,7 +87,7 @@ async def test_an_application_is_a_candidate_to_the_publisher_and_his_own_to_the
 async def passed_over(look, **criteria):
     view, tests = needs(Role.OWNER), list(Criteria(**criteria).tests())
     values = need_search.operands(tests)
-    wanted = need_search.wanting(view, [(test.criterion, test.operator) for test in tests])
+    wanted = need_search.wanting(view, [test.shape for test in tests])
     return OPEN - set(await look.passing("rival", view, *wanted, **values))
 
 
