@@ -11,7 +11,7 @@ from app.domain.parties import Actor
 from app.domain.refusals import Refusal, invalid
 from app.services.changes import change
 from app.services.outcomes import Outcome
-from app.services.reads import cursors
+from app.services.reads.events import number_in
 from app.services.reads.feeds import NOTIFICATIONS, Readings, own_readings, place_of
 from app.services.sessions import Session
 
@@ -40,7 +40,7 @@ async def mark_one(session: Session, event_cursor: str) -> Outcome:
     def mark(known: Readings) -> Readings:
         for stream, reading in known.items():
             with suppress(Refusal):
-                (number,) = cursors.decode(event_cursor, f"{stream}_EVENTS+", (int,))
+                number = number_in(stream, event_cursor)
                 if 0 <= number <= reading.head:
                     return {stream: reading.with_one(number)}
         raise invalid("That is not the cursor of one of your events.", "eventCursor")

@@ -22,6 +22,11 @@ def cursor_at(stream: Stream, number: int) -> str:
     return cursors.encode(f"{stream}_EVENTS+", [number])
 
 
+def number_in(stream: Stream, cursor: str) -> int:
+    (number,) = cursors.decode(cursor, f"{stream}_EVENTS+", (int,))
+    return int(number)
+
+
 @dataclass(slots=True)
 class EventRow:
     stream: Stream
@@ -84,12 +89,12 @@ async def position(session: Session, stream: Stream, cursor: str | None) -> int:
     """Where a cursor points, or the head."""
     if cursor is None:
         return await head(session, stream)
-    (number,) = cursors.decode(cursor, f"{stream}_EVENTS+", (int,))
+    number = number_in(stream, cursor)
     if number < 0:
         raise cursors.bad_cursor()
     if number > await head_from(session, stream, number):
         raise _not_in_the_log()
-    return int(number)
+    return number
 
 
 @cache
