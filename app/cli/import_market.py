@@ -14,7 +14,7 @@ from app.imports.market.files import MarketFiles, read_market
 from app.imports.market.plan import Plan
 from app.imports.market.summary import summary
 from app.imports.market.writing import import_market
-from app.imports.progress import Progress, unreported
+from app.progress import Progress, unreported
 from app.services.platform import system_clock
 from app.settings import Settings
 

@@ -20,10 +20,10 @@ from app.db.pool import Pooling
 from app.domain.refusals import Refusal
 from app.domain.squads import SquadField, Upload
 from app.errors import OperatorError
-from app.imports.progress import Progress
 from app.imports.squad.importing import import_as_operator
 from app.imports.squad.options import Options
 from app.imports.squad.report import Report
+from app.progress import Progress
 from app.services.outcomes import Outcome
 from app.services.platform import Platform, system_clock
 from app.settings import Settings

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import rich.progress
 from rich.console import Console
 
-from app.imports.progress import Progress
+from app.progress import Progress
 
 _LINES_PER_STEP = 4
 

@@ -15,7 +15,7 @@ from typing import TypeVar, cast
 
 from app.errors import OperatorError
 from app.imports.cells import Kind, read_each
-from app.imports.progress import Progress
+from app.progress import Progress
 
 Value = TypeVar("Value")
 # A row's first line, and its cells.

@@ -6,8 +6,8 @@ from typing import Any
 
 from app.db.backups.archive import Archive
 from app.db.backups.catalog import OWN, quoted
-from app.db.backups.taking import Progress
 from app.errors import OperatorError
+from app.progress import Progress
 
 # For each foreign key and plain index: a statement that drops it, and one that makes it again.
 _KEYS_AND_INDEXES = f"""{OWN}

@@ -15,11 +15,11 @@ from app.db.backups import access
 from app.db.backups.archive import COPYING_SETTINGS, Archive
 from app.db.backups.catalog import VERSIONS, columns_by_table, quoted
 from app.db.backups.loading import drop_tables, empty_tables, load_tables
-from app.db.backups.taking import Progress
 from app.db.database import Transaction
 from app.db.lost_events import keeping_heads, skip_lost_numbers
 from app.db.migrate import known_revisions, migration_transaction, upgrade
 from app.errors import OperatorError
+from app.progress import Progress
 
 LOCK_SECONDS: float = 30
 # Every other record descends from one of these. A database that was only migrated has none.

@@ -1,6 +1,5 @@
 """Taking a backup: one snapshot, which holds no writer up."""
 
-from collections.abc import Callable
 from typing import IO, Any
 
 import asyncpg
@@ -10,8 +9,7 @@ from app.db.backups.catalog import VERSIONS, columns_by_table, quoted, sequence_
 from app.db.pool import transaction
 from app.db.reaching import connect
 from app.errors import OperatorError
-
-Progress = Callable[[str, int, int | None], None]
+from app.progress import Progress
 
 
 async def take_backup(url: str, file: IO[bytes], progress: Progress) -> Manifest:

@@ -15,9 +15,9 @@ from app.domain.refusals import Refusal
 from app.errors import OperatorError
 from app.imports.cells import DATE, NUMBER, TEXT, WHOLE, WORD, Kind
 from app.imports.country_names import country_code
-from app.imports.progress import Progress, unreported
 from app.imports.sheets import Sheet, read_sheet
 from app.imports.vocabulary import position_code
+from app.progress import Progress, unreported
 
 Key = TypeVar("Key")
 Raw = TypeVar("Raw")

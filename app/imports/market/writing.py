@@ -16,7 +16,7 @@ from app.domain.deals import LIVE
 from app.imports.market.files import CURRENCY, MarketFiles
 from app.imports.market.plan import Changes, Key, Plan, Row, plan_import
 from app.imports.market.stored import KEPT_BY_MEMBERS, PROFILE_FIELDS, load_market
-from app.imports.progress import Progress, unreported
+from app.progress import Progress, unreported
 from app.services.market import club_columns
 from app.services.platform import Clock
 from app.services.professionals import profile_columns

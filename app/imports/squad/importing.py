@@ -15,7 +15,6 @@ from app.domain.limits import MAX_UPLOAD_BYTES, MAX_WAITING_ROWS
 from app.domain.parties import Actor, Role
 from app.domain.refusals import ErrorCode, Refusal, invalid
 from app.domain.squads import SquadAction, SquadCounts, Upload
-from app.imports.progress import Progress, unreported
 from app.imports.squad.applying import Applier
 from app.imports.squad.lookalikes import Known
 from app.imports.squad.matching import Matches
@@ -23,6 +22,7 @@ from app.imports.squad.options import Options, settled_by
 from app.imports.squad.reading import SquadFile, read_squad
 from app.imports.squad.report import ROWS_LISTED, BadRow, Report, RowResult
 from app.policies.authority import check_keeps_squad, reads_field, signed_in
+from app.progress import Progress, unreported
 from app.services import rates
 from app.services.changes import change
 from app.services.commands import share_market

@@ -9,13 +9,13 @@ from uuid import UUID
 from app.domain.names import words_of
 from app.domain.refusals import Refusal, invalid
 from app.domain.squads import SquadField
-from app.imports.progress import Progress, unreported
 from app.imports.squad.columns import ColumnReader, Fault
 from app.imports.squad.headers import NAMES, SALARIES, settle_rivals
 from app.imports.squad.options import Options, quoted, settled_by
 from app.imports.squad.report import BadRow
 from app.imports.squad.table import Layout, Table, read_table
 from app.imports.vocabulary import glossary, listed, plain_words
+from app.progress import Progress, unreported
 
 _NAME, _ID, _IGNORED = SquadField.NAME, SquadField.ID, SquadField.IGNORED
 # With fewer, a row that holds only a name is nothing odd.

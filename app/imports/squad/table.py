@@ -11,7 +11,6 @@ from app.domain.refusals import invalid
 from app.domain.spreadsheets import unescaped
 from app.domain.squads import SquadField
 from app.imports import workbooks
-from app.imports.progress import Progress
 from app.imports.sheets import (
     LINES_TO_FIND_HEADER,
     SEPARATORS,
@@ -23,6 +22,7 @@ from app.imports.sheets import (
 )
 from app.imports.squad.headers import NAMES, Column, likeness, read_header, take_units
 from app.imports.squad.options import Options, quoted, settled_by
+from app.progress import Progress
 
 # What Excel writes for the seven languages. A wider choice misreads short files.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1256"]

@@ -1,4 +1,4 @@
-"""How a long import says where it is."""
+"""How long work says where it is."""
 
 from collections.abc import Callable
 
