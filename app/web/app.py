@@ -23,7 +23,7 @@ from app.schema.root import schema
 from app.services.platform import Clock, Platform, open_platform, system_clock
 from app.services.sessions import Caller, Session, open_session
 from app.web.console.routes import console_routes
-from app.web.documents import DocumentDownload, ExportDownload, TermSheetDownload
+from app.web.downloads import DocumentDownload, ExportDownload, TermSheetDownload
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
 from app.web.observing import Observing

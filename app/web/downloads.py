@@ -1,4 +1,4 @@
-"""Documents to download."""
+"""Term sheets, exports and documents, over plain HTTP."""
 
 import re
 from collections.abc import Awaitable, Callable, Iterator
