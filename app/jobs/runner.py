@@ -10,7 +10,7 @@ from app.errors import DatabaseUnavailable
 from app.jobs.alerts import send_alerts, tell_of_free_windows
 from app.jobs.deals import settle_due_deals
 from app.jobs.mail import Mailer, deliver_mail
-from app.jobs.tidying import delete_expired
+from app.jobs.tidying import tidy
 from app.jobs.webhooks.courier import Courier
 from app.services.platform import Platform
 
@@ -29,7 +29,7 @@ def jobs(platform: Platform, mailer: Mailer) -> list[Job]:
         Job("mail", lambda: deliver_mail(platform, mailer), pause_seconds=1),
         Job("alerts", lambda: send_alerts(platform), pause_seconds=1),
         Job("free windows", lambda: tell_of_free_windows(platform), pause_seconds=300),
-        Job("tidying", lambda: delete_expired(platform), pause_seconds=60),
+        Job("tidying", lambda: tidy(platform), pause_seconds=60),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Deleting what has expired and is of no use to anyone."""
+"""Deleting what has expired, and keeping the tables behind searches quick."""
 
 from sqlalchemy import ClauseElement, Table, delete, select, tuple_
 
@@ -28,7 +28,7 @@ def _deleting_expired(table: Table) -> ClauseElement:
     return delete(table).where(tuple_(*table.primary_key).in_(batch)).returning(table.c.expires_at)
 
 
-async def delete_expired(platform: Platform) -> None:
+async def tidy(platform: Platform) -> None:
     for table in _TABLES:
         while await platform.db.fetch(_deleting_expired(table), {"now": platform.clock()}):
             pass

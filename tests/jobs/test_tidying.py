@@ -3,7 +3,7 @@
 import pytest
 
 from app.domain.rates import RateLimits
-from app.jobs.tidying import delete_expired
+from app.jobs.tidying import tidy
 from tests.api.accounts.steps import (
     ADDRESS,
     NEW_PASSWORD,
@@ -25,7 +25,7 @@ def tidied(platform, sql):
     """Runs the job, and counts what it leaves in each table."""
 
     async def run(*tables):
-        await delete_expired(platform)
+        await tidy(platform)
         return [await sql.fetchval(f"SELECT count(*) FROM {table}") for table in tables]
 
     return run

@@ -19,7 +19,7 @@ from app.domain.money import Money
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import Refusal
 from app.domain.words import DealType
-from app.jobs.tidying import delete_expired
+from app.jobs.tidying import tidy
 from app.policies.audiences import stand_in
 from app.policies.people import people_with_asking
 from app.policies.search import MarketSort
@@ -309,5 +309,5 @@ async def test_tidying_merges_new_names_into_their_index(platform, writer, sql):
     merging = "SELECT gin_clean_pending_list('professional_by_search_keys')"
     assert await sql.fetchval(merging) > 0
     await sql.execute("UPDATE professional SET search_keys = 'another'")
-    await delete_expired(platform)
+    await tidy(platform)
     assert await sql.fetchval(merging) == 0

@@ -11,7 +11,7 @@ from app.domain.events import Event, EventType
 from app.domain.webhooks import RETRY_AFTER
 from app.jobs import runner
 from app.jobs.alerts import send_alerts
-from app.jobs.tidying import delete_expired
+from app.jobs.tidying import tidy
 from app.jobs.webhooks import courier as couriers
 from app.jobs.webhooks import leases, posting
 from app.services import commands
@@ -70,7 +70,7 @@ async def test_an_offer_arrives_signed_and_without_its_terms(
 
     for days, kept in ((29, 1), (1, 0)):
         clock.advance(days=days)
-        await delete_expired(courier._platform)
+        await tidy(courier._platform)
         assert len(await log(seller, webhook)) == kept
 
 
@@ -156,7 +156,7 @@ async def test_five_failures_switch_it_off_and_nothing_is_lost(
 
     await say(buyer, deal)
     clock.advance(days=90)
-    await delete_expired(platform)
+    await tidy(platform)
     await courier.finish()
     assert len(receiver.requests) == 5
     await seller.webhook_update(id=webhook, url=f"{receiver.url}/new")
