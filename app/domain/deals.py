@@ -13,7 +13,7 @@ from app.domain.calendar import FOREVER
 from app.domain.milestones import Milestone
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.strategy import DataType
-from app.domain.talks import NO_TALKS, Instruction, Talks
+from app.domain.talks import Instruction, Talks, WithTalks
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg, Side, Word
 
@@ -100,7 +100,7 @@ DEAL_TRANSITIONS = {
 
 
 @dataclass(slots=True, kw_only=True)
-class Deal:
+class Deal(WithTalks):
     id: UUID
     professional_id: UUID
     owning_club_id: UUID | None
@@ -199,9 +199,6 @@ class Deal:
 
     def drafts(self, side: Side) -> list[Offer]:
         return [o for o in self.offers if o.state is OfferState.DRAFT and o.sent_by is side]
-
-    def talks(self, leg: Leg) -> Talks:
-        return (self.club_talks if leg is Leg.CLUB else self.personal_talks) or NO_TALKS
 
     def change_talks(self, leg: Leg, **changes: Any) -> None:
         if leg is Leg.CLUB:

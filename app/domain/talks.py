@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import auto
 from uuid import UUID
 
-from app.domain.words import Side, Word
+from app.domain.words import Leg, Side, Word
 
 
 class Step(Word):
@@ -73,3 +73,14 @@ class Talks:
 
 
 NO_TALKS = Talks()
+
+
+class WithTalks:
+    """For a row that holds both legs' talks."""
+
+    __slots__ = ()
+    club_talks: Talks | None
+    personal_talks: Talks | None
+
+    def talks(self, leg: Leg | None) -> Talks:
+        return (self.club_talks if leg is Leg.CLUB else self.personal_talks) or NO_TALKS

@@ -12,7 +12,7 @@ from app.db.statements import IDS, only, statement
 from app.domain.briefs import Brief
 from app.domain.calendar import NEVER
 from app.domain.journal import SPOKEN_KINDS, Entry
-from app.domain.talks import NO_TALKS, Procedure, Talks
+from app.domain.talks import Procedure, Talks, WithTalks
 from app.domain.words import Leg, Side
 from app.policies.deals import deals
 from app.policies.journal import entries
@@ -24,16 +24,13 @@ from app.services.sessions import Session
 
 
 @dataclass(slots=True)
-class _Desk:
+class _Desk(WithTalks):
     id: UUID
     side: Side | None
     club_talks: Talks | None
     personal_talks: Talks | None
     club_brief: Brief | None
     personal_brief: Brief | None
-
-    def talks(self, leg: Leg | None) -> Talks:
-        return (self.club_talks if leg is Leg.CLUB else self.personal_talks) or NO_TALKS
 
 
 @statement(_Desk)
