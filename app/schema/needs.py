@@ -21,10 +21,9 @@ from app.services import applications as applying
 from app.services import needs as service
 from app.services.outcomes import Outcome
 from app.services.reads import applications as application_reads
-from app.services.reads import matches, professionals
+from app.services.reads import matches
 from app.services.reads import needs as reads
 from app.services.reads.paging import PageRequest
-from app.services.reads.searching import Search
 
 
 @query(Need | None)
@@ -65,9 +64,8 @@ async def need_search(
     after: str | None = None,
 ) -> object:
     """Runs a need as `professionals` would: everyone who meets its required criteria."""
-    (found,) = await reads.by_ids(info.context, [key(need_id)])
-    search = found and Search(None, found.criteria, sort, descending)
-    return search and await professionals.search(info.context, search, PageRequest(first, after))
+    page = PageRequest(first, after)
+    return await matches.people_for(info.context, key(need_id), sort, descending, page)
 
 
 @query(Connection[Match] | None)

@@ -10,13 +10,16 @@ from app.domain.criteria import Criteria, evaluate
 from app.domain.limits import MAX_MATCH_CANDIDATES
 from app.domain.matching import Match, Squad, with_percentiles
 from app.policies.listings import listings
+from app.policies.search import MarketSort
 from app.policies.views import Viewer
-from app.services.reads import exchange, facts, needs, own_people
+from app.services.reads import exchange, facts, needs, own_people, professionals
 from app.services.reads.batches import rows_among
 from app.services.reads.facts import ListingFacts, facts_of
 from app.services.reads.need_ranking import rank
 from app.services.reads.paging import Page, PageRequest
+from app.services.reads.professionals import ProfessionalRow
 from app.services.reads.ranking import page_of, start_of
+from app.services.reads.searching import Search
 from app.services.sessions import Session
 
 _KINDS = int, UUID, UUID
@@ -36,6 +39,20 @@ def _best_first(match: Match) -> tuple[int, UUID, UUID]:
 @statement(ListingFacts)
 def _listing_facts(viewer: Viewer) -> ClauseElement:
     return rows_among(listings(viewer), ListingFacts)
+
+
+async def people_for(
+    session: Session,
+    need_id: UUID,
+    sort: MarketSort | None,
+    descending: bool | None,
+    request: PageRequest,
+) -> Page[ProfessionalRow] | None:
+    (need,) = await needs.by_ids(session, [need_id])
+    if need is None:
+        return None
+    wanted = Search(None, need.criteria, sort, descending)
+    return await professionals.search(session, wanted, request)
 
 
 async def for_need(session: Session, need_id: UUID, request: PageRequest) -> Page[Match] | None:
