@@ -9,16 +9,16 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import ID, statement
-from app.domain.money import Money, money_or_none
 from app.policies.contracts import contract_requests
 from app.policies.views import Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
+from app.services.reads.professionals import WithPay
 from app.services.sessions import Session
 
 
 @dataclass(slots=True)
-class RequestRow:
+class RequestRow(WithPay):
     id: UUID
     professional_id: UUID
     club_id: UUID
@@ -30,14 +30,6 @@ class RequestRow:
     salary_currency: str | None
     release_amount: Decimal | None
     release_currency: str | None
-
-    @property
-    def yearly_salary(self) -> Money | None:
-        return money_or_none(self.salary_amount, self.salary_currency)
-
-    @property
-    def release_clause(self) -> Money | None:
-        return money_or_none(self.release_amount, self.release_currency)
 
 
 @statement(RequestRow)

@@ -36,8 +36,26 @@ class Name:
     profile_type: ProfileType
 
 
+class WithPay:
+    """For a row that has a contract's sums."""
+
+    __slots__ = ()
+    salary_amount: Decimal | None
+    salary_currency: str | None
+    release_amount: Decimal | None
+    release_currency: str | None
+
+    @property
+    def yearly_salary(self) -> Money | None:
+        return money_or_none(self.salary_amount, self.salary_currency)
+
+    @property
+    def release_clause(self) -> Money | None:
+        return money_or_none(self.release_amount, self.release_currency)
+
+
 @dataclass(slots=True)
-class ProfessionalRow(Name):
+class ProfessionalRow(Name, WithPay):
     arabic_name: str | None = None
     born_on: date | None = None
     position: str | None = None
@@ -68,14 +86,6 @@ class ProfessionalRow(Name):
     @property
     def market_value(self) -> Money | None:
         return money_or_none(self.value_amount, self.value_currency)
-
-    @property
-    def yearly_salary(self) -> Money | None:
-        return money_or_none(self.salary_amount, self.salary_currency)
-
-    @property
-    def release_clause(self) -> Money | None:
-        return money_or_none(self.release_amount, self.release_currency)
 
     @property
     def contract_end_proposed(self) -> bool | None:
