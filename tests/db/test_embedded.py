@@ -7,7 +7,6 @@ import stat
 import subprocess
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,13 +15,12 @@ from urllib.parse import parse_qs, urlsplit
 import asyncpg
 import pytest
 
-import app
 from app.db.embedded import binaries, embedded_database
 from app.db.embedded.cluster import Cluster
 from app.db.embedded.locks import is_held
 from app.errors import OperatorError
+from tests.cli.commands import CHECKOUT, eventually
 
-CHECKOUT = Path(app.__file__).parent.parent
 HOLDER = """
 import sys
 from pathlib import Path
@@ -54,13 +52,6 @@ def answers(url):
         return query(url, "select true")
     except (OSError, asyncpg.PostgresError, asyncpg.InterfaceError):
         return False
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return condition()
 
 
 def is_running(data_dir):
