@@ -122,11 +122,14 @@ class Dossier:
     def deal_types(self) -> list[DealType]:
         return deal_types_for(self.person.profile_type, self.standing, self.in_free_window)
 
+    def is_himself(self, actor: Actor) -> bool:
+        return actor.role is Role.PROFESSIONAL and actor.party_id == self.person.id
+
     def is_person_or_agent(self, actor: Actor) -> bool:
         if actor.role is Role.AGENT:
             mandate = self.mandate
             return mandate is not None and mandate.agent_id == actor.party_id
-        return actor.role is Role.PROFESSIONAL and actor.party_id == self.person.id
+        return self.is_himself(actor)
 
     def permits(self, acquiring_club_id: UUID | None) -> bool:
         """With no club named: whether it permits talks with any."""

@@ -12,7 +12,7 @@ from app.domain.negotiation.contracts import running_loan
 from app.domain.negotiation.opening import check_first_of_its_kind, new_deal
 from app.domain.negotiation.participants import Participant, check_approval
 from app.domain.offers import Offer, OfferState
-from app.domain.parties import Actor, Role
+from app.domain.parties import Actor
 from app.domain.refusals import forbidden, invalid, not_found
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg, Side
@@ -66,7 +66,7 @@ def meet_release_clause(dossier: Dossier, actor: Actor) -> Deal:
 
 
 def disclose_release_clause(dossier: Dossier, actor: Actor, club_id: UUID, shown: bool) -> None:
-    if actor.role is not Role.PROFESSIONAL or actor.party_id != dossier.person.id:
+    if not dossier.is_himself(actor):
         raise forbidden("Only the person himself discloses his release clause.")
     contract = dossier.contract
     if contract is None or contract.release_amount is None:

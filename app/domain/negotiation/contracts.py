@@ -64,10 +64,6 @@ def end_contract_now(dossier: Dossier, contract: Tenure) -> None:
     dossier.person.vouched = True
 
 
-def is_himself(dossier: Dossier, actor: Actor) -> bool:
-    return actor.role is Role.PROFESSIONAL and actor.party_id == dossier.person.id
-
-
 def _tell_of_contract(dossier: Dossier, contract: Tenure, what: EventType) -> None:
     confirmer = dossier.person.id if dossier.person.has_seat else ADMINS
     dossier.events.append(Event(what, (contract.club_id, confirmer)))
@@ -92,7 +88,7 @@ def _contract_proposed_to_end(dossier: Dossier) -> Tenure:
 
 
 def confirm_contract_end(dossier: Dossier, actor: Actor) -> None:
-    if not (is_himself(dossier, actor) or actor.role is Role.ADMIN):
+    if not (dossier.is_himself(actor) or actor.role is Role.ADMIN):
         raise forbidden("Only the person himself or an admin confirms the end of a contract.")
     contract = _contract_proposed_to_end(dossier)
     if any(tenure.is_loan and tenure.from_at > dossier.now for tenure in dossier.tenures):
@@ -103,7 +99,7 @@ def confirm_contract_end(dossier: Dossier, actor: Actor) -> None:
 
 
 def decline_contract_end(dossier: Dossier, actor: Actor) -> None:
-    concerned = is_himself(dossier, actor) or actor.negotiates_for(dossier.owner_id)
+    concerned = dossier.is_himself(actor) or actor.negotiates_for(dossier.owner_id)
     if not (concerned or actor.role is Role.ADMIN):
         raise forbidden("Only he, his club or an admin declines the end of a contract.")
     contract = _contract_proposed_to_end(dossier)
@@ -115,7 +111,7 @@ def confirm_standing(dossier: Dossier, actor: Actor, contract: Contract | None) 
     """Says where an unconfirmed person stands: under that contract, or with none unattached."""
     unconfirmed = dossier.standing is Standing.UNCONFIRMED
     if contract is None:
-        entitled = is_himself(dossier, actor)
+        entitled = dossier.is_himself(actor)
     else:
         # Whether he has a seat is withheld from other clubs, so it counts only when it must.
         speaks_for_himself = unconfirmed and dossier.person.has_seat

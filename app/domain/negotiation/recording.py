@@ -10,7 +10,7 @@ from uuid import UUID
 from app.domain.dossier import Dossier
 from app.domain.events import Event, EventType
 from app.domain.inputs import check_order
-from app.domain.negotiation.contracts import end_contract_now, is_himself
+from app.domain.negotiation.contracts import end_contract_now
 from app.domain.negotiation.participants import check_approval
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, not_found
@@ -155,7 +155,7 @@ def _find(dossier: Dossier, request_id: UUID) -> ContractRequest:
 
 def confirm(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
     request, held = _find(dossier, request_id), dossier.contract
-    if not (is_himself(dossier, actor) or actor.role is Role.ADMIN):
+    if not (dossier.is_himself(actor) or actor.role is Role.ADMIN):
         raise forbidden("Only the person himself or an admin confirms a contract.")
     if held and held.deal_id and actor.role is not Role.ADMIN:
         raise forbidden("Your contract was agreed here, so only an admin can set it aside.")
@@ -177,7 +177,7 @@ def confirm(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
 def decline(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
     request = _find(dossier, request_id)
     is_concerned_club = any(map(actor.negotiates_for, (request.club_id, dossier.owner_id)))
-    if not (is_himself(dossier, actor) or is_concerned_club or actor.role is Role.ADMIN):
+    if not (dossier.is_himself(actor) or is_concerned_club or actor.role is Role.ADMIN):
         raise forbidden("Only he, his club, the club that asks or an admin declines a contract.")
     dossier.contract_requests.remove(request)
     _tell(dossier, EventType.CONTRACT_RECORD_DECLINED, request.club_id, dossier.owner_id)
