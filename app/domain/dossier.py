@@ -147,6 +147,13 @@ class Dossier:
         active = (each for each in self.listings if qualifies and not each.withdrawn_at)
         return next((listing for listing in active if listing.club_id == club_id), None)
 
+    def join(self, tenure: Tenure) -> None:
+        """A new contract or loan takes him off the market."""
+        self.tenures.append(tenure)
+        self.person.vouched = True
+        for listing in self.listings:
+            listing.withdrawn_at = listing.withdrawn_at or self.now
+
     def parties_on(self, deal: Deal, side: Side) -> list[UUID]:
         club_id = deal.club_on(side)
         return [club_id] if club_id else self.his_side

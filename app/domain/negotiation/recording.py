@@ -44,7 +44,7 @@ def record(dossier: Dossier, actor: Actor, contract: Contract) -> Recorded:
     # Only the confirmation can be refused for what this club may not see.
     if held or dossier.person.has_seat or _is_committed(dossier):
         return _ask(dossier, stated)
-    _join(dossier, stated)
+    dossier.join(stated)
     return Recorded.AT_ONCE
 
 
@@ -100,13 +100,6 @@ def _check_last_day(dossier: Dossier, last_day: date) -> None:
 def _move_last_day(dossier: Dossier, held: Tenure, last_day: date) -> None:
     held.ends_on, held.until_at = last_day, until_of(last_day, dossier.zone_of(held.club_id))
     dossier.contract_requests = [r for r in dossier.contract_requests if r.club_id != held.club_id]
-
-
-def _join(dossier: Dossier, tenure: Tenure) -> None:
-    dossier.tenures.append(tenure)
-    dossier.person.vouched = True
-    for listing in dossier.listings:
-        listing.withdrawn_at = listing.withdrawn_at or dossier.now
 
 
 def _ask(dossier: Dossier, stated: Tenure) -> Recorded:
@@ -169,7 +162,7 @@ def confirm(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
         if held:
             end_contract_now(dossier, held)
             dossier.events.append(Event(EventType.CONTRACT_ENDED, (held.club_id,)))
-        _join(dossier, stated)
+        dossier.join(stated)
     dossier.contract_requests = [each for each in dossier.contract_requests if each is not request]
     _tell(dossier, EventType.CONTRACT_RECORDED, stated.club_id)
 

@@ -121,11 +121,8 @@ def register(me: Participant, filed_at: datetime | None) -> None:
     filed_at = filed_at or dossier.now
     check_register(me, filed_at)
     tenure = _new_tenure(dossier, deal)
-    dossier.tenures.append(tenure)
+    dossier.join(tenure)
     line_up(dossier.tenures, dossier.zone_of)
-    dossier.person.vouched = True
-    for listing in dossier.listings:
-        listing.withdrawn_at = listing.withdrawn_at or dossier.now
     deal.move_to(DealStage.REGISTERED)
     deal.filed_at, deal.takes_effect_at = filed_at, tenure.from_at
     deal.agent_of_record_id = dossier.mandate.agent_id if dossier.mandate else None
