@@ -9,6 +9,8 @@ from app.domain.words import Leg, Word
 
 # All admins are one party, with one stream of events.
 ADMINS = UUID(int=1)
+# The command line and a standing brief act in no seat.
+NO_SEAT = UUID(int=0)
 
 
 class Role(Word):

@@ -16,12 +16,9 @@ from app.db.statements import Row, Statement, among, only, statement
 from app.domain.dossier import Dossier
 from app.domain.events import Event, credit
 from app.domain.negotiation.settling import settle
-from app.domain.parties import Actor
+from app.domain.parties import NO_SEAT, Actor
 from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Session
-
-# The command line acts in no seat.
-NO_SEAT = UUID(int=0)
 
 
 @statement(only)

@@ -11,12 +11,10 @@ from app.domain.negotiation import listing as listings
 from app.domain.negotiation.participants import Participant, participant_in
 from app.domain.negotiation.proposing import Proposal, prepare, submit
 from app.domain.offers import Offer, OfferState
-from app.domain.parties import Actor, Role, tier_reads
+from app.domain.parties import NO_SEAT, Actor, Role, tier_reads
 from app.domain.refusals import Refusal, forbidden, invalid
 from app.domain.terms import Terms
 from app.domain.words import Leg, Side
-
-_NO_SEAT = UUID(int=0)
 
 
 def brief_key(side: Side, leg: Leg) -> str:
@@ -112,10 +110,10 @@ def counter_for_briefs(dossier: Dossier) -> None:
 def _stand_in(deal: Deal, side: Side, brief: Brief) -> Actor:
     """For a club it is no owner, so the approval switch holds its offers back."""
     if club_id := deal.club_on(side):
-        return Actor(_NO_SEAT, _NO_SEAT, Role.NEGOTIATOR, club_id)
+        return Actor(NO_SEAT, NO_SEAT, Role.NEGOTIATOR, club_id)
     if brief.agent_id:
-        return Actor(_NO_SEAT, _NO_SEAT, Role.AGENT, brief.agent_id)
-    return Actor(_NO_SEAT, _NO_SEAT, Role.PROFESSIONAL, deal.professional_id)
+        return Actor(NO_SEAT, NO_SEAT, Role.AGENT, brief.agent_id)
+    return Actor(NO_SEAT, NO_SEAT, Role.PROFESSIONAL, deal.professional_id)
 
 
 def _answered_terms(deal: Deal, offer: Offer) -> Terms | None:

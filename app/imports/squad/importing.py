@@ -12,7 +12,7 @@ from app.db.database import Transaction
 from app.db.log import AuditEntry, write_audit
 from app.db.rows import row_exists
 from app.domain.limits import MAX_UPLOAD_BYTES, MAX_WAITING_ROWS
-from app.domain.parties import Actor, Role
+from app.domain.parties import NO_SEAT, Actor, Role
 from app.domain.refusals import ErrorCode, Refusal, invalid
 from app.domain.squads import SquadAction, SquadCounts, Upload
 from app.imports.squad.applying import Applier
@@ -26,7 +26,7 @@ from app.progress import Progress, unreported
 from app.services import rates
 from app.services.changes import change
 from app.services.commands import share_market
-from app.services.many_commands import NO_SEAT, ManyCommands
+from app.services.many_commands import ManyCommands
 from app.services.outcomes import Outcome
 from app.services.platform import Platform
 from app.services.professionals import club_on_file, position_codes
