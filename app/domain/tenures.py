@@ -13,6 +13,26 @@ from app.domain.parties import Club
 from app.domain.refusals import invalid
 from app.domain.words import Side
 
+PAY_FIELDS = ("salary_amount", "salary_currency", "release_amount", "release_currency")
+
+
+class WithPay:
+    """For a row that has a contract's sums."""
+
+    __slots__ = ()
+    salary_amount: Decimal | None
+    salary_currency: str | None
+    release_amount: Decimal | None
+    release_currency: str | None
+
+    @property
+    def yearly_salary(self) -> Money | None:
+        return money_or_none(self.salary_amount, self.salary_currency)
+
+    @property
+    def release_clause(self) -> Money | None:
+        return money_or_none(self.release_amount, self.release_currency)
+
 
 @dataclass(slots=True, kw_only=True)
 class Tenure:
@@ -125,7 +145,7 @@ class Contract:
 
 
 @dataclass(slots=True)
-class ContractRequest:
+class ContractRequest(WithPay):
     """A club's word that waits for confirmation. It holds while `tenure_id` is his contract."""
 
     id: UUID
@@ -142,6 +162,5 @@ class ContractRequest:
 
     @property
     def contract(self) -> Contract:
-        pay = money_or_none(self.salary_amount, self.salary_currency)
-        price = money_or_none(self.release_amount, self.release_currency)
+        pay, price = self.yearly_salary, self.release_clause
         return Contract(self.club_id, self.ends_on, self.starts_on, pay, price)

@@ -7,12 +7,12 @@ from sqlalchemy import and_, false, func, or_, select, true
 from app.db import tables
 from app.db.statements import NOW, Condition, among
 from app.domain.parties import NEGOTIATING_ROLES, Role, Tier
+from app.domain.tenures import PAY_FIELDS
 from app.policies.audiences import is_himself
 from app.policies.holders import contract, person, with_holders
 from app.policies.views import PARTY, Guarded, View, Viewer, shown, tier_reaches
 
 _DATES = ("starts_on", "ends_on")
-_PAY = ("salary_amount", "salary_currency", "release_amount", "release_currency")
 
 
 def _holds_him(viewer: Viewer) -> Condition:
@@ -37,7 +37,7 @@ def contract_requests(viewer: Viewer) -> View:
         with_holders(request.join(person)),
         shown(request, "id", "professional_id", "club_id", "asked_at")
         | shown(request, *_DATES, when=dates)
-        | shown(request, *_PAY, when=and_(tier_reaches(viewer, Tier.FULL), is_party))
+        | shown(request, *PAY_FIELDS, when=and_(tier_reaches(viewer, Tier.FULL), is_party))
         | {"is_own_club": Guarded(request.c.club_id.is_not_distinct_from(contract.c.club_id))},
         and_(concerned, request.c.tenure_id.is_not_distinct_from(contract.c.id)),
     )
@@ -51,6 +51,6 @@ def own_contracts(viewer: Viewer) -> View:
     return View(
         tenure,
         shown(tenure, "id", "professional_id", "is_loan", "deal_id", *_DATES)
-        | shown(tenure, *_PAY, when=tier_reaches(viewer, Tier.FULL)),
+        | shown(tenure, *PAY_FIELDS, when=tier_reaches(viewer, Tier.FULL)),
         and_(own, tier_reaches(viewer, Tier.SPORTING)),
     )

@@ -14,9 +14,7 @@ from app.domain.negotiation.contracts import end_contract_now
 from app.domain.negotiation.participants import check_approval
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, not_found
-from app.domain.tenures import Contract, ContractRequest, Tenure, until_of
-
-_PAY = ("salary_amount", "salary_currency", "release_amount", "release_currency")
+from app.domain.tenures import PAY_FIELDS, Contract, ContractRequest, Tenure, until_of
 
 
 class Recorded(Enum):
@@ -58,7 +56,7 @@ def _as_tenure(dossier: Dossier, contract: Contract) -> Tenure:
 
 
 def _correct(dossier: Dossier, held: Tenure, stated: Tenure) -> Recorded:
-    names = ("starts_on", "ends_on", *_PAY)
+    names = ("starts_on", "ends_on", *PAY_FIELDS)
     given = {name: value for name in names if (value := getattr(stated, name)) is not None}
     changes = {name: value for name, value in given.items() if value != getattr(held, name)}
     if changes and held.deal_id:
@@ -113,7 +111,7 @@ def _ask(dossier: Dossier, stated: Tenure) -> Recorded:
         dossier.now,
         stated.starts_on,
         stated.ends_on,
-        *(getattr(stated, name) for name in _PAY),
+        *(getattr(stated, name) for name in PAY_FIELDS),
     )
     earlier = request_by(dossier, stated.club_id)
     if earlier is None or earlier.contract != request.contract:

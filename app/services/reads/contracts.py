@@ -9,11 +9,11 @@ from uuid import UUID
 from sqlalchemy import ClauseElement
 
 from app.db.statements import ID, statement
+from app.domain.tenures import WithPay
 from app.policies.contracts import contract_requests
 from app.policies.views import Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
-from app.services.reads.professionals import WithPay
 from app.services.sessions import Session
 
 

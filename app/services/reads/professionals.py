@@ -16,6 +16,7 @@ from app.domain.dossier import Permission
 from app.domain.lines import PlayerExchange
 from app.domain.money import Money, money_or_none
 from app.domain.people import Fitness, Foot, ProfileType, Standing, deal_types_for, standing_of
+from app.domain.tenures import WithPay
 from app.domain.terms import Terms
 from app.domain.training import Spell
 from app.domain.words import DealType, Side
@@ -34,24 +35,6 @@ class Name:
     id: UUID
     name: str
     profile_type: ProfileType
-
-
-class WithPay:
-    """For a row that has a contract's sums."""
-
-    __slots__ = ()
-    salary_amount: Decimal | None
-    salary_currency: str | None
-    release_amount: Decimal | None
-    release_currency: str | None
-
-    @property
-    def yearly_salary(self) -> Money | None:
-        return money_or_none(self.salary_amount, self.salary_currency)
-
-    @property
-    def release_clause(self) -> Money | None:
-        return money_or_none(self.release_amount, self.release_currency)
 
 
 @dataclass(slots=True)
