@@ -33,7 +33,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("--scale", type=float, default=1, help="1 is 500 clubs and 100,000 deals (default 1)")
     add("--seconds", type=float, default=2, help="for each server in each round (default 2)")
-    add("--rounds", type=int, default=5, help="after two rounds of warm-up (default 5)")
+    add("--rounds", type=int, default=5, help="after three rounds of warm-up (default 5)")
     add("--data-dir", type=Path, help="keeps the market for the next run")
     add("--tenfold", type=Path, metavar="DIR", help="also times ten times the market, kept here")
     add("--only", nargs="+", choices=_WORKLOADS, default=_WORKLOADS, help="these workloads")

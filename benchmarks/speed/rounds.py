@@ -12,8 +12,8 @@ from benchmarks.speed.workloads import READS
 
 # The calls of a round of about so many seconds. What it does before it returns is not timed.
 Prepare = Callable[[float], Awaitable[Iterator[Call]]]
-# V8 takes some thousands of requests to compile the peer.
-_WARM_UP_ROUNDS = 2
+# V8 takes some thousands of requests to compile the peer, and that saves it a third of its time.
+_WARM_UP_ROUNDS = 3
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from benchmarks.speed.postgraphile.install import is_installed
 from benchmarks.speed.report import FLOOR, MERCATO, POSTGRAPHILE, TENFOLD, targets_table
 from benchmarks.speed.rounds import Figures
 from benchmarks.speed.workloads import COUNTER_OFFER, READS
+from tests.support.node import missing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The benchmark reads /proc.")
 NO_PEER = "PostGraphile needs Node 22: python -m benchmarks.speed.postgraphile.install"
@@ -41,8 +42,9 @@ def test_the_floor_replays_the_counter_offers_that_mercato_would_make(run, tmp_p
     assert {MERCATO, FLOOR} <= set(ElementTree.parse(chart).getroot().itertext())
 
 
-@pytest.mark.skipif(not is_installed(), reason=NO_PEER)
 def test_postgraphile_answers_every_read_as_mercato_does(run):
+    if not is_installed():
+        missing(NO_PEER)
     timed = run("--only", *READS)
     assert timed == [(read, server) for read in READS for server in (MERCATO, POSTGRAPHILE)]
 
