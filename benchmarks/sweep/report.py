@@ -62,11 +62,13 @@ def report(sizes: list[Measured], in_full: bool) -> tuple[str, bool]:
     limited = [name for name in names if large[name].is_limited]
     slow = [name for name in names if any(is_too_slow(size[name]) for size in sizes)]
     growing = [name for name in names if outgrows_its_answer(small[name], large[name])]
+    lacking = sorted({name for size in sizes for name in size}.difference(names))
     parts = [
         _table("The slowest", limited if in_full else limited[: max(_SLOWEST, len(slow))], sizes),
         _table("With no limit on their time", [n for n in names if n not in limited], sizes),
         *([_table("Growing faster than their answers", growing, sizes)] if sizes[1:] else []),
         f"{len(limited) - len(slow)} of {len(limited)} cases take at most {TARGET_MS} ms "
         "at the 95th percentile.",
+        *([f"Not measured at every size: {'; '.join(lacking)}."] if lacking else []),
     ]
-    return "\n\n".join(parts), not (slow or growing)
+    return "\n\n".join(parts), not (slow or growing or lacking)

@@ -49,6 +49,14 @@ def test_the_verdict(larger, is_met):
     assert report(sizes, in_full=False)[1] is is_met
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_case_that_one_size_lacks_is_named_and_fails_the_verdict(order):
+    sizes = [{"deals": USUAL, "budget": USUAL}, {"deals": USUAL}][::order]
+    text, is_met = report(sizes, in_full=False)
+    assert "Not measured at every size: budget." in text
+    assert not is_met
+
+
 async def test_a_committed_transfer_is_taken_back_whole(market, sql, seller, buyer, player):
     await market.window()
     before = await contents(sql)
