@@ -11,10 +11,13 @@ from typing import Any
 
 import asyncpg
 
-from app.db.pool import Pool
+from app.db.pool import Overdue, Pool
 
 # Longer ones would leave the server and the database waiting for each other by turns.
 MOST_IN_A_PIPELINE = 4
+# A shared trip that takes longer is given up, so that one slow read does not hold the others.
+PATIENCE_SECONDS: float = 1
+_MAY_BE_ONES_OWN = (asyncpg.PostgresError, ValueError, Overdue)
 
 # Its arguments, and its records to come. None tells it to go alone.
 _Read = tuple[list[Any], "asyncio.Future[list[Any] | None]"]
@@ -47,12 +50,13 @@ class Pipelines:
             del self._open[sql]
         answers: list[Any] = [None] * len(reads)
         try:
-            records = await self._pool.fetch_many(sql, [arguments for arguments, _ in reads])
+            patience = PATIENCE_SECONDS if len(reads) > 1 else None
+            records = await self._pool.fetch_many(sql, [given for given, _ in reads], patience)
             found = {at: list(rows) for at, rows in groupby(records, itemgetter(-1))}
             answers = [found.get(at, []) for at in range(len(reads))]
         except Exception as error:
             # One read's fault must not fail the others, so each finds out for itself.
-            if len(reads) == 1 or not isinstance(error, asyncpg.PostgresError | ValueError):
+            if len(reads) == 1 or not isinstance(error, _MAY_BE_ONES_OWN):
                 answers = [error] * len(reads)
         finally:
             for (_, answer), result in zip(reads, answers, strict=True):

@@ -16,6 +16,8 @@ from app.errors import DatabaseUnavailable
 CONNECT_SECONDS: float = 5
 QUEUE_SECONDS: float = 15
 _AT_HAND_SECONDS = 1
+# Callers choose the shapes, and a guarded read's plan takes about 0.5 MB in each session.
+_PLANS_KEPT = 256
 OUTAGES = (
     OSError,
     asyncpg.PostgresConnectionError,
@@ -37,6 +39,10 @@ class Pooling:
 
 
 DEFAULT_POOLING = Pooling()
+
+
+class Overdue(Exception):
+    """The statements were cancelled. The wait for a connection does not count towards this."""
 
 
 class Pool:
@@ -62,8 +68,14 @@ class Pool:
     def fetch(self, sql: str, *arguments: Any) -> Awaitable[Any]:
         return self._ask(lambda connection: connection.fetch(sql, *arguments))
 
-    def fetch_many(self, sql: str, arguments: list[Any]) -> Awaitable[Any]:
-        return self._ask(lambda connection: connection.fetchmany(sql, arguments))
+    def fetch_many(self, sql: str, arguments: list[Any], seconds: float | None) -> Awaitable[Any]:
+        async def ask(connection: Any) -> Any:
+            try:
+                return await connection.fetchmany(sql, arguments, timeout=seconds)
+            except TimeoutError as error:
+                raise Overdue from error
+
+        return self._ask(ask)
 
     async def _ask(self, ask: Callable[[Any], Awaitable[Any]]) -> Any:
         if self.pooling.pgbouncer:
@@ -171,7 +183,7 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
         timeout=CONNECT_SECONDS,
         connection_class=BouncedConnection if pooling.pgbouncer else Connection,
         connect=_connect_to_pgbouncer if pooling.pgbouncer else None,
-        statement_cache_size=1024,
+        statement_cache_size=_PLANS_KEPT,
         max_cacheable_statement_size=0,
         max_cached_statement_lifetime=3600,
         server_settings=connections.CARRIED_SETTINGS if pooling.pgbouncer else _direct_settings(),

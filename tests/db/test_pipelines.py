@@ -6,6 +6,7 @@ import asyncpg
 import pytest
 from sqlalchemy import Integer, bindparam, func, select
 
+from app.db import pipelines
 from app.db.connections import Connection
 from app.db.database import open_database
 from app.db.pipelines import MOST_IN_A_PIPELINE
@@ -27,9 +28,9 @@ async def busy(database_url):
 def trips(monkeypatch):
     sizes, send = [], Connection.fetchmany
 
-    def counted(connection, sql, arguments):
+    def counted(connection, sql, arguments, **options):
         sizes.append(len(arguments))
-        return send(connection, sql, arguments)
+        return send(connection, sql, arguments, **options)
 
     monkeypatch.setattr(Connection, "fetchmany", counted)
     return sizes
@@ -58,6 +59,26 @@ async def test_one_reads_fault_is_its_own(busy, count, fault):
     assert [first, last] == await alone(busy, 2, 3)
 
 
+async def test_a_read_that_is_held_up_holds_up_no_other(busy, sql, monkeypatch):
+    monkeypatch.setattr(pipelines, "PATIENCE_SECONDS", 0.05)
+    waiting = Statement(select(_COUNT, func.pg_advisory_xact_lock_shared(_COUNT)), as_tuple).piped
+    async with sql.transaction():
+        await sql.execute("SELECT pg_advisory_xact_lock(2)")
+        first, held, last = (
+            asyncio.create_task(busy.fetch(waiting, {"count": n})) for n in (1, 2, 3)
+        )
+        assert await asyncio.wait_for(asyncio.gather(first, last), 5) == [[(1, None)], [(3, None)]]
+        assert not held.done()
+    assert await held == [(2, None)]
+
+
+async def test_a_connection_keeps_few_plans_however_many_shapes_callers_ask_for(database_url):
+    async with open_database(database_url) as db, db.snapshot() as tx:
+        for shape in range(400):
+            await tx.connection.fetch(f"SELECT {shape}")
+        assert len(await tx.connection.fetch("SELECT FROM pg_prepared_statements")) < 300
+
+
 async def test_a_caller_that_gives_up_leaves_the_others_their_answers(busy):
     leaving, *staying = ask(busy, 1, 2, 3)
     await asyncio.sleep(0)
@@ -66,7 +87,7 @@ async def test_a_caller_that_gives_up_leaves_the_others_their_answers(busy):
 
 
 async def test_an_outage_reaches_every_caller(busy, monkeypatch):
-    def lost(*_):
+    def lost(*_, **__):
         raise ConnectionResetError
 
     monkeypatch.setattr(Connection, "fetchmany", lost)
