@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 
 from app.errors import OperatorError
-from benchmarks.speed.load import WrongAnswer
+from benchmarks.answers import WrongAnswer
 
 
 def run_command(

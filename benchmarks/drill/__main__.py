@@ -19,14 +19,14 @@ from app.db.embedded.cluster import Cluster
 from app.db.migrate import migrate
 from app.errors import OperatorError
 from app.services.platform import open_platform
+from benchmarks.answers import WrongAnswer, expect
 from benchmarks.command import run_command
 from benchmarks.drill.faults import Faults
 from benchmarks.drill.parties import Parties
 from benchmarks.drill.record import Stored, find_faults
 from benchmarks.drill.servers import Fleet
 from benchmarks.pgbouncer import pgbouncer
-from benchmarks.speed.load import WrongAnswer, expect
-from benchmarks.speed.processes import PROC
+from benchmarks.processes import PROC
 from benchmarks.subscribers.client import TRANSPORTS, open_http
 from benchmarks.subscribers.clubs import add_clubs, add_player
 

@@ -14,7 +14,7 @@ from app.db.embedded.cluster import Cluster
 from app.db.embedded.locks import locked
 from app.db.hints import LISTENER_NAME
 from benchmarks.drill.servers import Fleet
-from benchmarks.speed.processes import PROC
+from benchmarks.processes import PROC
 
 _LISTENERS = f"FROM pg_stat_activity WHERE application_name = '{LISTENER_NAME}'"
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from random import Random
 
 from app.errors import OperatorError
-from benchmarks.speed.load import HOST
-from benchmarks.speed.processes import clean_environment
+from benchmarks.processes import HOST, clean_environment
 
 _ROOT = Path(__file__).resolve().parents[2]
 _LOOK_SECONDS = 0.02

@@ -11,7 +11,7 @@ from benchmarks.command import run_command
 from benchmarks.limits.cases import HTTP, SOCKET, Case
 from benchmarks.limits.inputs import BEFORE_RUNNING, RATES, WHILE_RUNNING
 from benchmarks.limits.target import Target, capped_server
-from benchmarks.speed.processes import PROC
+from benchmarks.processes import PROC
 
 TARGET_SECONDS = 0.1
 

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 
+from benchmarks.answers import WrongAnswer
 from benchmarks.limits.target import Target
 from benchmarks.limits.transports import Reply, as_json, over_http, over_socket, post, subscribe
-from benchmarks.speed.load import WrongAnswer
 
 HTTP, SOCKET = "HTTP", "socket"
 Send = Callable[[Target], Reply]

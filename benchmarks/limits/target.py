@@ -10,9 +10,9 @@ from app.cli.admin_key import new_admin_key
 from app.db.embedded import embedded_database
 from app.domain.limits import MAX_NAME_LENGTH, MAX_PAGE_SIZE, MAX_TEXT_LENGTH
 from app.settings import Settings
+from benchmarks.answers import expect
 from benchmarks.limits.transports import as_json, over_http, post
-from benchmarks.speed.load import expect
-from benchmarks.speed.processes import Server, mercato_serve
+from benchmarks.processes import Server, mercato_serve
 
 MEMORY_CAP = 1_000_000_000
 

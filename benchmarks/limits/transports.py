@@ -13,7 +13,7 @@ from websockets import ConnectionClosed, Subprotocol
 from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
-from benchmarks.speed.load import HOST
+from benchmarks.processes import HOST
 
 _PATIENCE_SECONDS = 60
 

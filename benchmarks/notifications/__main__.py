@@ -22,9 +22,9 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
+from benchmarks.answers import WrongAnswer
 from benchmarks.command import run_command
-from benchmarks.speed.load import HOST, WrongAnswer
-from benchmarks.speed.processes import Server, serving
+from benchmarks.processes import HOST, Server, serving
 from benchmarks.speed.rounds import markdown
 
 _PAGE = "nodes { type at headline }"

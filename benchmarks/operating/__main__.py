@@ -16,8 +16,8 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from benchmarks.command import run_command
 from benchmarks.pgbouncer import can_keep_statements, pgbouncer
+from benchmarks.processes import clean_environment, serving
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
-from benchmarks.speed.processes import clean_environment, serving
 from benchmarks.speed.report import middle
 from benchmarks.speed.rounds import Entrant, markdown, measure, timed
 from benchmarks.speed.workloads import Workloads

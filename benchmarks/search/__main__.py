@@ -11,11 +11,11 @@ from app.db.migrate import migrate
 from app.domain.parties import Role
 from app.errors import OperatorError
 from benchmarks.command import run_command
+from benchmarks.processes import PROC, mercato_serve
 from benchmarks.search.cases import CASES
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import check_usable, ensure_market, warm
 from benchmarks.search.timing import as_table, load_indexes, measure
-from benchmarks.speed.processes import PROC, mercato_serve
 
 _FEWEST_PEOPLE = 1_000
 _VIEWERS = ["anonymous", *(role.lower() for role in Role)]

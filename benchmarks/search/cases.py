@@ -9,8 +9,9 @@ from typing import Any
 from graphql import OperationDefinitionNode, parse, print_ast
 
 from app.policies.search import MarketSort
+from benchmarks.answers import expect
 from benchmarks.search.draws import CRITERIA, Draws, Variables
-from benchmarks.speed.load import Call, expect
+from benchmarks.speed.load import Call
 
 _OPERATIONS = {
     each.name.value: print_ast(each)

@@ -8,11 +8,11 @@ from statistics import fmean
 from time import perf_counter
 from typing import NamedTuple
 
+from benchmarks.processes import HOST, Server
 from benchmarks.search.cases import CASES, Case
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import Keys
-from benchmarks.speed.load import HOST, ask
-from benchmarks.speed.processes import Server
+from benchmarks.speed.load import ask
 from benchmarks.speed.rounds import markdown
 
 TARGET_MS = 50

@@ -13,13 +13,13 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.errors import OperatorError
 from benchmarks.command import run_command
+from benchmarks.processes import PROC, Server, mercato_serve
 from benchmarks.speed.chart import as_svg
 from benchmarks.speed.floor.rehearsal import floor_entrant
 from benchmarks.speed.load import CONNECTIONS
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
 from benchmarks.speed.postgraphile.install import install
 from benchmarks.speed.postgraphile.peer import check_alike, peer_entrant, postgraphile
-from benchmarks.speed.processes import PROC, Server, mercato_serve
 from benchmarks.speed.report import MERCATO, TENFOLD, figures_table, targets_table
 from benchmarks.speed.rounds import Entrant, Measured, measure, timed
 from benchmarks.speed.sessions import peer_environment

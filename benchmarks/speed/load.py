@@ -10,23 +10,16 @@ from typing import Any
 
 import orjson
 
+from benchmarks.answers import WrongAnswer, expect
+from benchmarks.processes import HOST
+
 CONNECTIONS = 16
-HOST = "127.0.0.1"
 _PATIENCE_SECONDS = 60
 _REQUEST = (
     b"POST /graphql HTTP/1.1\r\nhost: localhost\r\ncontent-type: application/json\r\n"
     b"%scontent-length: %d\r\n\r\n%s"
 )
 _LENGTH = re.compile(rb"content-length: *(\d+)", re.IGNORECASE)
-
-
-class WrongAnswer(Exception):
-    """Ends the run, so that a quick failure never counts as speed."""
-
-
-def expect(what: str, found: object, expected: object) -> None:
-    if found != expected:
-        raise WrongAnswer(f"{what}: expected {expected!r}, found {found!r}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from statistics import quantiles
 from time import perf_counter, process_time
 from typing import NamedTuple
 
+from benchmarks.processes import Server
 from benchmarks.speed.load import Call, Judge, Workload, for_seconds, judge, send_all
-from benchmarks.speed.processes import Server
 from benchmarks.speed.workloads import READS
 
 # The calls of a round of about so many seconds. What it does before it returns is not timed.

@@ -12,7 +12,8 @@ from uuid import UUID
 import asyncpg
 from graphql import parse, print_ast, separate_operations
 
-from benchmarks.speed.load import Call, Workload, expect
+from benchmarks.answers import expect
+from benchmarks.speed.load import Call, Workload
 from benchmarks.speed.market import Keys
 from benchmarks.speed.stories import OFFER_LIFETIME
 

@@ -21,9 +21,9 @@ from app.cli.admin_key import new_admin_key
 from app.db.embedded import embedded_database
 from app.domain.limits import MAX_SQUAD_ROWS
 from app.settings import Settings
+from benchmarks.answers import expect
 from benchmarks.limits.target import Target
-from benchmarks.speed.load import HOST, expect
-from benchmarks.speed.processes import PROC, Server, clean_environment, mercato_serve
+from benchmarks.processes import HOST, PROC, Server, clean_environment, mercato_serve
 from benchmarks.squad.files import write_squad
 
 MOST_SECONDS, MOST_MB = 30, 500

@@ -21,7 +21,7 @@ from app.db.migrate import migrate
 from app.errors import OperatorError
 from app.services.platform import open_platform
 from benchmarks.command import run_command
-from benchmarks.speed.processes import PROC, Server, mercato_serve
+from benchmarks.processes import PROC, Server, mercato_serve
 from benchmarks.subscribers.client import TRANSPORTS, open_http
 from benchmarks.subscribers.clubs import add_clubs, add_player
 from benchmarks.subscribers.crowd import Crowd

@@ -10,7 +10,8 @@ import orjson
 
 from app.domain.events import Stream
 from app.services.reads.events import cursor_at
-from benchmarks.speed.load import HOST, WrongAnswer, expect
+from benchmarks.answers import WrongAnswer, expect
+from benchmarks.processes import HOST
 from benchmarks.speed.workloads import operations_in
 
 OPERATIONS = operations_in(Path(__file__).parent)

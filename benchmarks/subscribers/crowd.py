@@ -9,7 +9,7 @@ from uuid import UUID
 
 import aiohttp
 
-from benchmarks.speed.load import WrongAnswer, expect
+from benchmarks.answers import WrongAnswer, expect
 from benchmarks.subscribers.client import CONNECTED, START, TRANSPORTS, Refused, fee, mutate
 from benchmarks.subscribers.clubs import Club
 

@@ -14,8 +14,8 @@ from tempfile import TemporaryDirectory
 import uvloop
 
 from app.errors import OperatorError
+from benchmarks.answers import WrongAnswer
 from benchmarks.command import run_command
-from benchmarks.speed.load import WrongAnswer
 from benchmarks.speed.market import CLUBS_AT_SCALE_1
 from benchmarks.sweep.asking import time_queries
 from benchmarks.sweep.chores import time_commands, time_downloads, time_jobs

@@ -7,8 +7,8 @@ from itertools import cycle
 from typing import Any
 
 from app.domain.parties import ADMINS
+from benchmarks.answers import WrongAnswer, expect
 from benchmarks.search.timing import until_quiet
-from benchmarks.speed.load import WrongAnswer, expect
 from benchmarks.sweep.meter import Meter, Sample
 from benchmarks.sweep.queries import QUERIES, Each, Query
 from tests.support.client import SERVED

@@ -15,8 +15,8 @@ from typing import Any
 from app.exports.files import NAMES
 from app.jobs.mail import Mailer
 from app.jobs.runner import jobs
-from benchmarks.speed.load import expect
-from benchmarks.speed.processes import clean_environment
+from benchmarks.answers import expect
+from benchmarks.processes import clean_environment
 from benchmarks.squad.files import write_squad
 from benchmarks.sweep.meter import Meter, Sample
 from benchmarks.sweep.undo import undone

@@ -15,7 +15,7 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.errors import OperatorError
 from app.services.platform import open_platform
-from benchmarks.speed.load import HOST
+from benchmarks.processes import HOST
 from benchmarks.speed.market import check_usable, ensure_market
 from benchmarks.sweep.filling import fill
 from benchmarks.sweep.server import SharedClock, serving

@@ -8,8 +8,8 @@ from statistics import fmean, median
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from benchmarks.speed.load import WrongAnswer
-from benchmarks.speed.processes import PROC, Server
+from benchmarks.answers import WrongAnswer
+from benchmarks.processes import PROC, Server
 from benchmarks.sweep.undo import undone
 
 _WARM_UPS = 2

@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from benchmarks.speed.load import expect
+from benchmarks.answers import expect
 from benchmarks.sweep.meter import Meter, Sample
 from benchmarks.sweep.undo import undone
 from tests.permissions.table import RULES, Rule

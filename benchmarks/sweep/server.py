@@ -14,8 +14,7 @@ from app.cli.server import serve_app
 from app.db.embedded.cluster import Cluster
 from app.services.platform import open_platform
 from app.web.app import build_app
-from benchmarks.speed.load import HOST
-from benchmarks.speed.processes import Server
+from benchmarks.processes import HOST, Server
 from tests.api.accounts.steps import cheap_hashing
 from tests.support.market import START, Clock
 

@@ -27,8 +27,7 @@ from app.errors import OperatorError
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from benchmarks.command import run_command
-from benchmarks.speed.load import HOST
-from benchmarks.speed.processes import PROC, Server, mercato_serve
+from benchmarks.processes import HOST, PROC, Server, mercato_serve
 from benchmarks.term_sheet import offers
 from benchmarks.term_sheet.deals import Clubs
 

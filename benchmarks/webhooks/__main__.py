@@ -25,8 +25,7 @@ from app.domain.webhooks import MAX_WEBHOOKS
 from app.domain.words import Leg
 from app.services.platform import Platform, open_platform
 from benchmarks.command import run_command
-from benchmarks.speed.load import HOST
-from benchmarks.speed.processes import Server, serving
+from benchmarks.processes import HOST, Server, serving
 from benchmarks.subscribers.client import fee, mutate, open_http
 from benchmarks.subscribers.clubs import Club, add_clubs, add_player
 from benchmarks.webhooks.receiver import SILENT, Receiver, receiving

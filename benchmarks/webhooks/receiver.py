@@ -9,7 +9,8 @@ from aiohttp import web
 from standardwebhooks import Webhook
 
 from app.services.secrets import new_signing_secret
-from benchmarks.speed.load import HOST, expect
+from benchmarks.answers import expect
+from benchmarks.processes import HOST
 
 SILENT = "/silent"
 

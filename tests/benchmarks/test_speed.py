@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from benchmarks.answers import WrongAnswer
 from benchmarks.speed.__main__ import main
-from benchmarks.speed.load import WrongAnswer
 from benchmarks.speed.market import SMALLEST_SCALE
 from benchmarks.speed.postgraphile import peer
 from benchmarks.speed.postgraphile.install import is_installed

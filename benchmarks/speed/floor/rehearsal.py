@@ -21,9 +21,10 @@ import orjson
 from app.schema.root import schema
 from app.services.platform import Platform, open_platform
 from app.services.sessions import Caller, open_session
+from benchmarks.answers import expect
+from benchmarks.processes import HOST, serving
 from benchmarks.speed.floor.server import Step
-from benchmarks.speed.load import CONNECTIONS, HOST, Call, expect
-from benchmarks.speed.processes import serving
+from benchmarks.speed.load import CONNECTIONS, Call
 from benchmarks.speed.report import FLOOR
 from benchmarks.speed.rounds import Entrant
 from benchmarks.speed.workloads import COUNTER_OFFER, Workloads

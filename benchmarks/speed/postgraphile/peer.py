@@ -10,11 +10,12 @@ from typing import Any
 import orjson
 
 from app.domain.parties import Tier
-from benchmarks.speed.load import Call, Workload, WrongAnswer, expect, judge, send_all
+from benchmarks.answers import WrongAnswer, expect
+from benchmarks.processes import Server, serving
+from benchmarks.speed.load import Call, Workload, judge, send_all
 from benchmarks.speed.postgraphile import views
 from benchmarks.speed.postgraphile.answers import as_mercato
 from benchmarks.speed.postgraphile.install import FOLDER, find_node
-from benchmarks.speed.processes import Server, serving
 from benchmarks.speed.report import POSTGRAPHILE
 from benchmarks.speed.rounds import Entrant, timed
 from benchmarks.speed.workloads import OPERATIONS, operations_in

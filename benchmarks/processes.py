@@ -13,10 +13,10 @@ from pathlib import Path
 from app.db.embedded.cluster import Cluster
 from app.errors import OperatorError
 from app.settings import PREFIX
-from benchmarks.speed.load import HOST
 
+HOST = "127.0.0.1"
 PROC = Path("/proc")
-_ROOT = Path(__file__).resolve().parents[2]
+_ROOT = Path(__file__).resolve().parents[1]
 # Places in /proc/PID/stat, counted from the field after the command's name.
 _PARENT, _OWN_TICKS, _TICKS_WITH_ENDED_CHILDREN, _RESIDENT_PAGES = (
     1,
