@@ -16,7 +16,9 @@ from app.settings import PREFIX
 
 HOST = "127.0.0.1"
 PROC = Path("/proc")
-_ROOT = Path(__file__).resolve().parents[1]
+MERCATO = (sys.executable, "-m", "app.cli")
+SERVE = (*MERCATO, "serve", "--host", HOST, "--port", "0")
+ROOT = Path(__file__).resolve().parents[1]
 # Places in /proc/PID/stat, counted from the field after the command's name.
 _PARENT, _OWN_TICKS, _TICKS_WITH_ENDED_CHILDREN, _RESIDENT_PAGES = (
     1,
@@ -80,6 +82,10 @@ def _seconds(ticks: list[bytes]) -> float:
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
 
 
+def postgres_pid(cluster: Cluster) -> int:
+    return int(cluster.pid_file.read_text().split()[0])
+
+
 def clean_environment() -> dict[str, str]:
     """The caller's own settings could name another database, or more workers."""
     return {name: each for name, each in os.environ.items() if not name.upper().startswith(PREFIX)}
@@ -87,12 +93,14 @@ def clean_environment() -> dict[str, str]:
 
 @contextmanager
 def mercato_serve(
-    data_dir: Path, rate_limits: str = "off", memory_cap: int | None = None
+    data_dir: Path,
+    rate_limits: str = "off",
+    memory_cap: int | None = None,
+    settings: Mapping[str, str] | None = None,
 ) -> Iterator[Server]:
     """`memory_cap` bounds the server's address space, in bytes."""
-    command = [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"]
-    command += ["--data-dir", str(data_dir)]
-    with serving(command, data_dir, {"MERCATO_RATE_LIMITS": rate_limits}, memory_cap) as server:
+    environment = {"MERCATO_RATE_LIMITS": rate_limits, **(settings or {})}
+    with serving([*SERVE, "--data-dir", data_dir], data_dir, environment, memory_cap) as server:
         yield server
 
 
@@ -106,7 +114,7 @@ def serving(
     """Runs a server that prints its address, on the database in `data_dir`."""
     with subprocess.Popen(
         command,
-        cwd=_ROOT,
+        cwd=ROOT,
         env={**clean_environment(), **environment},
         stdout=subprocess.PIPE,
         text=True,
@@ -118,7 +126,6 @@ def serving(
             lines = (re.match(r"Serving http://.*:(\d+)/", line) for line in process.stdout)
             if (address := next(filter(None, lines), None)) is None:
                 raise OperatorError("The server did not start.")
-            postgres_pid = int(Cluster(data_dir).pid_file.read_text().split()[0])
-            yield Server(int(address[1]), process.pid, postgres_pid)
+            yield Server(int(address[1]), process.pid, postgres_pid(Cluster(data_dir)))
         finally:
             process.terminate()

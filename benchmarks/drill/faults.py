@@ -14,7 +14,7 @@ from app.db.embedded.cluster import Cluster
 from app.db.embedded.locks import locked
 from app.db.hints import LISTENER_NAME
 from benchmarks.drill.servers import Fleet
-from benchmarks.processes import PROC
+from benchmarks.processes import PROC, postgres_pid
 
 _LISTENERS = f"FROM pg_stat_activity WHERE application_name = '{LISTENER_NAME}'"
 
@@ -53,7 +53,7 @@ class Faults:
 
 def _kill(cluster: Cluster) -> None:
     """Every process at once, so that the next start must replay the write-ahead log."""
-    parent = int(cluster.pid_file.read_text().split()[0])
+    parent = postgres_pid(cluster)
     os.kill(parent, signal.SIGSTOP)
     children = (PROC / f"{parent}/task/{parent}/children").read_text().split()
     for pid in (*map(int, children), parent):

@@ -3,15 +3,13 @@
 import asyncio
 import re
 import subprocess
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from random import Random
 
 from app.errors import OperatorError
-from benchmarks.processes import HOST, clean_environment
+from benchmarks.processes import ROOT, SERVE, clean_environment
 
-_ROOT = Path(__file__).resolve().parents[2]
 _LOOK_SECONDS = 0.02
 
 
@@ -22,8 +20,8 @@ class Server:
         self.log, self.port, self.is_up = log, 0, False
         with log.open("w") as output:
             self._process = subprocess.Popen(
-                [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"],
-                cwd=_ROOT,
+                SERVE,
+                cwd=ROOT,
                 env={**clean_environment(), **settings},
                 stdout=output,
                 stderr=output,

@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import os
 import signal
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from email import message_from_bytes
@@ -24,7 +23,7 @@ from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from benchmarks.answers import WrongAnswer
 from benchmarks.command import run_command
-from benchmarks.processes import HOST, Server, serving
+from benchmarks.processes import HOST, Server, mercato_serve
 from benchmarks.speed.rounds import markdown
 
 _PAGE = "nodes { type at headline }"
@@ -140,12 +139,12 @@ async def _run(url: str, data_dir: Path, events: int, mails: int) -> None:
     async with await loop.create_server(lambda: SMTP(inbox, hostname=HOST), HOST, 0) as smtp:
         settings = {
             "MERCATO_DATABASE_URL": url,
-            "MERCATO_RATE_LIMITS": "off",
             "MERCATO_SMTP_URL": f"smtp://{HOST}:{smtp.sockets[0].getsockname()[1]}",
         }
-        command = [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"]
         with ExitStack() as stack:
-            one, other = [stack.enter_context(serving(command, data_dir, settings)) for _ in "12"]
+            one, other = [
+                stack.enter_context(mercato_serve(data_dir, settings=settings)) for _ in "12"
+            ]
             base_url = f"http://{HOST}:{one.port}"
             async with httpx.AsyncClient(base_url=base_url, timeout=60, trust_env=False) as http:
                 print(await _feeds(sql, http, admin, events), end="\n\n")

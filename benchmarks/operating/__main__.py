@@ -2,7 +2,6 @@
 
 import argparse
 import subprocess
-import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -16,19 +15,17 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from benchmarks.command import run_command
 from benchmarks.pgbouncer import can_keep_statements, pgbouncer
-from benchmarks.processes import clean_environment, serving
+from benchmarks.processes import MERCATO, clean_environment, mercato_serve
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
 from benchmarks.speed.report import middle
 from benchmarks.speed.rounds import Entrant, markdown, measure, timed
 from benchmarks.speed.workloads import Workloads
 
-_MERCATO = [sys.executable, "-m", "app.cli"]
-
 
 def _seconds_of(*arguments: str | Path) -> float:
     began = perf_counter()
     subprocess.run(
-        [*_MERCATO, *arguments], env=clean_environment(), check=True, stdout=subprocess.DEVNULL
+        [*MERCATO, *arguments], env=clean_environment(), check=True, stdout=subprocess.DEVNULL
     )
     return perf_counter() - began
 
@@ -53,11 +50,8 @@ def _cpu_table(url: str, data_dir: Path, workloads: Workloads, seconds: float, r
             )
             way = f"PgBouncer, {'prepared' if keeps else 'unprepared'}"
             ways[way] = {"MERCATO_DATABASE_URL": bounced, "MERCATO_PGBOUNCER": "on"}
-        command = [*_MERCATO, "serve", "--port", "0", "--data-dir", str(data_dir)]
         servers = {
-            way: stack.enter_context(
-                serving(command, data_dir, {"MERCATO_RATE_LIMITS": "off"} | on)
-            )
+            way: stack.enter_context(mercato_serve(data_dir, settings=on))
             for way, on in ways.items()
         }
         entrants = [

@@ -23,7 +23,7 @@ from app.domain.limits import MAX_SQUAD_ROWS
 from app.settings import Settings
 from benchmarks.answers import expect
 from benchmarks.limits.target import Target
-from benchmarks.processes import HOST, PROC, Server, clean_environment, mercato_serve
+from benchmarks.processes import HOST, MERCATO, PROC, Server, clean_environment, mercato_serve
 from benchmarks.squad.files import write_squad
 
 MOST_SECONDS, MOST_MB = 30, 500
@@ -101,7 +101,7 @@ def _export(watch: Watch, token: str, path: Path) -> None:
 def _by_command(
     watch: Watch, club_id: str, data_dir: Path, path: Path, outcome: str, rows: int
 ) -> None:
-    command = [sys.executable, "-m", "app.cli", "import", "squad", str(path), "--club", club_id]
+    command = [*MERCATO, "import", "squad", str(path), "--club", club_id]
     with subprocess.Popen(
         [*command, "--data-dir", str(data_dir)],
         stdout=subprocess.PIPE,

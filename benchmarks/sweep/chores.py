@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
 from functools import partial
@@ -16,7 +15,7 @@ from app.exports.files import NAMES
 from app.jobs.mail import Mailer
 from app.jobs.runner import jobs
 from benchmarks.answers import expect
-from benchmarks.processes import clean_environment
+from benchmarks.processes import MERCATO, clean_environment
 from benchmarks.squad.files import write_squad
 from benchmarks.sweep.meter import Meter, Sample
 from benchmarks.sweep.undo import undone
@@ -137,7 +136,7 @@ async def _run(world: Any, name: str, arguments: Arguments, folder: Path) -> Sam
     words = [*name.split(), "--data-dir", world.data_dir, *given]
     started, used = perf_counter(), _childrens_cpu_seconds()
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "app.cli", *map(str, words)),
+        *(*MERCATO, *map(str, words)),
         env=clean_environment(),
         stdout=PIPE,
         stderr=STDOUT,

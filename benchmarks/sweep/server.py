@@ -14,7 +14,7 @@ from app.cli.server import serve_app
 from app.db.embedded.cluster import Cluster
 from app.services.platform import open_platform
 from app.web.app import build_app
-from benchmarks.processes import HOST, Server
+from benchmarks.processes import HOST, Server, postgres_pid
 from tests.api.accounts.steps import cheap_hashing
 from tests.support.market import START, Clock
 
@@ -54,7 +54,7 @@ def serving(url: str, data_dir: Path, clock: SharedClock) -> Iterator[Server]:
         process.start()
     try:
         assert process.pid
-        yield Server(port, process.pid, int(Cluster(data_dir).pid_file.read_text().split()[0]))
+        yield Server(port, process.pid, postgres_pid(Cluster(data_dir)))
     finally:
         process.terminate()
         process.join()

@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import sys
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +24,7 @@ from app.domain.webhooks import MAX_WEBHOOKS
 from app.domain.words import Leg
 from app.services.platform import Platform, open_platform
 from benchmarks.command import run_command
-from benchmarks.processes import HOST, Server, serving
+from benchmarks.processes import HOST, Server, mercato_serve
 from benchmarks.subscribers.client import fee, mutate, open_http
 from benchmarks.subscribers.clubs import Club, add_clubs, add_player
 from benchmarks.webhooks.receiver import SILENT, Receiver, receiving
@@ -157,11 +156,10 @@ def main(argv: Sequence[str] | None = None) -> None:
     if arguments.webhooks < 125 or arguments.webhooks % MAX_WEBHOOKS or arguments.offers < 2:
         parser.error("it needs 125 webhooks or more, in fives, and 2 offers at least")
     allow_open_files()
-    settings = {"MERCATO_RATE_LIMITS": "off", "MERCATO_WEBHOOK_RANGES": HOST}
-    command = [sys.executable, "-m", "app.cli", "serve", "--host", HOST, "--port", "0"]
+    settings = {"MERCATO_WEBHOOK_RANGES": HOST}
     with TemporaryDirectory() as folder, embedded_database(Path(folder)) as url:
         migrate(url)
-        with serving([*command, "--data-dir", folder], Path(folder), settings) as server:
+        with mercato_serve(Path(folder), settings=settings) as server:
             uvloop.run(_measure(url, server, arguments.webhooks, arguments.offers))
 
 
