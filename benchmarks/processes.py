@@ -44,6 +44,11 @@ class Server:
         """Of the event loop's thread alone, and finer than a clock tick."""
         return _fine_seconds(self.pid)
 
+    def threads_cpu_seconds(self) -> float:
+        """Of all its threads, and finer than a clock tick."""
+        threads = PROC.glob(f"{self.pid}/task/*/schedstat")
+        return sum(int(each.read_text().split()[0]) for each in threads) / 1e9
+
     def backends_cpu_seconds(self) -> dict[str, float]:
         """Of each of PostgreSQL's processes, and finer than a clock tick."""
         children = PROC / f"{self.postgres_pid}/task/{self.postgres_pid}/children"
@@ -80,6 +85,11 @@ def _stat(pid: int) -> list[bytes]:
 
 def _seconds(ticks: list[bytes]) -> float:
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def require_linux() -> None:
+    if not PROC.is_dir():
+        raise OperatorError(f"This finds and measures processes in {PROC}, so it needs Linux.")
 
 
 def postgres_pid(cluster: Cluster) -> int:

@@ -17,7 +17,6 @@ from app.cli.server import allow_open_files
 from app.db.embedded import embedded_database
 from app.db.embedded.cluster import Cluster
 from app.db.migrate import migrate
-from app.errors import OperatorError
 from app.services.platform import open_platform
 from benchmarks.answers import WrongAnswer, expect
 from benchmarks.command import run_command
@@ -26,7 +25,7 @@ from benchmarks.drill.parties import Parties
 from benchmarks.drill.record import Stored, find_faults
 from benchmarks.drill.servers import Fleet
 from benchmarks.pgbouncer import pgbouncer
-from benchmarks.processes import PROC
+from benchmarks.processes import require_linux
 from benchmarks.subscribers.client import TRANSPORTS, open_http
 from benchmarks.subscribers.clubs import add_clubs, add_player
 
@@ -121,8 +120,7 @@ async def _drill(
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _arguments(argv)
-    if not PROC.is_dir():
-        raise OperatorError(f"The drill finds PostgreSQL's processes in {PROC}, so it needs Linux.")
+    require_linux()
     allow_open_files()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory())).resolve()

@@ -6,12 +6,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from app.errors import OperatorError
 from benchmarks.command import run_command
 from benchmarks.limits.cases import HTTP, SOCKET, Case
 from benchmarks.limits.inputs import BEFORE_RUNNING, RATES, WHILE_RUNNING
 from benchmarks.limits.target import Target, capped_server
-from benchmarks.processes import PROC
+from benchmarks.processes import require_linux
 
 TARGET_SECONDS = 0.1
 
@@ -36,8 +35,7 @@ def main() -> None:
     rounds = parser.parse_args().rounds
     if rounds < 1:
         parser.error("--rounds must be above 0")
-    if not PROC.is_dir():
-        raise OperatorError("The benchmark caps memory with prlimit, so it needs Linux.")
+    require_linux()
     print(f"Milliseconds to the refusal: median (slowest) of {rounds}, and the server's mean CPU\n")
     print(f"| Limit | Input | {HTTP} | {SOCKET} | CPU |\n| --- | --- | --- | --- | --- |")
     with TemporaryDirectory() as folder:

@@ -15,7 +15,7 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from benchmarks.command import run_command
 from benchmarks.pgbouncer import can_keep_statements, pgbouncer
-from benchmarks.processes import MERCATO, clean_environment, mercato_serve
+from benchmarks.processes import MERCATO, clean_environment, mercato_serve, require_linux
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
 from benchmarks.speed.report import middle
 from benchmarks.speed.rounds import Entrant, markdown, measure, timed
@@ -86,6 +86,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     if not (arguments.scale >= SMALLEST_SCALE and arguments.seconds > 0 and arguments.rounds > 0):
         parser.error(f"--scale must be {SMALLEST_SCALE} or more, --seconds and --rounds above 0")
+    require_linux()
     clubs = round(CLUBS_AT_SCALE_1 * arguments.scale)
     with ExitStack() as stack:
         data_dir = Path(arguments.data_dir or stack.enter_context(TemporaryDirectory())).resolve()

@@ -9,9 +9,8 @@ import uvloop
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.domain.parties import Role
-from app.errors import OperatorError
 from benchmarks.command import run_command
-from benchmarks.processes import PROC, mercato_serve
+from benchmarks.processes import mercato_serve, require_linux
 from benchmarks.search.cases import CASES
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import check_usable, ensure_market, warm
@@ -39,8 +38,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _arguments(argv)
-    if not PROC.is_dir():
-        raise OperatorError(f"The benchmark reads CPU time from {PROC}, so it needs Linux.")
+    require_linux()
     data_dir = arguments.data_dir.resolve()
     check_usable(data_dir, arguments.names)
     with embedded_database(data_dir) as url:

@@ -11,9 +11,8 @@ import uvloop
 
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
-from app.errors import OperatorError
 from benchmarks.command import run_command
-from benchmarks.processes import PROC, Server, mercato_serve
+from benchmarks.processes import Server, mercato_serve, require_linux
 from benchmarks.speed.chart import as_svg
 from benchmarks.speed.floor.rehearsal import floor_entrant
 from benchmarks.speed.load import CONNECTIONS
@@ -89,8 +88,7 @@ def _race(arguments: argparse.Namespace, stack: ExitStack) -> Measured:
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _arguments(argv)
-    if not PROC.is_dir():
-        raise OperatorError(f"The benchmark reads CPU time from {PROC}, so it needs Linux.")
+    require_linux()
     with ExitStack() as stack:
         measured = _race(arguments, stack)
     print(

@@ -23,7 +23,15 @@ from app.domain.limits import MAX_SQUAD_ROWS
 from app.settings import Settings
 from benchmarks.answers import expect
 from benchmarks.limits.target import Target
-from benchmarks.processes import HOST, MERCATO, PROC, Server, clean_environment, mercato_serve
+from benchmarks.processes import (
+    HOST,
+    MERCATO,
+    PROC,
+    Server,
+    clean_environment,
+    mercato_serve,
+    require_linux,
+)
 from benchmarks.squad.files import write_squad
 
 MOST_SECONDS, MOST_MB = 30, 500
@@ -178,6 +186,7 @@ def main() -> int:
         "--again", action="store_true", help="then extend everyone, export, and import the export"
     )
     given, met = parser.parse_args(), True
+    require_linux()
     print(f"{'':<22}{'wall s':>7}{'CPU s':>9}{'PostgreSQL s':>14}{'peak MB':>9}  longest wait ms")
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)

@@ -21,7 +21,7 @@ from app.db.migrate import migrate
 from app.errors import OperatorError
 from app.services.platform import open_platform
 from benchmarks.command import run_command
-from benchmarks.processes import PROC, Server, mercato_serve
+from benchmarks.processes import Server, mercato_serve, require_linux
 from benchmarks.subscribers.client import TRANSPORTS, open_http
 from benchmarks.subscribers.clubs import add_clubs, add_player
 from benchmarks.subscribers.crowd import Crowd
@@ -111,8 +111,7 @@ def _spread(seconds: list[float]) -> str:
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _arguments(argv)
-    if not PROC.is_dir():
-        raise OperatorError(f"The benchmark reads memory from {PROC}, so it needs Linux.")
+    require_linux()
     allow_open_files()
     if resource.getrlimit(resource.RLIMIT_NOFILE)[0] < (needed := arguments.subscribers + 200):
         raise OperatorError(f"The benchmark needs {needed:,} open files: raise `ulimit -Hn`.")

@@ -16,6 +16,7 @@ import uvloop
 from app.errors import OperatorError
 from benchmarks.answers import WrongAnswer
 from benchmarks.command import run_command
+from benchmarks.processes import require_linux
 from benchmarks.speed.market import CLUBS_AT_SCALE_1
 from benchmarks.sweep.asking import time_queries
 from benchmarks.sweep.chores import time_commands, time_downloads, time_jobs
@@ -71,6 +72,7 @@ def _measured(data_dir: Path, scale: float, arguments: argparse.Namespace) -> Me
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _arguments(argv)
+    require_linux()
     if missing := without_a_case():
         raise OperatorError(f"The sweep has no case for {', '.join(missing)}.")
     scales = sorted(set(arguments.scales))

@@ -9,7 +9,6 @@ from time import perf_counter
 from typing import Any, NamedTuple
 
 from benchmarks.answers import WrongAnswer
-from benchmarks.processes import PROC, Server
 from benchmarks.sweep.undo import undone
 
 _WARM_UPS = 2
@@ -48,16 +47,6 @@ class Figures:
     rows_changed: float
     # Whether the limit on its time applies.
     is_limited: bool
-
-
-def _cpu_seconds(server: Server) -> float:
-    """Of all its threads, and finer than a clock tick."""
-    return (
-        sum(
-            int(each.read_text().split()[0]) for each in PROC.glob(f"{server.pid}/task/*/schedstat")
-        )
-        / 1e9
-    )
 
 
 @dataclass
@@ -123,10 +112,10 @@ class Meter:
     async def _run(self, operation: Operation) -> tuple[float, ...]:
         server = self.world.server
         async with undone(self.world.sql) as mark:
-            own, before = _cpu_seconds(server), server.backends_cpu_seconds()
+            own, before = server.threads_cpu_seconds(), server.backends_cpu_seconds()
             sample = await operation()
             after = server.backends_cpu_seconds()
             postgres = sum(used - before.get(pid, 0) for pid, used in after.items())
-            own = sample.cpu_seconds or _cpu_seconds(server) - own
+            own = sample.cpu_seconds or server.threads_cpu_seconds() - own
             changed = await self.world.sql.fetchval(_CHANGED, mark)
             return sample.seconds, sample.answer_size, changed, own, postgres

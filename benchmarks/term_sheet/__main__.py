@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import os
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, date, datetime
 from functools import partial
@@ -27,7 +26,7 @@ from app.errors import OperatorError
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from benchmarks.command import run_command
-from benchmarks.processes import HOST, PROC, Server, mercato_serve
+from benchmarks.processes import HOST, Server, mercato_serve, require_linux
 from benchmarks.term_sheet import offers
 from benchmarks.term_sheet.deals import Clubs
 
@@ -37,7 +36,6 @@ _VALUATION = """query($terms: TermsInput!) { valuation(terms: $terms) { errors {
     valuation { guaranteed { amount } contingent { amount } inKind { amount } maximum { amount }
     schedule { dueOn amount { amount } } seasons { season amount { amount } } } } }"""
 _LOOK_UP = "query($id: ID!) { deal(id: $id) { stage } }"
-_TICKS_WITH_ENDED_CHILDREN = slice(11, 15)
 _LOOK_UPS_IN_A_ROUND = 20
 _PAUSE_SECONDS = 0.005
 
@@ -48,12 +46,6 @@ def _report(what: str, seconds: list[float], cpu_seconds: float | None = None) -
     ms = sorted(1000 * each for each in seconds)
     cpu = "" if cpu_seconds is None else f"{1000 * cpu_seconds / len(ms):.1f}"
     print(f"| {what} | {len(ms)} | {median(ms):.1f} | {ms[-1]:.1f} | {cpu} |", flush=True)
-
-
-def _cpu_seconds(server: Server) -> float:
-    """Of the server and its typesetters. Unlike the clock, a busy machine hardly moves it."""
-    stat = (PROC / str(server.pid) / "stat").read_bytes().rpartition(b")")[2].split()
-    return sum(map(int, stat[_TICKS_WITH_ENDED_CHILDREN])) / os.sysconf("SC_CLK_TCK")
 
 
 def _value(terms: Terms, leg: Leg, *, cold: bool) -> float:
@@ -116,8 +108,8 @@ async def _over_http(
     server: Server, admin: Seat, starts_on: date, rounds: int, keep: Path | None
 ) -> None:
     async def measure(what: str, request: Request, times: int = rounds) -> None:
-        cpu = _cpu_seconds(server)
-        _report(what, await _timed(request, times), _cpu_seconds(server) - cpu)
+        cpu = server.cpu_seconds_with_ended_children()
+        _report(what, await _timed(request, times), server.cpu_seconds_with_ended_children() - cpu)
 
     clubs = await Clubs.found(admin)
     buyer, hundred = clubs.buyer, offers.hundred_lines(starts_on)
@@ -181,8 +173,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     if arguments.rounds < 1:
         parser.error("--rounds must be above 0")
-    if not PROC.is_dir():
-        raise OperatorError(f"The benchmark reads memory from {PROC}, so it needs Linux.")
+    require_linux()
     if arguments.keep:
         arguments.keep.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory() as folder, embedded_database(Path(folder)) as url:

@@ -24,7 +24,7 @@ from app.domain.webhooks import MAX_WEBHOOKS
 from app.domain.words import Leg
 from app.services.platform import Platform, open_platform
 from benchmarks.command import run_command
-from benchmarks.processes import HOST, Server, mercato_serve
+from benchmarks.processes import HOST, Server, mercato_serve, require_linux
 from benchmarks.subscribers.client import fee, mutate, open_http
 from benchmarks.subscribers.clubs import Club, add_clubs, add_player
 from benchmarks.webhooks.receiver import SILENT, Receiver, receiving
@@ -155,6 +155,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     arguments = parser.parse_args(argv)
     if arguments.webhooks < 125 or arguments.webhooks % MAX_WEBHOOKS or arguments.offers < 2:
         parser.error("it needs 125 webhooks or more, in fives, and 2 offers at least")
+    require_linux()
     allow_open_files()
     settings = {"MERCATO_WEBHOOK_RANGES": HOST}
     with TemporaryDirectory() as folder, embedded_database(Path(folder)) as url:
