@@ -22,6 +22,7 @@ from app.db.embedded import embedded_database
 from app.domain.limits import MAX_SQUAD_ROWS
 from app.settings import Settings
 from benchmarks.answers import expect
+from benchmarks.command import run_command
 from benchmarks.limits.target import Target
 from benchmarks.processes import (
     HOST,
@@ -177,8 +178,8 @@ def _case(folder: Path, way: str, steps: dict[str, Path], rows: int) -> bool:
     return met
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.squad", description=__doc__)
     parser.add_argument("--rows", type=int, default=MAX_SQUAD_ROWS)
     parser.add_argument("--ways", nargs="+", choices=("cli", "http"), default=("cli", "http"))
     parser.add_argument("--formats", nargs="+", choices=("csv", "xlsx"), default=("csv", "xlsx"))
@@ -199,8 +200,8 @@ def main() -> int:
                 if not path.exists():
                     write_squad(path, given.rows, later_by_years=years)
             met &= _case(folder, way, steps, given.rows)
-    return not met
+    sys.exit(0 if met else 1)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_command(main)
