@@ -23,8 +23,8 @@ from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from benchmarks.answers import WrongAnswer
 from benchmarks.command import run_command
+from benchmarks.figures import markdown
 from benchmarks.processes import HOST, Server, mercato_serve
-from benchmarks.speed.rounds import markdown
 
 _PAGE = "nodes { type at headline }"
 _READS = {

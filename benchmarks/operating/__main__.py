@@ -14,11 +14,12 @@ from app.db.backups.archive import open_archive
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from benchmarks.command import run_command
+from benchmarks.figures import markdown
 from benchmarks.pgbouncer import can_keep_statements, pgbouncer
 from benchmarks.processes import MERCATO, clean_environment, mercato_serve, require_linux
 from benchmarks.speed.market import CLUBS_AT_SCALE_1, SMALLEST_SCALE, check_usable, ensure_market
 from benchmarks.speed.report import middle
-from benchmarks.speed.rounds import Entrant, markdown, measure, timed
+from benchmarks.speed.rounds import Entrant, measure, timed
 from benchmarks.speed.workloads import Workloads
 
 

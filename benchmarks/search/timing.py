@@ -1,19 +1,18 @@
 """One request at a time, for each kind of viewer in turn."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import closing
-from math import ceil
 from statistics import fmean
 from time import perf_counter
 from typing import NamedTuple
 
+from benchmarks.figures import markdown, nearest_rank
 from benchmarks.processes import HOST, Server
 from benchmarks.search.cases import CASES, Case
 from benchmarks.search.draws import Draws
 from benchmarks.search.market import Keys
 from benchmarks.speed.load import ask
-from benchmarks.speed.rounds import markdown
 
 TARGET_MS = 50
 _QUIET_SECONDS = 0.4
@@ -77,13 +76,8 @@ async def load_indexes(server: Server, keys: Keys, draws: Draws) -> str:
     )
 
 
-def _percentile(values: Iterable[float], percent: int) -> float:
-    ordered = sorted(values)
-    return ordered[ceil(len(ordered) * percent / 100) - 1]
-
-
 def _worst(by_viewer: Samples, figure: Callable[[Sample], float]) -> tuple[float, str]:
-    return max((_percentile(map(figure, its), 95), who) for who, its in by_viewer.items())
+    return max((nearest_rank(map(figure, its), 95), who) for who, its in by_viewer.items())
 
 
 def _cells(by_viewer: Samples) -> list[str]:
@@ -92,7 +86,7 @@ def _cells(by_viewer: Samples) -> list[str]:
     cpu = _worst(by_viewer, lambda sample: sample.server_cpu + sample.postgres_cpu)
     return [
         f"{len(every)}",
-        f"{_percentile((sample.elapsed for sample in every), 50):.0f}",
+        f"{nearest_rank((sample.elapsed for sample in every), 50):.0f}",
         *(f"{p95:.0f} ({viewer})" for p95, viewer in (elapsed, cpu)),
         f"{fmean(sample.server_cpu for sample in every):.1f}",
         f"{fmean(sample.postgres_cpu for sample in every):.1f}",

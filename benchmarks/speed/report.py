@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from statistics import geometric_mean, median
 
-from benchmarks.speed.rounds import Figures, Measured, markdown
+from benchmarks.figures import markdown
+from benchmarks.speed.rounds import Figures, Measured
 from benchmarks.speed.workloads import COUNTER_OFFER, READS
 
 MERCATO, POSTGRAPHILE, FLOOR, TENFOLD = "Mercato", "PostGraphile", "Floor", "Mercato, 10× data"

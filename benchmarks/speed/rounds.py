@@ -81,9 +81,3 @@ async def measure(entrants: Sequence[Entrant], seconds: float, rounds: int) -> M
         for each in entrants[:: -1 if number % 2 else 1]:
             measured[each.workload, each.name].append(await one_round(each, seconds))
     return {entrant: figures[_WARM_UP_ROUNDS:] for entrant, figures in measured.items()}
-
-
-def markdown(heads: list[str], body: list[list[str]]) -> str:
-    rows = [heads, ["---"] * len(heads), *body]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)

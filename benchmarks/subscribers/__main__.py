@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -21,6 +20,7 @@ from app.db.migrate import migrate
 from app.errors import OperatorError
 from app.services.platform import open_platform
 from benchmarks.command import run_command
+from benchmarks.figures import spread
 from benchmarks.processes import Server, mercato_serve, require_linux
 from benchmarks.subscribers.client import TRANSPORTS, open_http
 from benchmarks.subscribers.clubs import add_clubs, add_player
@@ -77,8 +77,8 @@ async def _measure(
         figures |= {
             "the server's peak memory": f"{peak / 1e6:.0f} MB",
             "for each subscriber": f"{(peak - before) / len(idle) / 1e3:.1f} KB",
-            "offer, same server: median, p99, worst": _spread(seconds[server.port]),
-            "offer, other server: median, p99, worst": _spread(seconds[other.port]),
+            "offer, same server: median, p99, worst": spread(seconds[server.port]),
+            "offer, other server: median, p99, worst": spread(seconds[other.port]),
         }
 
         sql, waits = await asyncpg.connect(url), []
@@ -102,11 +102,6 @@ async def _idle_cost(server: Server, seconds: float) -> dict[str, str]:
         "idle, the server's share of a core": f"{(server.cpu_seconds() - own) / seconds:.1%}",
         "idle, PostgreSQL's": f"{(server.postgres_cpu_seconds() - database) / seconds:.1%}",
     }
-
-
-def _spread(seconds: list[float]) -> str:
-    p99 = quantiles(seconds, n=100, method="inclusive")[98]
-    return ", ".join(f"{each * 1e3:.0f}" for each in (median(seconds), p99, max(seconds))) + " ms"
 
 
 def main(argv: Sequence[str] | None = None) -> None:

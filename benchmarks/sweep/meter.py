@@ -3,12 +3,12 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from math import ceil
 from statistics import fmean, median
 from time import perf_counter
 from typing import Any, NamedTuple
 
 from benchmarks.answers import WrongAnswer
+from benchmarks.figures import nearest_rank
 from benchmarks.sweep.undo import undone
 
 _WARM_UPS = 2
@@ -91,7 +91,7 @@ class Meter:
         return Figures(
             samples=count,
             p50_ms=1000 * median(seconds),
-            p95_ms=1000 * sorted(seconds)[ceil(0.95 * count) - 1],
+            p95_ms=1000 * nearest_rank(seconds, 95),
             server_cpu_ms=1000 * median(server_cpu),
             postgres_cpu_ms=1000 * median(postgres_cpu),
             statements=sum(row[1] for row in rows) / count,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from benchmarks.speed.rounds import markdown
+from benchmarks.figures import markdown
 from benchmarks.sweep.meter import Figures
 
 TARGET_MS = 50

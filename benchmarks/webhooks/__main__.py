@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
-from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from uuid import UUID
@@ -24,6 +23,7 @@ from app.domain.webhooks import MAX_WEBHOOKS
 from app.domain.words import Leg
 from app.services.platform import Platform, open_platform
 from benchmarks.command import run_command
+from benchmarks.figures import spread
 from benchmarks.processes import HOST, Server, mercato_serve, require_linux
 from benchmarks.subscribers.client import fee, mutate, open_http
 from benchmarks.subscribers.clubs import Club, add_clubs, add_player
@@ -86,11 +86,7 @@ class Run:
             offer = made["id"]
             seconds.append(max([await self.receiver.next(offer) for _ in clubs]) - began)
             clubs.reverse()
-        p99 = quantiles(seconds, n=100, method="inclusive")[98]
-        return (
-            offer,
-            f"{median(seconds) * 1e3:.0f} ms, {p99 * 1e3:.0f} ms, {max(seconds) * 1e3:.0f} ms",
-        )
+        return offer, spread(seconds)
 
 
 async def _rows(run: Run, count: int, offers: int) -> AsyncIterator[Row]:
