@@ -36,9 +36,12 @@ _MOST = bindparam("most", type_=Integer)
 _snapshot = func.pg_current_snapshot()
 # A log that was copied from another server can hold numbers that this one has not reached.
 _is_past = _log.c.writer < cast(cast(func.pg_snapshot_xmax(_snapshot), Text), BigInteger)
-# After a restart, a failover or a restore, transaction numbers may be given out again.
+# After a restart, a failover, a crash or a restore, transaction numbers may be given out again.
 _history = func.concat(
-    func.pg_postmaster_start_time(), literal_column(f"'{_log.name}'::regclass::oid")
+    func.pg_postmaster_start_time(),
+    # When one of its processes dies, PostgreSQL keeps its start time but resets its statistics.
+    func.pg_stat_get_bgwriter_stat_reset_time(),
+    literal_column(f"'{_log.name}'::regclass::oid"),
 )
 
 

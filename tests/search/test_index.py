@@ -5,6 +5,7 @@ import os
 from contextlib import nullcontext
 from dataclasses import astuple, replace
 from functools import partial
+from itertools import product
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
@@ -12,15 +13,21 @@ from uuid import UUID
 
 import asyncpg
 import pytest
+from sqlalchemy import Table
+from sqlalchemy.sql.visitors import iterate
 
 from app.db import search_changes
+from app.domain.calendar import FOREVER
 from app.domain.criteria import Criteria, Criterion
 from app.domain.money import Money
 from app.domain.parties import ADMINS, Actor, Role, Tier
 from app.domain.refusals import Refusal
 from app.domain.words import DealType
 from app.jobs.tidying import tidy
+from app.policies import indexed
 from app.policies.audiences import stand_in
+from app.policies.figures import past_transfers
+from app.policies.listings import listings as listings_view
 from app.policies.people import people_with_asking
 from app.policies.search import MarketSort
 from app.services.reads import cursors, figures, index, listings, matches, professionals, transfers
@@ -179,6 +186,67 @@ async def test_the_clock_alone_changes_the_answers_going_either_way(platform, wr
     assert len(answers) > 6
 
 
+async def test_each_write_alone_changes_the_answers(platform, writer):
+    await writer.sql.execute(
+        """UPDATE club SET contract_audience = 'CLUBS';
+        UPDATE past_transfer SET moved_on = '2020-01-01', fee_amount = 0,
+            from_club_id = (SELECT id FROM club LIMIT 1)"""
+    )
+    # It holds nobody, so only his past moves tie a person to it.
+    seller = await writer.insert("club", **writer.named(), **writer.club(), search_keys="")
+    session = session_of(platform, Role.OWNER, UUID(int=9))
+    people, listed = (
+        partial(each.facets, session, Search(), None) for each in (professionals, listings)
+    )
+    sold = partial(
+        figures.moves_without_fee, session, figures.segment(None, None, None, "FR", "EUR")
+    )
+    await writer.update("club", seller, country="FR")
+    for ask, write in (
+        (sold, f"UPDATE past_transfer SET from_club_id = '{seller}'"),
+        (sold, f"UPDATE club SET country = 'DE' WHERE id = '{seller}'"),
+        (listed, "UPDATE listing SET withdrawn_at = published_at"),
+        (people, "DELETE FROM tenure"),
+    ):
+        before = await agreed(ask)
+        await writer.sql.execute(write)
+        assert await agreed(ask) != before, write
+
+
+@pytest.mark.parametrize("view_of", [people_with_asking, listings_view, past_transfers])
+async def test_a_trigger_follows_every_table_that_the_index_reads(sql, view_of):
+    read = set()
+    for viewer, _ in indexed.STRANGERS:
+        view = view_of(viewer)
+        fields = [view.value(name) for name in indexed._FIELDS if name in view.fields]
+        read |= {each.name for each in iterate(view.select(*fields)) if isinstance(each, Table)}
+    triggers = await sql.fetch(
+        """SELECT event_object_table, event_manipulation FROM information_schema.triggers
+        WHERE trigger_name LIKE 'search_follows%'"""
+    )
+    # Deals only grant sight of those whom `tied_to` names, who are read live.
+    unseen = set(product(read - {"deal"}, ("INSERT", "UPDATE", "DELETE"))) - set(
+        map(tuple, triggers)
+    )
+    # No row refers to a club as it is added or deleted.
+    assert unseen == {("club", "INSERT"), ("club", "DELETE")}
+
+
+async def test_a_club_finds_those_whom_only_it_sees(platform, writer, clock):
+    club = await writer.insert("club", **writer.named(), **writer.club(), search_keys="")
+    await writer.sql.execute(
+        """UPDATE club SET profile_audience = 'NOBODY';
+        UPDATE professional SET profile_audience = 'NOBODY';
+        DELETE FROM tenure"""
+    )
+    held = {"club_id": club, "season": "", "from_at": clock.now, "until_at": FOREVER}
+    for person, is_loan in zip(writer.people, (False, True), strict=False):
+        await writer.insert("tenure", professional_id=person, is_loan=is_loan, **held)
+    for role, party, count in ((Role.SCOUT, club, 2), (Role.PROFESSIONAL, writer.people[2], 1)):
+        ask = partial(professionals.facets, session_of(platform, role, party), Search(), None)
+        assert (await agreed(ask)).counted == count
+
+
 async def everyone(platform):
     return await agreed(lambda: professionals.facets(session_of(platform), Search(), None))
 
@@ -238,7 +306,7 @@ async def test_a_page_comes_from_one_snapshot(platform, writer, monkeypatch):
     assert await left_footed() == []
 
 
-@pytest.mark.parametrize("loss", ["pruned", "truncated", "restored"])
+@pytest.mark.parametrize("loss", ["pruned", "truncated", "crashed", "restored"])
 async def test_changes_that_the_log_has_lost_are_not_missed(platform, writer, sql, loss):
     await everyone(platform)
     await sql.execute("UPDATE professional SET position = 'GK'")
@@ -252,6 +320,10 @@ async def test_changes_that_the_log_has_lost_are_not_missed(platform, writer, sq
         assert await sql.fetchval("SELECT count(*) FROM search_change") == 3
     elif loss == "truncated":
         await sql.execute("TRUNCATE search_change")
+    elif loss == "crashed":
+        # As after recovery: the write has a number that was used before, and statistics are new.
+        await sql.execute("UPDATE search_change SET writer = 3")
+        await sql.execute("SELECT pg_stat_reset_shared('bgwriter')")
     else:
         # Another server's numbers, ahead of this one's.
         await sql.execute("UPDATE search_change SET writer = writer + 1000000")
