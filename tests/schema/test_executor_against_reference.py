@@ -47,6 +47,15 @@ async def test_the_same_nulls_and_errors_when_rows_misbehave(fault_rate, seeds):
     assert partial_answers > 10
 
 
+@pytest.mark.parametrize("leaf", ["id", "name", "nickname", "heightCm", "fit", "foot", "shirt"])
+async def test_the_same_when_a_leaf_is_the_first_to_misbehave(leaf):
+    """The quick serialisers are left after an operation's first failure."""
+    query = f"{{ team {{ squad {{ nodes {{ {leaf} }} }} }} }}"
+    for seed in range(20):
+        ours, theirs = await answers(seed, query, fault_rate=0.3)
+        assert places(ours) == places(theirs), f"seed {seed}"
+
+
 async def test_the_same_for_fields_that_are_read_together():
     query = "{ teams { founder { name } id scout { name } again: founder { name } } }"
     for seed in range(30):
