@@ -1,13 +1,15 @@
+import asyncio
 import sys
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from xml.etree import ElementTree
 
+import asyncpg
 import pytest
 
 from benchmarks.answers import WrongAnswer
 from benchmarks.speed.__main__ import main
 from benchmarks.speed.market import SMALLEST_SCALE
-from benchmarks.speed.postgraphile import peer
+from benchmarks.speed.postgraphile import peer, views
 from benchmarks.speed.postgraphile.install import is_installed
 from benchmarks.speed.report import FLOOR, MERCATO, POSTGRAPHILE, TENFOLD, targets_table
 from benchmarks.speed.rounds import Figures
@@ -47,6 +49,16 @@ def test_postgraphile_answers_every_read_as_mercato_does(run):
         missing(NO_PEER)
     timed = run("--only", *READS)
     assert timed == [(read, server) for read in READS for server in (MERCATO, POSTGRAPHILE)]
+
+
+async def test_postgraphiles_views_are_planned_on_fresh_statistics(new_database):
+    url, stack = await new_database(), ExitStack()
+    await asyncio.to_thread(stack.enter_context, views.peer_views(url))
+    await asyncio.to_thread(stack.close)
+    sql = await asyncpg.connect(url)
+    rows = await sql.fetchval("SELECT reltuples FROM pg_class WHERE oid = 'listing'::regclass")
+    await sql.close()
+    assert rows == 0, "it is -1 until the table is analysed"
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,8 @@ async def _execute(url: str, script: list[str]) -> None:
 def peer_views(url: str) -> Iterator[None]:
     """They are dropped afterwards, or they would stand in the way of a migration."""
     dropping = f"DROP SCHEMA IF EXISTS {SCHEMA} CASCADE"
-    script = [dropping, f"CREATE SCHEMA {SCHEMA}"]
+    # After a migration of a kept market, stale statistics can make a page join all its candidates.
+    script = ["ANALYZE", dropping, f"CREATE SCHEMA {SCHEMA}"]
     for name, (rows, links) in _views().items():
         tags = "\n".join(["@primaryKey id", *links])
         script.append(f"CREATE VIEW {SCHEMA}.{name} AS {_sql(rows)}")
