@@ -40,7 +40,8 @@ async def test_a_withheld_deal_answers_as_one_that_never_existed(
     async def answer(reader, id):
         response = await download(reader, id)
         assert failure(response) == (404, "NOT_FOUND")
-        return response.content, [each for each in response.headers.items() if each[0] != "date"]
+        own = ("date", "x-request-id")
+        return response.content, [each for each in response.headers.items() if each[0] not in own]
 
     never = await answer(rival, NEVER_EXISTED)
     assert await answer(rival, deal) == await answer(scout, deal) == never
