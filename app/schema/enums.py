@@ -29,6 +29,8 @@ from app.domain.milestones import MilestoneState
 from app.domain.negotiation import actions, applying, listing, progress
 from app.domain.negotiation.fulfilling import MilestoneAction
 from app.domain.negotiation.paying import PaymentAction
+from app.domain.negotiation.recording import ContractRequestAction
+from app.domain.negotiation.representation import MandateAction
 from app.domain.offers import OfferState, RequestState
 from app.domain.payments import PayPeriod
 from app.domain.refusals import ErrorCode
@@ -57,7 +59,7 @@ _SERVED = (
     *(squads.DateOrder, squads.DecimalMark, squads.Lookalike),
     *(squads.SquadAction, squads.SquadField),
     *(strategy.Audience, strategy.DataType),
-    *(SeatAction, listing.ProfessionalAction),
+    *(SeatAction, listing.ProfessionalAction, ContractRequestAction, MandateAction),
     *(webhooks.DeliveryFault, webhooks.DeliveryState, webhooks.WebhookStop),
     *(words.DealType, words.Leg, words.Side),
 )

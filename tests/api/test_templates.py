@@ -3,23 +3,23 @@ import json
 from app.services import templates
 from tests.support.market import bid, fee, wages
 
-TERMS = "terms { dealType startsOn endsOn conditions solidarity lines { summary } }"
+TERMS = "terms { json dealType startsOn endsOn conditions solidarity lines { summary } }"
 
 
 async def saved(club):
-    query = f"{{ templates {{ nodes {{ id name leg termsJson {TERMS} }} }} }}"
+    query = f"{{ templates {{ nodes {{ id name leg {TERMS} }} }} }}"
     return (await club.query(query)).templates.nodes
 
 
 async def check_sends(club, person, template):
-    offer = await bid(club, person, json.loads(template.terms_json))
+    offer = await bid(club, person, json.loads(template.terms.json))
     sent = await club.offer(offer, f"state leg {TERMS}")
     assert (sent.state, sent.leg, sent.terms) == ("SENT", template.leg, template.terms)
     await club.deal_withdraw(deal_id=offer.deal, reason="Only a try.")
 
 
 async def test_each_standard_template_can_be_sent_as_it_is(buyer, leaver):
-    query = f"{{ standardTemplates {{ name leg termsJson {TERMS} }} }}"
+    query = f"{{ standardTemplates {{ name leg {TERMS} }} }}"
     standard = (await buyer.query(query)).standard_templates
     names = ["Sale with sell-on", "Loan with option", "Pre-contract"]
     assert [each.name for each in standard] == names
@@ -51,7 +51,7 @@ async def test_a_template_is_renamed_rewritten_and_deleted(buyer):
     refusal = await buyer.refused.template_update(id=template, terms=wages())
     assert refusal.code == "LINE_NOT_ALLOWED"
     (now,) = await saved(buyer)
-    assert (now.name, json.loads(now.terms_json)["lines"]) == ("Better bid", fee("2.00")["lines"])
+    assert (now.name, json.loads(now.terms.json)["lines"]) == ("Better bid", fee("2.00")["lines"])
     await buyer.template_delete(id=template)
     assert await saved(buyer) == []
 

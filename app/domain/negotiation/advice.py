@@ -1,5 +1,7 @@
 """Between agent and client: his recommendation, and the client's instruction."""
 
+from dataclasses import dataclass
+from functools import partial
 from uuid import UUID
 
 from app.domain.deals import LIVE
@@ -12,7 +14,7 @@ from app.domain.negotiation.proposing import check_author, check_is_draft, check
 from app.domain.negotiation.sending import check_open
 from app.domain.offers import Offer
 from app.domain.parties import Role
-from app.domain.refusals import forbidden, invalid, not_found
+from app.domain.refusals import forbidden, invalid, not_found, passes
 from app.domain.talks import ANSWERS, Instruction, Step
 from app.domain.words import Leg, Side
 
@@ -81,3 +83,21 @@ def instruct(me: Participant, step: Step, offer_id: UUID | None, note: str | Non
     me.deal.instruction = Instruction(step, offer_id, mandate_id)
     entry = me.record(EntryKind.INSTRUCTION, Leg.PERSONAL, text=note, step=step, offer_id=offer_id)
     return _tell_his_side(me, EventType.INSTRUCTION_GIVEN, entry)
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    step: Step
+    offer_id: UUID | None
+
+
+def instruction_choices(me: Participant) -> list[Choice]:
+    if not passes(partial(check_instruct, me)):
+        return []
+    named = [*(offer.id for offer in me.deal.offers), None]
+    return [
+        Choice(step, offer_id)
+        for offer_id in named
+        for step in Step
+        if passes(partial(_check_fits, me, step, offer_id))
+    ]

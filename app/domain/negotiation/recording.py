@@ -13,8 +13,16 @@ from app.domain.inputs import check_order
 from app.domain.negotiation.contracts import end_contract_now
 from app.domain.negotiation.participants import check_approval
 from app.domain.parties import ADMINS, Actor, Role, Tier
-from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, not_found
+from app.domain.refusals import ErrorCode, Refusal, forbidden, invalid, not_found, passes
 from app.domain.tenures import PAY_FIELDS, Contract, ContractRequest, Tenure, until_of
+from app.domain.words import Word
+
+
+class ContractRequestAction(Word):
+    """Something that is the viewer's to do to a contract request."""
+
+    CONFIRM = auto()
+    DECLINE = auto()
 
 
 class Recorded(Enum):
@@ -144,12 +152,17 @@ def _find(dossier: Dossier, request_id: UUID) -> ContractRequest:
     raise not_found("contract request", "id")
 
 
-def confirm(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
+def _check_confirmer(dossier: Dossier, actor: Actor, request_id: UUID) -> ContractRequest:
     request, held = _find(dossier, request_id), dossier.contract
     if not (dossier.is_himself(actor) or actor.role is Role.ADMIN):
         raise forbidden("Only the person himself or an admin confirms a contract.")
     if held and held.deal_id and actor.role is not Role.ADMIN:
         raise forbidden("Your contract was agreed here, so only an admin can set it aside.")
+    return request
+
+
+def confirm(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
+    request, held = _check_confirmer(dossier, actor, request_id), dossier.contract
     stated = _as_tenure(dossier, request.contract)
     if held and held.club_id == stated.club_id:
         if stated.ends_on:
@@ -165,10 +178,23 @@ def confirm(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
     _tell(dossier, EventType.CONTRACT_RECORDED, stated.club_id)
 
 
-def decline(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
+def _check_decliner(dossier: Dossier, actor: Actor, request_id: UUID) -> ContractRequest:
     request = _find(dossier, request_id)
     is_concerned_club = any(map(actor.negotiates_for, (request.club_id, dossier.owner_id)))
     if not (dossier.is_himself(actor) or is_concerned_club or actor.role is Role.ADMIN):
         raise forbidden("Only he, his club, the club that asks or an admin declines a contract.")
+    return request
+
+
+def decline(dossier: Dossier, actor: Actor, request_id: UUID) -> None:
+    request = _check_decliner(dossier, actor, request_id)
     dossier.contract_requests.remove(request)
     _tell(dossier, EventType.CONTRACT_RECORD_DECLINED, request.club_id, dossier.owner_id)
+
+
+def request_actions(dossier: Dossier, actor: Actor, id: UUID) -> list[ContractRequestAction]:
+    allowed = {
+        ContractRequestAction.CONFIRM: passes(lambda: _check_confirmer(dossier, actor, id)),
+        ContractRequestAction.DECLINE: passes(lambda: _check_decliner(dossier, actor, id)),
+    }
+    return [action for action, ok in allowed.items() if ok]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
+from enum import auto
 from uuid import UUID
 
 from app.domain.calendar import add_months, end_of
@@ -10,8 +11,15 @@ from app.domain.dossier import Dossier
 from app.domain.events import Event, EventType
 from app.domain.mandates import MAX_MANDATE_MONTHS, Mandate
 from app.domain.parties import Actor, Role
-from app.domain.refusals import forbidden, invalid, not_found
-from app.domain.words import Side
+from app.domain.refusals import forbidden, invalid, not_found, passes
+from app.domain.words import Side, Word
+
+
+class MandateAction(Word):
+    """Something that is the viewer's to do to a mandate."""
+
+    CONFIRM = auto()
+    END = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,10 +65,17 @@ def _find(dossier: Dossier, actor: Actor, mandate_id: UUID) -> Mandate:
     raise not_found("mandate", "id")
 
 
-def confirm(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
+def _check_confirmer(dossier: Dossier, actor: Actor, mandate_id: UUID) -> Mandate:
     mandate = _find(dossier, actor, mandate_id)
     if mandate.proposed_by_agent == (actor.role is Role.AGENT):
         raise forbidden("The other of the two confirms a mandate that you proposed.")
+    if mandate.confirmed_at:
+        raise invalid("That mandate runs already.", "id")
+    return mandate
+
+
+def confirm(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
+    mandate = _check_confirmer(dossier, actor, mandate_id)
     if dossier.mandate:
         raise invalid("One mandate runs at a time; the running one must end first.", "id")
     mandate.confirmed_at = dossier.now
@@ -71,3 +86,12 @@ def confirm(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
 
 def end(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
     _find(dossier, actor, mandate_id).until_at = dossier.now
+
+
+def mandate_actions(dossier: Dossier, actor: Actor, id: UUID) -> list[MandateAction]:
+    """CONFIRM stays while another mandate runs, so that it tells no agent of a rival."""
+    allowed = {
+        MandateAction.CONFIRM: passes(lambda: _check_confirmer(dossier, actor, id)),
+        MandateAction.END: passes(lambda: _find(dossier, actor, id)),
+    }
+    return [action for action, ok in allowed.items() if ok]

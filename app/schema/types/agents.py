@@ -5,11 +5,12 @@ from datetime import date, datetime
 from strawberry import ID
 
 from app.domain.agents import Availability
+from app.domain.negotiation.representation import MandateAction
 from app.schema.fields import batched, output, plain
 from app.schema.types.common import Payload
 from app.schema.types.professionals import Professional
 from app.schema.types.reviews import Reputation
-from app.services.reads import agents, professionals, reviews
+from app.services.reads import agents, dossiers, professionals, reviews
 
 
 @output
@@ -39,6 +40,7 @@ class Mandate:
     may_consent: bool = plain("Whether the agent may give the person's consent.")
     proposed_by_agent: bool = plain("Whether the agent proposed it, so that the person confirms.")
     confirmed_at: datetime | None = plain("When the other of the two confirmed it.")
+    actions: list[MandateAction] = batched("What is yours to do.", dossiers.mandate_actions)
 
 
 @output

@@ -4,11 +4,12 @@ from datetime import date, datetime
 
 from strawberry import ID
 
+from app.domain.negotiation.recording import ContractRequestAction
 from app.schema.fields import batched, output, plain
 from app.schema.types.clubs import Club
 from app.schema.types.common import Money, Payload
 from app.schema.types.professionals import Professional
-from app.services.reads import clubs, contracts, professionals
+from app.services.reads import clubs, contracts, dossiers, professionals
 
 
 @output
@@ -27,6 +28,9 @@ class ContractRequest:
     ends_on: date | None = plain("Its last day. Not for a club that would lose him.")
     yearly_salary: Money | None = plain("Gross pay for a year. For his side and that club.")
     release_clause: Money | None = plain("Its release clause. For his side and that club.")
+    actions: list[ContractRequestAction] = batched(
+        "What is yours to do.", dossiers.contract_request_actions
+    )
 
 
 @output

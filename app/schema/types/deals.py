@@ -16,6 +16,7 @@ from app.domain.negotiation.progress import DealBox, Requirement
 from app.domain.offers import OfferState, RequestState
 from app.domain.reviews import Capacity
 from app.domain.strategy import DataType
+from app.domain.talks import Step
 from app.domain.words import DealType, Leg, Side
 from app.schema.fields import Info, batch_field, batched, computed, output, paged, plain
 from app.schema.operations import key
@@ -161,6 +162,14 @@ class Missing:
 
 
 @output
+class InstructionChoice:
+    """Arguments that `instructionGive` takes now."""
+
+    step: Step = plain("What the agent would do.")
+    offer_id: ID | None = plain("The offer that the step names, if it names one.")
+
+
+@output
 class Deal:
     """A possible move, as your side may see it."""
 
@@ -244,6 +253,9 @@ class Deal:
         "The earliest expiry of an open offer that you read.", offers.next_deadlines, "id"
     )
     actions: list[DealAction] = batched("What you can do now.", dossiers.deal_actions)
+    instruction_choices: list[InstructionChoice] = batched(
+        "What you can instruct your agent to do now.", dossiers.instruction_choices
+    )
     updated_at: datetime = plain("The last activity that your side knows of.")
 
 

@@ -3,9 +3,9 @@
 from strawberry import ID
 
 from app.domain.words import Leg
-from app.schema.fields import batched, computed, output, plain
+from app.schema.fields import batched, output, plain
 from app.schema.types.common import Payload
-from app.schema.types.terms import Terms, as_json
+from app.schema.types.terms import Terms
 from app.services.reads import templates
 
 
@@ -16,11 +16,7 @@ class Template:
     id: ID = plain("Its id.")
     name: str = plain("Its name.")
     leg: Leg = plain("The leg that it is for.")
-    terms: Terms = plain("To show.")
-    terms_json: str = computed(
-        "The same as a `TermsInput` in JSON, to edit and pass as a variable.",
-        lambda row: as_json(row.terms),
-    )
+    terms: Terms = plain("To show. Their `json` is what to edit and send.")
 
 
 @output

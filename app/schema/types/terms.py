@@ -56,7 +56,7 @@ def _as_input(value: Any) -> Any:
     return {value.key: given} if isinstance(value, line_base.Line) else given
 
 
-def as_json(given: terms.Terms) -> str:
+def _as_json(given: terms.Terms) -> str:
     return orjson.dumps(_as_input(given)).decode()
 
 
@@ -71,7 +71,7 @@ class Terms:
     lines: list[Line] = computed("Its value.", lambda row: [LineRow(x, row) for x in row.lines])
     conditions: list[str] = plain("What it is subject to.")
     solidarity: Solidarity = plain("On the club leg: whether it is in the fee or on top.")
-    json: str = computed("The same as a `TermsInput` in JSON, to start a counter from.", as_json)
+    json: str = computed("The same as a `TermsInput` in JSON, to start a counter from.", _as_json)
 
 
 def _kind_names(root: Any, info: Info) -> Any:

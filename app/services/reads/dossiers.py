@@ -11,18 +11,29 @@ from app.db.dossiers import SUBJECT_ID, assemble, select_dossiers
 from app.db.statements import ID, Row, statement
 from app.domain.dossier import Dossier
 from app.domain.listings import Listing
-from app.domain.negotiation import actions, listing, opening, progress, registration
+from app.domain.mandates import Mandate
+from app.domain.negotiation import (
+    actions,
+    advice,
+    listing,
+    opening,
+    progress,
+    recording,
+    registration,
+    representation,
+)
 from app.domain.negotiation.participants import Participant, participant_in
 from app.domain.negotiation.proposing import Proposal
 from app.domain.negotiation.settling import settle
 from app.domain.offers import Offer
-from app.domain.parties import Role, Tier
+from app.domain.parties import Actor, Role, Tier
 from app.domain.refusals import passes
 from app.policies.accounts import VALID_CREDENTIALS, other_parties
 from app.policies.authority import check_may_change
 from app.policies.people import people
 from app.policies.views import Viewer
 from app.services.reads import deals, journal
+from app.services.reads.contracts import RequestRow
 from app.services.reads.deals import DealRow
 from app.services.reads.offers import Request
 from app.services.reads.professionals import ProfessionalRow, exchanged_players_clubs
@@ -125,6 +136,13 @@ async def deal_actions(session: Session, rows: Sequence[DealRow]) -> list[list[a
     return [actions.deal_actions(me) if me else [] for me in await _each(session, rows)]
 
 
+@unless_read_only
+async def instruction_choices(
+    session: Session, rows: Sequence[DealRow]
+) -> list[list[advice.Choice]]:
+    return [advice.instruction_choices(me) if me else [] for me in await _each(session, rows)]
+
+
 async def missing(session: Session, rows: Sequence[DealRow]) -> list[list[progress.Missing]]:
     found = await _each(session, rows)
     return [progress.missing(me.deal, me.side, me.actor.tier) if me else [] for me in found]
@@ -169,16 +187,35 @@ async def leg_actions(session: Session, rows: Sequence[Request]) -> list[list[ac
     ]
 
 
+async def _on_his_file(
+    session: Session,
+    rows: Sequence[Listing | Mandate | RequestRow],
+    rule: Callable[[Dossier, Actor, UUID], list[Action]],
+) -> list[list[Action]]:
+    actor = session.actor
+    found = await settled(session, [row.professional_id for row in rows], {r.id for r in rows})
+    return [rule(found[row.professional_id], actor, row.id) if actor else [] for row in rows]
+
+
 @unless_read_only
 async def listing_actions(
     session: Session, rows: Sequence[Listing]
 ) -> list[list[listing.ListingAction]]:
-    actor = session.actor
-    found = await settled(session, [row.professional_id for row in rows], {r.id for r in rows})
-    return [
-        listing.listing_actions(found[row.professional_id], actor, row.id) if actor else []
-        for row in rows
-    ]
+    return await _on_his_file(session, rows, listing.listing_actions)
+
+
+@unless_read_only
+async def mandate_actions(
+    session: Session, rows: Sequence[Mandate]
+) -> list[list[representation.MandateAction]]:
+    return await _on_his_file(session, rows, representation.mandate_actions)
+
+
+@unless_read_only
+async def contract_request_actions(
+    session: Session, rows: Sequence[RequestRow]
+) -> list[list[recording.ContractRequestAction]]:
+    return await _on_his_file(session, rows, recording.request_actions)
 
 
 @unless_read_only

@@ -64,6 +64,38 @@ async def test_an_unanswered_approach_is_chased_advised_on_and_answered_as_instr
     ]
 
 
+async def test_he_is_offered_the_instructions_that_fit(buyer, client, adviser):
+    offer = await bid(buyer, client, free())
+
+    async def offered(viewer):
+        deal = await viewer.deal(offer.deal, "instructionChoices { step offerId }")
+        return {each.step: each.offer_id for each in deal.instruction_choices}
+
+    always = {"END_DEAL": None, "WAIT": None}
+    assert (
+        await offered(client) == dict.fromkeys(["ACCEPT", "COUNTER", "REJECT"], offer.id) | always
+    )
+    assert await offered(buyer) == await offered(adviser) == {}
+    counter = (await client.offer_counter(offer_id=offer, terms=free())).offer
+    assert await offered(client) == {"WITHDRAW": counter.id} | always
+
+
+async def test_a_mandate_offers_its_confirmation_to_the_other_of_the_two(market, client):
+    agent = await market.agent()
+    proposed = await client.mandate_propose(
+        professional_id=client, agent_id=agent, ends_on="2028-01-01"
+    )
+
+    async def actions(viewer):
+        return (
+            (await viewer.query("{ viewer { mandates { actions } } }")).viewer.mandates[0].actions
+        )
+
+    assert (await actions(client), await actions(agent)) == (["END"], ["CONFIRM", "END"])
+    await agent.mandate_confirm(id=proposed.mandate)
+    assert await actions(client) == await actions(agent) == ["END"]
+
+
 async def test_an_instruction_holds_for_that_step_on_that_very_offer(buyer, client, adviser):
     offer = await bid(buyer, client, free())
     await client.instruction_give(deal_id=offer.deal, step="ACCEPT", offer_id=offer)

@@ -45,6 +45,19 @@ async def test_an_extension_waits_for_him_and_then_closes_the_free_move(seller, 
     assert await waiting(leaver) == []
 
 
+async def test_he_may_confirm_and_each_club_concerned_may_decline(admin, seller, buyer, player):
+    await state(buyer, player, "2031-06-30")
+    query = "{ contractRequests { nodes { actions } } }"
+    both = ["CONFIRM", "DECLINE"]
+    for viewer, actions in {
+        player: both,
+        admin: both,
+        seller: ["DECLINE"],
+        buyer: ["DECLINE"],
+    }.items():
+        assert (await viewer.query(query)).contract_requests.nodes == [{"actions": actions}]
+
+
 async def test_a_nearer_last_day_is_an_early_end_and_waits_too(seller, player):
     request = await state(seller, player, "2027-01-11")
     await player.contract_request_decline(id=request)

@@ -60,18 +60,12 @@ function counsel(title, entry) {
 /** @param {Api.Deal} deal */
 function instruct(deal) {
   const { latestOffer, draft } = deal.personalLeg ?? {};
-  const open = latestOffer?.state === "SENT" ? latestOffer : null;
-  const isOurs = open?.sentBy === deal.viewerSide;
-  const theirs = isOurs ? null : open;
-  /** The offer that each step names. @type {[Api.Step, Api.Offer | null | undefined][]} */
-  const naming = [
-    ["ACCEPT", theirs],
-    ["COUNTER", theirs],
-    ["REJECT", theirs],
-    ["SEND", draft],
-    ["WITHDRAW", isOurs ? open : null],
-  ];
-  const offers = new Map(naming.filter(([, offer]) => offer));
+  const offers = new Map(
+    deal.instructionChoices.map(({ step, offerId }) => [
+      step,
+      [latestOffer, draft].find((offer) => offer?.id === offerId),
+    ]),
+  );
 
   const shown = h("div.stack");
   /** @param {{ target: { value: Api.Step } }} event */
@@ -79,7 +73,7 @@ function instruct(deal) {
     const offer = offers.get(target.value);
     fill(shown, offer && recap(offer));
   };
-  const steps = choices("Step", [...offers.keys(), "END_DEAL", "WAIT"]);
+  const steps = choices("Step", [...offers.keys()]);
   const fields = [
     select("step", t("Your instruction"), steps, { blank: t("Choose…"), required: true, onchange }),
     shown,

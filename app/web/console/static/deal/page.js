@@ -19,6 +19,7 @@ const DEAL = gql`query Deal($id: ID!) {
     id headline stage frozen outOfScope dealType route season startsOn loanEndsOn actions
     closeReason closeNote professionalHasSeat cancellationAskedBy earliestRegistrationOn
     missing { requirement sides } professional { dealTypes } agent { name }
+    instructionChoices { step offerId }
     clubLeg { ...Leg } personalLeg { ...Leg }
   }
   advice: entries(dealId: $id, leg: PERSONAL, kind: RECOMMENDATION, descending: true, first: 1) {

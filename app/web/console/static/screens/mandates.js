@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { day, listed } from "../core/format.js";
 import { viewer } from "../core/session.js";
 import { nameOf, t } from "../core/words.js";
-import { button } from "../parts/buttons.js";
+import { button, buttonsFor } from "../parts/buttons.js";
 import { askFirst, step } from "../parts/dialog.js";
 import { checkbox, input } from "../parts/fields.js";
 import { avatar, chip, empty, heading, own, table } from "../parts/layout.js";
@@ -12,7 +12,7 @@ import { agentPicker, personLink, personPicker } from "../parts/people.js";
 
 const MANDATES = gql`query Mandates {
   viewer { mandates {
-    id endsOn mayAnswer mayConsent proposedByAgent confirmedAt
+    id endsOn mayAnswer mayConsent confirmedAt actions
     agent { name } professional { ...Person }
   } }
 }`;
@@ -74,7 +74,7 @@ function powers({ mayAnswer, mayConsent }) {
 
 /** @param {Api.Mandate} mandate */
 function decisions(mandate) {
-  const { id, confirmedAt, proposedByAgent, agent, professional, endsOn } = mandate;
+  const { id, actions, agent, professional, endsOn } = mandate;
   const says = t("{agent} acts for {name} until {day}, and may: {powers}.", {
     agent: agent.name,
     name: nameOf(professional),
@@ -86,12 +86,10 @@ function decisions(mandate) {
     says: t("The agent loses the player's deals at once."),
     danger: true,
   };
-  const isAsked = !confirmedAt && proposedByAgent !== !!viewer.agent;
-  return h(
-    "div.actions",
-    isAsked && button(...step({ title: t("Confirm"), says }, CONFIRM, { id }, "primary")),
-    button(...step(ending, END, { id }, "quiet")),
-  );
+  return buttonsFor(actions, {
+    CONFIRM: step({ title: t("Confirm"), says }, CONFIRM, { id }, "primary"),
+    END: step(ending, END, { id }, "quiet"),
+  });
 }
 
 function propose() {
