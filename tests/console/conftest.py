@@ -7,7 +7,11 @@ from tests.console.tab import Tab
 from tests.support.node import missing, require_packages
 
 PATIENCE_MS = 30_000
-FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-proxy-server"]
+FLAGS = [
+    *("--disable-gpu", "--disable-software-rasterizer", "--disable-quic", "--no-proxy-server"),
+    # Each window would start processes for an address bar that nobody sees.
+    "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess",
+]
 
 
 @pytest.fixture(scope="module")

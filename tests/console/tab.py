@@ -7,10 +7,11 @@ AXE = Path(__file__).with_name("tools") / "node_modules" / "axe-core" / "axe.min
 MARKUP = "<img src=x onerror=alert(1)><u>"
 
 _SERIOUS = """async () => {
-  const { violations } = await axe.run({ resultTypes: ["violations"], preload: false });
-  return violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  const lesser = axe._audit.rules.filter(({ impact }) => ["minor", "moderate"].includes(impact));
+  const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+  const options = { rules, resultTypes: ["violations"], selectors: false, preload: false };
+  const { violations } = await axe.run(options);
+  return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }"""
 
 
