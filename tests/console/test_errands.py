@@ -104,12 +104,17 @@ async def test_an_admin_verifies_a_claim_and_keeps_the_market(visit, market, adm
 
 async def test_a_club_uploads_its_squad_hides_it_and_posts_a_need(visit, seller, buyer):
     tab = await visit(seller, "/squad/upload")
-    rows = b"Name,Born,Contract end,Size\nAl Good,2004-03-14,2030-06-30,181\nBad,never,,\n"
+    rows = (
+        "Name,Born,Contract end,Size,Nationality,Market value\n"
+        "Al Good,2004-03-14,2030-06-30,181,Spain / England,€35m\nBad,never,,,,\n"
+    ).encode()
     await tab.page.set_input_files(
         "[type=file]", {"name": "squad.csv", "mimeType": "text/csv", "buffer": rows}
     )
     await tab.sees("Nothing is imported while a row is bad.")
     assert await tab.button("Import").count() == 0
+    for shown in ("14 Mar 2004", "Spain and England", "€35,000,000", "“How the columns were read”"):
+        await tab.sees(shown)
     await tab.page.get_by_label("Size").select_option(label="Height")
     await tab.page.get_by_label("Skip bad rows").check()
     await tab.take("Import")

@@ -196,7 +196,13 @@ async def test_a_counter_keeps_every_field_of_every_line(visit, market, seller, 
         before, part = await latest(leg), tab.part(f"{leg.title()} terms")
         await tab.sees(f"Offer {before.number}, from", part)
         await tab.press("Revise", part)
-        await tab.send_offer()
+        await tab.press("Review and send")
+        review = tab.page.locator("dialog .recap")
+        if "conditions" in terms:
+            await tab.sees("Sell-on of 12.0625%", review)
+            await tab.sees("Condition: Two", review)
+        await tab.press("Send offer", tab.dialog)
+        await tab.page.locator("dialog").first.wait_for(state="detached")
         after = await latest(leg)
         assert after.number == before.number + 1
         assert json.loads(after.terms.json) == json.loads(before.terms.json)
@@ -208,7 +214,12 @@ async def test_typed_sums_and_times_are_read_exactly(visit):
         "1,250,000.5": "1250000.5",
         "12 500": "12500",
         "١٢٬٥٠٠٫٢٥": "12500.25",
-        **dict.fromkeys(["1,5", "0,500", "1.250.000", "1.250,00", "1e6", "-1", "5m"]),
+        "۱،۵۰۰": "1500",
+        "1.5m": "1500000",
+        "0.125 M": "125000",
+        "750k": "750000",
+        "12.125": "12.125",
+        **dict.fromkeys(["1,5", "0,500", "1.250.000", "1.250,00", "1e6", "-1", "250.000", "1,5m"]),
     }
     times = {
         "2027-02-02T23:00 Asia/Riyadh": "2027-02-02T20:00:00.000Z",

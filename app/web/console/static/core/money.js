@@ -48,20 +48,27 @@ export function lengths(sums) {
 
 /**
  * What was typed, as the API takes it; null unless it has one meaning. A comma only groups
- * thousands, so "1,5" is refused and never read as 15.
+ * thousands, so "1,5" is refused and never read as 15. Nor is "250.000" read as 250.
  * @param {string} typed
  */
 export function parseAmount(typed) {
   const text = typed
-    .replace(/[٠-٩]/g, (digit) => String("٠١٢٣٤٥٦٧٨٩".indexOf(digit)))
+    .replace(/[٠-٩۰-۹]/g, (digit) => String("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹".indexOf(digit) % 10))
     .replaceAll("٫", ".")
-    .replaceAll("٬", ",")
+    .replace(/[٬،]/g, ",")
     .trim();
+  const short = /^(\d+)(?:\.(\d{1,3}))?\s?([km])$/i.exec(text);
+  if (short) {
+    const [, whole, fraction = "", unit] = short;
+    return String(BigInt(whole + fraction.padEnd(/k/i.test(unit) ? 3 : 6, "0")));
+  }
+  if (/^[1-9]\d{0,2}\.\d\d0$/.test(text)) return null;
   return /^(\d+|[1-9]\d{0,2}([,\s]\d{3})+)(\.\d+)?$/.test(text) ? text.replace(/[,\s]/g, "") : null;
 }
 
 /** An amount for its field: "2500000.00" is "2,500,000". @param {string} amount */
 export function grouped(amount) {
   const [whole, fraction = ""] = amount.split(".");
-  return BigInt(whole).toLocaleString("en") + (/[1-9]/.test(fraction) ? `.${fraction}` : "");
+  const decimals = /[1-9]/.test(fraction) ? `.${fraction.replace(/(?<=\d\d)0+$/, "")}` : "";
+  return BigInt(whole).toLocaleString("en") + decimals;
 }

@@ -14,7 +14,7 @@ import { facts, notice } from "../parts/layout.js";
 import { preview } from "../parts/live.js";
 import { sentence, warningsOf } from "../parts/problems.js";
 import { kindsFor, termsEditor, termsIn } from "./editor.js";
-import { watch } from "./terms.js";
+import { lineList, watch } from "./terms.js";
 import { scheduleChart, verdicts, worth } from "./valuation.js";
 
 /** @import { Values } from "../parts/form.js" */
@@ -24,7 +24,7 @@ const VALUE = gql`query Value(
 ) {
   valuation(
     terms: $terms, leg: $leg, dealId: $dealId, listingId: $listingId, professionalId: $professionalId
-  ) { ...Outcome valuation { ...Worth } policyResults { ...Judged } }
+  ) { ...Outcome valuation { ...Worth notValued { summary } } policyResults { ...Judged } }
 }`;
 
 /**
@@ -141,12 +141,15 @@ function reviewed(result, { terms, expiresAt }) {
     [t("Type"), word("DealType", terms.dealType)],
     [t("Starts"), terms.startsOn && day(terms.startsOn)],
     [t("Ends"), terms.endsOn && day(terms.endsOn)],
+    [t("Solidarity"), terms.solidarity === "ON_TOP" && word("Solidarity", terms.solidarity)],
     [t("Offer expires"), expiresAt && instant(expiresAt)],
   ]);
+  // The sums do not tell of these.
+  const besides = lineList(result.valuation?.notValued ?? [], terms.conditions ?? []);
   const question = {
     title: t("Send this offer?"),
     says: t("The other side can accept it as soon as it is sent."),
-    fields: h("div.recap.stack", judgement(result), move),
+    fields: h("div.recap.stack", judgement(result), move, besides),
     label: t("Send offer"),
   };
   return new Promise((resolve) =>

@@ -20,12 +20,20 @@ gql`fragment Offered on Offer {
 
 const STATE = gql`query OfferState($id: ID!) { offer(id: $id) { state lapsedAt } }`;
 
-/** @param {Api.Terms} terms */
-export function termsList({ dealType, startsOn, endsOn, lines, conditions, solidarity }) {
+/** @param {Api.Terms["lines"]} lines @param {string[]} conditions */
+export function lineList(lines, conditions) {
   const items = lines.map((line) => {
     const { professional } = /** @type {Api.PlayerExchangeLine} */ (line);
     return h("li", line.summary, professional && h("p.strong", own(nameOf(professional))));
   });
+  const provisos = conditions.map((text) =>
+    h("li", h("span.muted", t("Condition"), ": "), own(text)),
+  );
+  return items.length + provisos.length > 0 && h("ul.lines", items, provisos);
+}
+
+/** @param {Api.Terms} terms */
+export function termsList({ dealType, startsOn, endsOn, lines, conditions, solidarity }) {
   return h(
     "div.stack",
     facts([
@@ -34,11 +42,7 @@ export function termsList({ dealType, startsOn, endsOn, lines, conditions, solid
       [t("Ends"), endsOn && day(endsOn)],
       [t("Solidarity"), solidarity === "ON_TOP" && word("Solidarity", solidarity)],
     ]),
-    h(
-      "ul.lines",
-      items,
-      conditions.map((text) => h("li", h("span.muted", t("Condition"), ": "), own(text))),
-    ),
+    lineList(lines, conditions),
   );
 }
 

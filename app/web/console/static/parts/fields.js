@@ -41,7 +41,7 @@ export function amount(name, label, { value, ...options } = {}) {
   /** @param {{ target: HTMLInputElement }} event */
   const oninput = ({ target }) => {
     const readable = !target.value.trim() || parseAmount(target.value);
-    target.setCustomValidity(readable ? "" : t("Write a number such as 1,250,000 or 12.5."));
+    target.setCustomValidity(readable ? "" : t("Write a number such as 1,250,000, 1.25m or 12.5."));
   };
   /** @param {{ target: HTMLInputElement }} event */
   const onblur = ({ target }) => {

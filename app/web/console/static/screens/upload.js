@@ -2,6 +2,8 @@
 
 import { ask, change, gql } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
+import { country, day, listed } from "../core/format.js";
+import { money } from "../core/money.js";
 import { go } from "../core/router.js";
 import { choices, t, word } from "../core/words.js";
 import { button } from "../parts/buttons.js";
@@ -32,6 +34,7 @@ export function upload() {
   const columns = h("div");
   /** @type {Map<number, string>} */
   const corrected = new Map();
+  // Another file, or another way to read it, has other columns.
   const oninput = () => {
     corrected.clear();
     columns.replaceChildren();
@@ -56,6 +59,10 @@ export function upload() {
       select("lookalikes", t("Similar names"), choices("Lookalike"), { blank: t("Ask me") }),
       input("contractEndMonth", t("Month for a year alone"), { type: "number", min: 1, max: 12 }),
       currency("currency", undefined),
+      input("sheet", t("Sheet"), { oninput }),
+      input("headerLine", t("Header row"), { type: "number", min: 1, oninput }),
+      input("encoding", t("Encoding"), { dir: "ltr", oninput }),
+      input("separator", t("Separator"), { maxlength: 1, oninput }),
       checkbox("skipBadRows", t("Skip bad rows")),
     ),
     columns,
@@ -75,9 +82,11 @@ export function upload() {
             "bad",
             t("Nothing is imported while a row is bad. Correct the file, or skip bad rows."),
           )
-        : errors.map((each) => notice("bad", sentence(each))),
-      warningsOf(warnings),
-      report && reportCard(report, errors.length ? null : confirm),
+        : errors.map((each) => notice("bad", sentence(labelled(each)))),
+      warningsOf(warnings.map(labelled)),
+      report &&
+        (!errors.length || report.rows.length + report.badRows.length > 0) &&
+        reportCard(report, errors.length ? null : confirm),
     ];
   });
   return h(
@@ -89,6 +98,56 @@ export function upload() {
     fields,
     result,
   );
+}
+
+/** The API names an option as a program gives it, and this page by its label. @param {Api.UserError} problem */
+function labelled(problem) {
+  /** @type {Record<string, string>} */
+  const labels = {
+    columns: t("How the columns were read"),
+    dateOrder: t("Dates"),
+    decimalMark: t("Decimal mark"),
+    lookalikes: t("Similar names"),
+    contractEndMonth: t("Month for a year alone"),
+    currency: t("Currency"),
+    sheet: t("Sheet"),
+    headerLine: t("Header row"),
+    encoding: t("Encoding"),
+    separator: t("Separator"),
+    skipBadRows: t("Skip bad rows"),
+  };
+  const message = problem.message.replace(/`(\w+)`/g, (written, name) =>
+    Object.hasOwn(labels, name) ? `“${labels[name]}”` : written,
+  );
+  return { ...problem, message };
+}
+
+/** A value as the other screens show it. @param {Api.SquadField} field @param {string} value */
+function spoken(field, value) {
+  switch (field) {
+    case "BORN_ON":
+    case "CONTRACT_STARTS_ON":
+    case "CONTRACT_ENDS_ON":
+      return day(value);
+    case "MARKET_VALUE":
+    case "YEARLY_SALARY":
+    case "RELEASE_CLAUSE": {
+      const [currency, amount] = value.split(" ");
+      return money({ currency, amount });
+    }
+    case "NATIONALITIES":
+      return listed(value.split(", ").map(country));
+    case "POSITION":
+      return word("Position", value);
+    case "FOOT":
+      return word("Foot", value);
+    case "FITNESS":
+      return word("Fitness", value);
+    case "PROFILE_TYPE":
+      return word("ProfileType", value);
+    default:
+      return own(value);
+  }
 }
 
 /** @param {Api.SquadColumn[]} columns @param {Map<number, string>} corrected */
@@ -125,8 +184,8 @@ function reportCard({ counts, rows, badRows }, confirm) {
     h(
       "li",
       h("span.muted", word("SquadField", field), ": "),
-      before && [h("del", own(before)), " "],
-      own(after),
+      before && [h("del", spoken(field, before)), " "],
+      spoken(field, after),
     );
   return card(
     t("Preview"),
