@@ -15,6 +15,7 @@ _ARABIC_MARKS = re.compile("[\u0640\u064b-\u065f\u0670]")
 _ARABIC_FORMS = str.maketrans("أإآٱةىؤئیک", "ااااهيوييك")
 _TO_TRANSLITERATE = re.compile(f"[^\0-\x7f{_ARABIC_LETTERS}]+")
 _WORD = re.compile(f"[a-z0-9{_ARABIC_LETTERS}]{{1,{_LONGEST_WORD}}}")
+LETTERS = "".join(filter(_WORD.match, map(chr, range(ord(_ARABIC_LETTERS[-1]) + 1))))
 
 
 def words_of(name: str) -> list[str]:
@@ -59,9 +60,15 @@ def run_together(words: Iterable[str]) -> list[str]:
     return [first + second for first, second in pairwise(words)]
 
 
+def beginnings(words: list[str]) -> set[str]:
+    return {word[:SHORT_START] for word in (*words, *run_together(words))}
+
+
 def search_keys(name: str) -> list[str]:
     words = words_of(name)
     whole = [*words, *run_together(words)]
-    starts = [start_key(word[: end + 1]) for word in whole for end in range(SHORT_START)]
+    starts = [
+        start_key(each[: end + 1]) for each in beginnings(words) for end in range(SHORT_START)
+    ]
     gaps = [key for word in words for key in _gaps(word, 1)]
     return sorted({*whole, *starts, *gaps, count_key(set(words))})

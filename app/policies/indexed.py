@@ -19,6 +19,7 @@ from sqlalchemy import (
     true,
     union_all,
 )
+from sqlalchemy.dialects.postgresql import array
 from sqlalchemy.sql.visitors import replacement_traverse
 
 from app.db import tables
@@ -118,6 +119,8 @@ def indexed_rows(view_of: ViewOf, own: Onlooker | None) -> Select[*tuple[Any, ..
     steady_until = func.least(holders.steady_until, view.indexing.steady_until, type_=NOW.type)
     columns = {name: view[name].sort_key for name in _FIELDS if name in view.fields}
     columns |= {"person": person.c.id, "steady_until": steady_until}
+    if "search_keys" in view.fields:
+        columns["beginnings"] = array([view.value("name"), view.value("arabic_name")])
     for at, (viewer, tier) in enumerate([own] if own else STRANGERS):
         bits = _withheld(view_of(viewer))
         columns[f"withheld_{at}"] = _replacing(bits, party, (TIER, literal(tier.rank)))

@@ -49,8 +49,16 @@ class TextQuery:
         """Such beginnings can match too many names to rank them all."""
         return all(len(word) <= SHORT_START for word in self.words)
 
+    @property
+    def beginning(self) -> str | None:
+        """All that was typed, if that is one short word."""
+        return self.typed[0] if len(self.typed) == 1 and self.is_short else None
+
     def values(self) -> dict[str, str]:
-        """`text` divides into `exact`, `among_others` and `not_whole`: `begun` or `slipped`."""
+        """`text` divides into `exact`, `among_others` and `not_whole`: `begun` or `slipped`.
+
+        `ranked` is all but `begun`.
+        """
         words, values = self.typed, {"as_many_words": _any_of([count_key(self.typed)])}
         is_one_letter = len("".join(self.words)) == 1
         every, begun, near = [], [], []
@@ -72,6 +80,7 @@ class TextQuery:
             "among_others": f"{_all_of(whole)} & !({exact})",
             "begun": f"{_all_of(begun)} & !({_all_of(whole)})",
             "slipped": f"{_all_of(near)} & !({_all_of(begun)})",
+            "ranked": f"{_all_of(whole)} | {_all_of(near)} & !({_all_of(begun)})",
             "not_whole": f"{_all_of(near)} & !({_all_of(whole)})",
         }
         # Text with no word in it matches nothing.

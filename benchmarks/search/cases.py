@@ -53,6 +53,10 @@ def _sorted(draw: Draws) -> Variables:
     return {"sort": draw.rng.choice(_SORTS), "descending": draw.rng.random() < 0.5}
 
 
+def _letters(draw: Draws) -> Variables:
+    return {"text": draw.word()[: draw.rng.randint(1, 4)]}
+
+
 def _last_pages(of_listings: bool, draw: Draws) -> Variables:
     sort = draw.rng.choice(_SORTS)
     return {"sort": sort, "after": draw.far_cursor(sort, of_listings)}
@@ -79,8 +83,11 @@ CASES = {
     "name": Case("people", lambda draw: {"text": draw.of_someone("name")}, _has_rows),
     "name with a slip": Case("people", lambda draw: {"text": draw.slipped_name()}),
     "common word": Case("people", lambda draw: {"text": draw.common_word()}, _has_rows),
-    "first letters": Case(
-        "people", lambda draw: {"text": draw.word()[: draw.rng.randint(1, 4)]}, _has_rows
+    "first letters": Case("people", _letters, _has_rows),
+    "first letters, sorted": Case("people", lambda draw: _letters(draw) | _sorted(draw), _has_rows),
+    "first letters and two criteria": Case("people", lambda d: _letters(d) | _criteria(2, d)),
+    "common word and two criteria": Case(
+        "people", lambda draw: {"text": draw.common_word()} | _criteria(2, draw)
     ),
     "word, sorted": Case("people", lambda draw: {"text": draw.word()} | _sorted(draw), _has_rows),
     "sorts, first page": Case("people", _sorted, _has_rows),
@@ -92,6 +99,7 @@ CASES = {
     "listings, last pages": Case("listings", partial(_last_pages, True)),
     "listings by word": Case("listings", lambda draw: {"text": draw.word()}),
     "listings by two criteria": Case("listings", lambda draw: _criteria(2, draw) | _sorted(draw)),
+    "listings by first letters": Case("listings", _letters),
     "clubs by word": Case("clubs", lambda draw: {"text": draw.of_someone("club")}, _has_rows),
     "clubs by country": Case(
         "clubs", lambda draw: {"countries": [draw.of_someone("country")], "isMember": True}
@@ -105,6 +113,7 @@ CASES = {
     "matches for a squad": Case("squadMatches", lambda draw: {}),
     "facets, no filter": Case("peopleFacets", lambda draw: {}, lambda found: found["counted"] > 0),
     "facets by word": Case("peopleFacets", lambda draw: {"text": draw.word()}),
+    "facets by first letters": Case("peopleFacets", _letters),
     "facets by position, age, nationality": Case("peopleFacets", _scouting),
     "facets by one criterion": Case("peopleFacets", partial(_criteria, 1)),
     "facets up to 1,000, no filter": Case("peopleFacets", lambda draw: _SAMPLE),

@@ -17,7 +17,7 @@ from sqlalchemy import Table
 from sqlalchemy.sql.visitors import iterate
 
 from app.db import search_changes
-from app.domain.calendar import FOREVER
+from app.domain.calendar import FOREVER, NEVER
 from app.domain.criteria import Criteria, Criterion
 from app.domain.money import Money
 from app.domain.parties import ADMINS, Actor, Role, Tier
@@ -36,7 +36,7 @@ from app.services.reads.orders import ALWAYS_KNOWN
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 from app.services.sessions import Caller, Session
-from tests.search.writes import AMOUNTS, COUNTRIES, CURRENCIES, POSITIONS, Writer
+from tests.search.writes import AMOUNTS, COUNTRIES, CURRENCIES, POSITIONS, Writer, keys_of
 
 _ONLY_IDS = frozenset({"nodes.id", "page_info"})
 # A longer run: INDEX_ROUNDS=300.
@@ -162,6 +162,39 @@ async def test_any_viewer_gets_what_sql_gives_after_any_writes_and_at_any_time(
         for viewer in writer.rng.sample(list(viewers(writer)), 3):
             for ask in questions(writer, session_of(platform, *viewer)):
                 await agreed(ask)
+
+
+@pytest.mark.parametrize(
+    "text", ["a", "an", "ana", "ba", "z", "ze", "lob", "sil", "ع", "سا", "a s", "silva", "silvo"]
+)
+async def test_names_are_found_and_ranked_as_sql_does(platform, writer, text):
+    for _ in range(12):
+        await writer.add_person()
+    session, some = session_of(platform, Role.OWNER, writer.clubs[0]), Criteria(positions=POSITIONS)
+    everyone = await agreed(partial(professionals.facets, session, Search(text), None))
+    assert 0 < everyone.counted < len(writer.people)
+    for reads in professionals, listings:
+        await agreed(partial(pages, partial(reads.search, session, Search(text, some)), 2))
+
+
+async def test_of_his_two_listings_only_the_one_that_fits_is_found_by_name(platform, writer, clock):
+    him, club = writer.people[0], writer.clubs[0]
+    await writer.sql.execute("DELETE FROM tenure; UPDATE listing SET withdrawn_at = published_at")
+    await writer.update(
+        "professional", him, name="zed", search_keys=keys_of("zed"), listing_audience="CLUBS"
+    )
+    held = {"professional_id": him, "season": ""}
+    dates = {"ends_on": clock.now.date(), "from_at": NEVER, "until_at": FOREVER}
+    await writer.insert("tenure", **held, **dates, club_id=club, is_loan=False)
+    by_club, _ = [
+        await writer.insert("listing", **held, club_id=by, policy="{}", published_at=clock.now)
+        for by in (club, None)
+    ]
+    search = partial(listings.search, session_of(platform, Role.OWNER, club))
+    for wanted, found in (DealType, 2), ([DealType.PERMANENT], 1):
+        asked = Search("zed", Criteria(deal_types=tuple(wanted)))
+        ((ids, *_),) = await agreed(partial(pages, partial(search, asked), 5))
+        assert by_club in ids and len(ids) == found
 
 
 async def test_the_clock_alone_changes_the_answers_going_either_way(platform, writer, clock):

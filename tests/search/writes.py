@@ -4,6 +4,7 @@ from datetime import date, timedelta
 from decimal import Decimal
 from uuid import UUID
 
+from app.domain.names import search_keys
 from app.domain.strategy import Audience
 
 ZONES = ("Europe/Madrid", "Pacific/Auckland", "America/Havana", "America/Nuuk")
@@ -13,7 +14,13 @@ CURRENCIES = ("EUR", "GBP", "CLF")
 AMOUNTS = (Decimal("0.00"), Decimal("5.00"), Decimal("5.01"), Decimal(f"{10**15}.00"))
 # Some begin with the same 16 bytes.
 NAMES = ("", "ana", "ana lobo", "bartolomeu silva a", "bartolomeu silva b", "ze silva", "علي")
+# More beginnings than the index holds, and one letter that runs into the next word.
+NAMES += ("luis maria de la cruz sousa zanetti", "b anaya")
 _TYPES = ("profile", "listing", "contract", "valuation", "salary")
+
+
+def keys_of(name):
+    return " ".join(f"'{key}'" for key in search_keys(name))
 
 
 class Writer:
@@ -65,8 +72,12 @@ class Writer:
         }
 
     def profile(self):
+        named, arabic = self.named(), self.pick(None, None, "سالم عبد الله")
         return {
-            **self.named(),
+            **named,
+            "search_keys": keys_of(named["name"]),
+            "arabic_name": arabic,
+            "arabic_keys": arabic and keys_of(arabic),
             **self.strategy(),
             **self.money("value"),
             "profile_type": self.pick("PLAYER", "PLAYER", "COACH"),
@@ -94,8 +105,7 @@ class Writer:
             await self.add_person()
 
     async def add_person(self):
-        profile = self.profile()
-        person = await self.insert("professional", **profile, search_keys=profile["name"])
+        person = await self.insert("professional", **self.profile())
         self.people.append(person)
         for add in (self.move, self.advertise, self.bid, self.represent, self.record_fee):
             await add(person)

@@ -64,10 +64,12 @@ class Shape:
         sees_most = self.viewer in CLUB_ROLES
         return sees_most and self.tests in ((), (_ONE_POSITION,)) and sort is MarketSort.NEWEST
 
-    def needs_index(self, sort: MarketSort) -> bool:
+    def needs_index(self, sort: MarketSort | None) -> bool:
         """SQL is as quick where it can stop at a full page. Names it finds by its own index."""
         if self.word_count is None:
             return not self.walks_one_index(sort)
+        if sort is None:
+            return bool(self.tests) or (self.is_short and self.view_of is listings)
         return bool(self.tests) or sort not in orders.ALWAYS_KNOWN
 
     @property
@@ -86,12 +88,12 @@ class Shape:
 class Prepared:
     shape: Shape
     tests: list[Test]
-    text: dict[str, str]
+    text: TextQuery | None
 
     @property
     def values(self) -> dict[str, Any]:
         """For the shape's statements."""
-        return search.operands(self.tests) | self.text
+        return search.operands(self.tests) | (self.text.values() if self.text else {})
 
     @asynccontextmanager
     async def in_index(self, session: Session) -> AsyncIterator["Found | None"]:
@@ -118,7 +120,7 @@ async def prepare(session: Session, view_of: ViewOf, wanted: Search) -> Prepared
         len(text.words) if text else None,
         bool(text and text.is_short),
     )
-    return Prepared(shape, tests, text.values() if text else {})
+    return Prepared(shape, tests, text)
 
 
 @statement(only)
@@ -154,6 +156,12 @@ def _pager(
     )
 
 
+@lru_cache(256)
+def _pager_of_found(shape: Shape, row_class: Any) -> Pager[Any]:
+    stretches = orders.best_of_found(shape.view, shape.word_count or 0, shape.is_short)
+    return Pager(shape.view, row_class, "BEST", stretches)
+
+
 async def run(
     session: Session,
     view_of: ViewOf,
@@ -168,22 +176,26 @@ async def run(
     descending = sort is MarketSort.NEWEST if wanted.descending is None else wanted.descending
     # The best matches always come first.
     descending = descending and sort is not None
-    if sort and shape.needs_index(sort):
+    if shape.needs_index(sort):
         async with prepared.in_index(session) as found:
-            order = _pager(Shape(view_of, shape.viewer), row_class, sort, descending)
-            if found and (page := await found.page(order, SORT_FIELDS[sort], request)):
-                return page
-    is_rare = False
+            if found and sort is None and prepared.text:
+                best = _pager_of_found(replace(shape, tests=()), row_class)
+                return await found.best(best, prepared.text, request)
+            if found and sort:
+                order = _pager(Shape(view_of, shape.viewer), row_class, sort, descending)
+                if page := await found.page(order, SORT_FIELDS[sort], request):
+                    return page
+    values, is_rare = prepared.values, False
     if shape.is_short and sort is None:
-        (is_rare,) = await session.fetch(_begins_few(view_of, shape.viewer), **prepared.text)
+        (is_rare,) = await session.fetch(_begins_few(view_of, shape.viewer), **values)
     pager = _pager(shape, row_class, sort, descending, is_rare)
-    page = await pager.page(session, request, **prepared.values)
+    page = await pager.page(session, request, **values)
     count_in_sql = page.count
 
     async def count() -> dict[UUID | None, int]:
         async with prepared.in_index(session) as found:
             if found:
-                return {None: len(found.rows)}
+                return await found.count()
         return await count_in_sql()
 
     return replace(page, count=count)

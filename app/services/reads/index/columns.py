@@ -8,10 +8,12 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
+from asyncpg.pgproto import pgproto
 from numpy.typing import NDArray
 
 from app.domain.calendar import NEVER
 from app.domain.money import decimals_of
+from app.services.reads.index import beginnings
 
 Array = NDArray[Any]
 # Arrays of one length, by field.
@@ -52,9 +54,15 @@ def unpack(ids: bytes) -> Array:
     return np.frombuffer(ids, BYTES)
 
 
+def in_order(ids: Array) -> Array:
+    # Sorting bytes is slow unless they are nearly in order, as they are by their first half.
+    return np.sort(ids[ids.view(">u8")[::2].argsort()], kind="stable")
+
+
 def as_uuids(ids: Array) -> list[UUID]:
     packed, size = ids.tobytes(), BYTES.itemsize
-    return [UUID(bytes=packed[at : at + size]) for at in range(0, len(packed), size)]
+    # The driver's subclass, which its rows also hold, is ten times as quick to make.
+    return [pgproto.UUID(packed[at : at + size]) for at in range(0, len(packed), size)]
 
 
 def narrow(numbers: Sequence[int]) -> Array:
@@ -88,6 +96,8 @@ class Encoder:
             return unpack(b"".join([id.bytes for id in values]))
         if name == "sort_name":
             return np.array([text.encode() for text in values], BYTES)
+        if name == "beginnings":
+            return np.array(list(map(beginnings.encode, values)), beginnings.DTYPE)
         if name in WORDS:
             return narrow(list(map(self.vocabularies[name].__getitem__, values)))
         if name.startswith("withheld"):

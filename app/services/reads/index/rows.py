@@ -1,10 +1,10 @@
 """Rows of the index as one viewer sees them: filtered, counted and put in order."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import Any
 from uuid import UUID
@@ -15,7 +15,7 @@ from app.domain.criteria import Criterion, Operator, Test
 from app.domain.words import DealType
 from app.policies.indexed import BITS, ROW
 from app.policies.search import FACTS, MONEY_FACTS
-from app.services.reads.index import columns
+from app.services.reads.index import beginnings, columns
 from app.services.reads.index.columns import Array, Block, Encoder, number_of
 
 # A field, and for one of 16 bytes, which half.
@@ -73,11 +73,31 @@ class Rows:
         places = np.concatenate([self.places, *(each.places for each in others)])
         return replace(self, places=np.sort(places, kind="stable"))
 
-    def about(self, people: bytes, is_wanted: bool = True) -> "Rows":
-        named, is_named = np.sort(columns.unpack(people)), np.zeros(self.starts[-1], bool)
+    def _are_among(self, places_in: Callable[[Block], Array]) -> Array:
+        is_among = np.zeros(self.starts[-1], bool)
         for start, block in zip(self.starts, self.blocks, strict=False):
-            is_named[start + columns.places_of(named, block)] = True
-        return self._where(is_named[self.places] == is_wanted)
+            is_among[start + places_in(block)] = True
+        return is_among[self.places]
+
+    def about(self, people: bytes, is_wanted: bool = True) -> "Rows":
+        named = columns.in_order(columns.unpack(people))
+        return self._where(self._are_among(partial(columns.places_of, named)) == is_wanted)
+
+    def within(self, *others: "Rows", is_wanted: bool = True) -> "Rows":
+        """Those that any of the others hold too."""
+        is_held = np.zeros(self.starts[-1], bool)
+        for other in others:
+            is_held[other.places] = True
+        return self._where(is_held[self.places] == is_wanted)
+
+    def beginning(self, letters: str) -> "Rows":
+        """It misses those `of_unknown_beginnings`."""
+        return self._where(
+            self._are_among(lambda block: beginnings.with_letters(block["beginnings"], letters))
+        )
+
+    def of_unknown_beginnings(self) -> "Rows":
+        return self._where(self._are_among(lambda block: beginnings.unknown(block["beginnings"])))
 
     def paid(self, is_paid: bool = True) -> "Rows":
         fees, nothing = self["fee_amount"], number_of(Decimal(0))
@@ -140,8 +160,8 @@ class Rows:
             found += [(each, code, count) for each, count in pairs]
         return found
 
-    def ids(self) -> list[UUID]:
-        return columns.as_uuids(self["id"])
+    def ids(self, of: str = "id") -> list[UUID]:
+        return columns.as_uuids(self[of])
 
     def leading(
         self, count: int, fields: Sequence[str], descending: bool, start: Sequence[Any] | None
