@@ -125,7 +125,9 @@ async def test_every_example_has_an_answer_under_the_preset_key(demo, http, exam
         assert_full(await Client(http, key).query(print_ast(example)))
         return
     url = f"{demo.url.replace('http', 'ws')}/graphql"
-    async with connect(url, subprotocols=["graphql-transport-ws"], proxy=None) as websocket:
+    # With a bounded queue, the unread events would hold up the closing handshake.
+    options = {"proxy": None, "max_queue": None}
+    async with connect(url, subprotocols=["graphql-transport-ws"], **options) as websocket:
         stream = Stream(websocket)
         await stream.send("connection_init", payload={"Authorization": f"Bearer {key}"})
         await stream.message()
