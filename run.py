@@ -20,8 +20,8 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 CONSTRAINTS = ROOT / "constraints.txt"
 IN_PARALLEL = [
-    # One more than the cores, since many tests wait for a process or a socket.
-    f"--numprocesses={min(4, (os.cpu_count() or 1) + 1)}",
+    "--numprocesses=logical",
+    "--maxprocesses=4",
     "--dist=loadgroup",
     "--no-loadscope-reorder",
 ]
