@@ -25,14 +25,10 @@ def encode(names: Iterable[str | None]) -> bytes:
     return _bytes("".join([each.ljust(_SLOT.itemsize, "\0") for each in every]))
 
 
-def _starting(column: NDArray[np.bytes_], start: bytes) -> NDArray[np.intp]:
-    mask = 256 ** len(start) - 1
-    return np.flatnonzero(column.view(_SLOT) & mask == int.from_bytes(start, "little")) // _SLOTS
-
-
 def with_letters(column: NDArray[np.bytes_], letters: str) -> NDArray[np.intp]:
     """The places of the names that have a word with this beginning, some of them repeated."""
-    return _starting(column, _bytes(letters))
+    mask, start = 256 ** len(letters) - 1, int.from_bytes(_bytes(letters), "little")
+    return np.flatnonzero(column.view(_SLOT) & mask == start) // _SLOTS
 
 
 def unknown(column: NDArray[np.bytes_]) -> NDArray[np.intp]:

@@ -61,7 +61,7 @@ def in_order(ids: Array) -> Array:
 
 def as_uuids(ids: Array) -> list[UUID]:
     packed, size = ids.tobytes(), BYTES.itemsize
-    # The driver's subclass, which its rows also hold, is ten times as quick to make.
+    # The driver's subclass, which its rows also hold, is made in C.
     return [pgproto.UUID(packed[at : at + size]) for at in range(0, len(packed), size)]
 
 
