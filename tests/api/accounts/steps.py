@@ -74,13 +74,16 @@ async def emails(client, root):
     return [node.email for node in await listed(client, root)]
 
 
-async def last_mail(sql, address=ADDRESS):
-    query = "SELECT body FROM outbox WHERE address = $1 ORDER BY due_at DESC LIMIT 1"
-    return await sql.fetchval(query, address)
+async def last_mail(sql, address=ADDRESS, saying=""):
+    """Mails that one change sends have no order, so `saying` must tell them apart."""
+    query = """SELECT body FROM outbox WHERE address = $1 AND strpos(body, $2) > 0
+        ORDER BY due_at DESC FETCH FIRST ROW WITH TIES"""
+    (mail,) = await sql.fetch(query, address, saying)
+    return mail["body"]
 
 
 async def mailed_token(sql, address=ADDRESS):
-    return re.search(r"mercato_\S+", await last_mail(sql, address))[0]
+    return re.search(r"mercato_\S+", await last_mail(sql, address, saying="mercato_"))[0]
 
 
 async def reset_token(market, sql, email=ADDRESS):
