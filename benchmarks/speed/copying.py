@@ -29,17 +29,19 @@ _STORIES = """
     CREATE TEMP TABLE story (part, model) AS SELECT id, id FROM professional
     UNION ALL SELECT id, professional_id FROM listing
     UNION ALL SELECT id, professional_id FROM deal"""
-_CONSTRAINTS = """
+# Triggers look each new row's person up by this key.
+_KEPT = "'professional_pkey'"
+_CONSTRAINTS = f"""
     SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', conrelid::regclass, conname),
         format('ALTER TABLE %s ADD CONSTRAINT %I %s',
             conrelid::regclass, conname, pg_get_constraintdef(oid))
     FROM pg_constraint
-    WHERE contype IN ('f', 'p', 'u', 'x')
+    WHERE contype IN ('f', 'p', 'u', 'x') AND conname <> {_KEPT}
         AND ARRAY[conrelid::regclass::text, confrelid::regclass::text] && $1
     ORDER BY contype <> 'f'"""
-_INDEXES = """
+_INDEXES = f"""
     SELECT format('DROP INDEX %I', indexname), indexdef FROM pg_indexes
-    WHERE schemaname = 'public' AND tablename::text = ANY($1)"""
+    WHERE schemaname = 'public' AND tablename::text = ANY($1) AND indexname <> {_KEPT}"""
 
 
 async def set_models_aside(sql: Any) -> None:
