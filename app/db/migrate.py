@@ -13,7 +13,8 @@ from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from app.db.embedded.binaries import OLDEST_MAJOR
-from app.db.reaching import connect, migrations_folder
+from app.db.reaching import connect
+from app.db.revisions import migrations_folder
 from app.errors import OperatorError
 
 MIGRATION_LOCK = int.from_bytes(b"mercato")

@@ -1,8 +1,7 @@
-"""A single connection whose failures are put into words, and where the migrations lie."""
+"""A single connection whose failures are put into words."""
 
 import os
 import socket
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -10,12 +9,6 @@ import asyncpg
 from app.errors import DatabaseUnavailable, OperatorError
 
 CONNECT_SECONDS = 10
-
-
-def migrations_folder() -> Path:
-    package = Path(__file__).parent.parent
-    in_wheel = package / "migrations"
-    return in_wheel if in_wheel.is_dir() else package.parent / "migrations"
 
 
 async def connect(url: str) -> "asyncpg.Connection[asyncpg.Record]":

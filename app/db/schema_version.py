@@ -8,7 +8,8 @@ from contextlib import suppress
 import asyncpg
 
 from app.db.embedded.processes import python_module
-from app.db.reaching import connect, migrations_folder
+from app.db.reaching import connect
+from app.db.revisions import newest_revision
 from app.errors import OperatorError
 
 
@@ -20,11 +21,6 @@ def bring_up_to_date(url: str) -> None:
     child = subprocess.run(command, env=environment, input=url, stdout=subprocess.PIPE, text=True)
     if child.returncode:
         raise OperatorError(child.stdout.strip() or "Cannot migrate the database.")
-
-
-def newest_revision() -> str:
-    """Each migration's file is named for its revision."""
-    return max(path.name[:4] for path in (migrations_folder() / "versions").glob("[0-9]*.py"))
 
 
 async def _revision(url: str) -> str | None:

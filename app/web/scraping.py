@@ -1,13 +1,11 @@
 """`/metrics`, for whoever has the operator's token."""
 
 import asyncio
-import fcntl
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, generate_latest
 from prometheus_client.core import GaugeMetricFamily
@@ -22,6 +20,7 @@ from app.errors import DatabaseUnavailable
 from app.jobs.lags import queue_lags
 from app.services.platform import Platform
 from app.services.sessions import BadCredential
+from app.temporary import lasting_temporary_folder
 from app.web.headers import bearer_token
 
 _SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
@@ -80,16 +79,12 @@ class _Queues(Collector):
 @contextmanager
 def metrics_shared_by_workers() -> Iterator[None]:
     """For the workers that start within it, each of which reads the variable as it imports."""
-    with TemporaryDirectory(prefix="mercato-metrics-") as folder:
-        # systemd's cleaner of old temporary files passes over a locked folder.
-        descriptor = os.open(folder, os.O_RDONLY)
-        fcntl.flock(descriptor, fcntl.LOCK_SH)
-        os.environ[_SHARED_FOLDER] = folder
+    with lasting_temporary_folder("mercato-metrics-") as folder:
+        os.environ[_SHARED_FOLDER] = str(folder)
         try:
             yield
         finally:
             del os.environ[_SHARED_FOLDER]
-            os.close(descriptor)
 
 
 async def sample_forever(platform: Platform) -> None:

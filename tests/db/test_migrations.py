@@ -5,7 +5,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from app.db.migrate import known_revisions, with_migration_lock
-from app.db.schema_version import newest_revision
+from app.db.revisions import newest_revision
 from app.db.tables import metadata
 
 

@@ -1,12 +1,10 @@
 """Starts, finds and stops the PostgreSQL server. Callers hold the door lock."""
 
-import fcntl
 import os
 import re
 import signal
 import socket
 import subprocess
-import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +14,7 @@ from app.db.embedded.cluster import PORT, SOCKET_NAME, Cluster
 from app.db.embedded.locks import is_held, locked
 from app.db.embedded.unprivileged import owner_of, reachable
 from app.errors import DatabaseUnavailable
+from app.temporary import lasting_temporary_folder
 
 _MEMORY = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 SETTINGS = {
@@ -70,16 +69,10 @@ def socket_folder(cluster: Cluster) -> Iterator[Path]:
         yield cluster.files
         return
     # Not TMPDIR, which may be just as long.
-    with tempfile.TemporaryDirectory(prefix="mercato-", dir="/tmp") as folder:
-        shortcut = Path(folder, "cluster")
+    with lasting_temporary_folder("mercato-", within="/tmp") as folder:
+        shortcut = folder / "cluster"
         shortcut.symlink_to(cluster.files)
-        # systemd's cleaner of old temporary files passes over a locked folder.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_SH)
-            yield shortcut
-        finally:
-            os.close(descriptor)
+        yield shortcut
 
 
 def _start(cluster: Cluster, binaries: Path) -> subprocess.Popen[bytes]:
