@@ -2,14 +2,11 @@
 
 import asyncio
 import gc
-import socket
 from itertools import count
 from urllib.parse import urlsplit
 
 import asyncpg
-import httpx
 import pytest
-import uvicorn
 from hypothesis import settings
 
 from app.cli.server import GC_THRESHOLDS
@@ -19,8 +16,9 @@ from app.db.migrate import migrate
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
 from app.web.app import build_app
-from tests.api.accounts.steps import cheap_hashing
+from tests.support.hashing import cheap_hashing
 from tests.support.market import START, Clock, Market, eur
+from tests.support.serving import on_a_socket
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
@@ -93,19 +91,8 @@ async def _platform(database_url, _clock):
 
 @pytest.fixture(scope="session")
 async def _http(_platform):
-    listener = socket.socket(proto=socket.IPPROTO_TCP)
-    listener.bind(("127.0.0.1", 0))
-    listener.listen()
-    config = uvicorn.Config(
-        build_app(_platform), ws="websockets-sansio", log_config=None, timeout_keep_alive=600
-    )
-    server = uvicorn.Server(config)
-    serving = asyncio.create_task(server.serve([listener]))
-    url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-    async with httpx.AsyncClient(base_url=url, timeout=30, trust_env=False) as http:
+    async with on_a_socket(build_app(_platform)) as http:
         yield http
-    server.should_exit = True
-    await serving
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from app.db.embedded.cluster import Cluster
 from app.services.platform import open_platform
 from app.web.app import build_app
 from benchmarks.processes import HOST, Server, postgres_pid
-from tests.api.accounts.steps import cheap_hashing
+from tests.support.hashing import cheap_hashing
 from tests.support.market import START, Clock
 
 _PROCESSES = multiprocessing.get_context("spawn")

@@ -6,8 +6,8 @@ from uuid import UUID
 
 import pytest
 
-from tests.policies.test_search import names, search, walk
 from tests.support.market import eur
+from tests.support.searching import names, search, walk
 
 FACETS = """query($text: String, $criteria: CriteriaInput, $upTo: Int) {
   found: ROOT(text: $text, criteria: $criteria, upTo: $upTo) { counted isComplete

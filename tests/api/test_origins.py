@@ -1,11 +1,11 @@
 """A page on another origin gets in only once the operator names it."""
 
-import httpx
 import pytest
 from starlette.datastructures import Headers
 
 from app.settings import load_settings
 from app.web.app import build_app
+from tests.support.serving import client_of
 
 DESK = "https://desk.example.test"
 
@@ -16,7 +16,7 @@ async def allowed_origin(app, origin):
         "access-control-request-method": "POST",
         "access-control-request-headers": "authorization, content-type, idempotency-key",
     }
-    async with httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://x") as http:
+    async with client_of(app) as http:
         asked = await http.options("/graphql", headers=headers)
         answered = await http.post("/graphql", json={"query": "{ __typename }"}, headers=headers)
     (allowed,) = {each.headers.get("access-control-allow-origin") for each in (asked, answered)}

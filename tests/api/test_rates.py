@@ -2,7 +2,6 @@
 
 from contextlib import AsyncExitStack
 
-import httpx
 import pytest
 from websockets.exceptions import ConnectionClosed
 
@@ -11,6 +10,7 @@ from app.services.platform import open_platform
 from app.web.app import build_app
 from tests.api.accounts.steps import reset_token
 from tests.support.market import PASSWORD, bid, fee
+from tests.support.serving import client_of
 
 VIEWER = "{ viewer { id } }"
 SIGN_IN = 'mutation {{ signIn(email: "{}", password: "{}") {{ token }} }}'
@@ -26,9 +26,8 @@ async def server(platform, database_url, clock):
             app = build_app(await stack.enter_async_context(opening))
 
             async def call(query, token=None, address="192.0.2.1"):
-                transport = httpx.ASGITransport(app, client=(address, 1))
                 headers = {"authorization": f"Bearer {token}"} if token else {}
-                async with httpx.AsyncClient(transport=transport, base_url="http://x") as http:
+                async with client_of(app, address) as http:
                     return await http.post("/graphql", json={"query": query}, headers=headers)
 
             return call

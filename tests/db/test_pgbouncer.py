@@ -3,7 +3,6 @@
 import asyncio
 
 import asyncpg
-import httpx
 import pytest
 
 from app.cli.database import migrated_database
@@ -18,6 +17,7 @@ from app.settings import Settings
 from app.web.app import build_app
 from benchmarks.pgbouncer import PGBOUNCER, can_keep_statements, pgbouncer
 from tests.support.market import Market, agree
+from tests.support.serving import client_of
 
 pytestmark = pytest.mark.skipif(not PGBOUNCER, reason="PgBouncer is not installed")
 BOUNCED = Pooling(pgbouncer=True)
@@ -44,9 +44,7 @@ def start(url, **settings):
 async def test_transfers_made_at_once_share_three_sessions(url, platform, clock):
     async with (
         open_platform(url, clock, pooling=BOUNCED) as bounced,
-        httpx.AsyncClient(
-            transport=httpx.ASGITransport(build_app(bounced)), base_url="http://localhost"
-        ) as http,
+        client_of(build_app(bounced)) as http,
     ):
         market = Market(http, await create_admin_key(bounced, "admin@example.test"))
         seller, buyer = await market.club("Puerto Alto"), await market.club("Northbridge")

@@ -5,16 +5,16 @@ import pytest
 from app.db.database import open_database
 from app.services.platform import Platform
 from app.web.app import build_app
-from tests.api.accounts.steps import cheap_hashing
-from tests.permissions.world import InProcess, OneConnection, build, undone
+from tests.permissions.world import InProcess, build
+from tests.support.hashing import cheap_hashing
 from tests.support.market import Clock
-from tests.support.one_transaction import InOneTransaction
+from tests.support.one_transaction import InOneTransaction, undone
 
 
 @pytest.fixture(scope="module")
 async def _world(new_database):
     async with open_database(await new_database()) as db, db._pool.acquire() as sql:
-        platform = Platform(InOneTransaction(OneConnection(sql)), Clock(), None)
+        platform = Platform(InOneTransaction(sql), Clock(), None)
         with cheap_hashing():
             yield await build(InProcess(build_app(platform)), platform, sql)
 

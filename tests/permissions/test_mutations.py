@@ -8,9 +8,10 @@ from tests.permissions import page, scenes
 from tests.permissions.ids import field_at, id_fields, ids_in, reads, swapped, table_of
 from tests.permissions.table import RULES, part_exchange
 from tests.permissions.viewers import ADMIN, ANY_SEAT, ANYONE, POWERLESS
-from tests.permissions.world import contents, undone
+from tests.permissions.world import contents
 from tests.support.client import SERVED
 from tests.support.market import NEVER_EXISTED
+from tests.support.one_transaction import undone
 
 # Each id argument is tried with a stranger's hidden id in the first row that gives it.
 FIRST_ROWS = {

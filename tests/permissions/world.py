@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from contextlib import asynccontextmanager
 from functools import partial
 from types import SimpleNamespace
 
@@ -37,34 +36,6 @@ class InProcess:
         await self.app(scope, request.get, sent.put)
         _, response = sent.get_nowait(), sent.get_nowait()
         return SimpleNamespace(json=partial(json.loads, response["body"]))
-
-
-class OneConnection:
-    """Stands in for the pool. The server's transactions become savepoints."""
-
-    in_use = 0
-
-    def __init__(self, connection):
-        self.connection, self._turn = connection, asyncio.Lock()
-
-    @asynccontextmanager
-    async def acquire(self):
-        async with self._turn:
-            yield self.connection
-
-    async def fetch(self, *query):
-        async with self._turn:
-            return await self.connection.fetch(*query)
-
-
-@asynccontextmanager
-async def undone(sql):
-    savepoint = sql.transaction()
-    await savepoint.start()
-    try:
-        yield
-    finally:
-        await savepoint.rollback()
 
 
 async def contents(sql):

@@ -48,12 +48,11 @@ async def test_a_command_wakes_only_its_own_parties_on_another_server(
 ):
     told = Actor(uuid4(), uuid4(), Role.OWNER, UUID(seller.id))
     with (
+        other.watch(anyone(), Stream.DEALS, 0) as probe,
         other.watch(anyone(), Stream.DEALS, 0) as bystander,
         other.watch(told, Stream.DEALS, 0) as watcher,
     ):
-        await hint_until_heard(platform, bystander)
-        await asyncio.sleep(0.05)  # for a second hint that may be on its way
-        bystander.woken.clear()
+        await hint_until_heard(platform, probe)
         watcher.woken.clear()
         await bid(buyer, player)
         await asyncio.wait_for(watcher.woken.wait(), 20)

@@ -1,6 +1,8 @@
 """The database for a market that lives inside one transaction, and is never committed."""
 
+import asyncio
 from contextlib import asynccontextmanager
+from functools import partial
 
 from app.db import search_changes
 from app.db.database import Database, Transaction
@@ -9,10 +11,30 @@ from app.services.reads.index import indexes_of
 _WRITES = "SELECT count(*), sum(hashtext(xmin::text || ' ' || cmin::text)) FROM search_change"
 
 
+class _OneConnection:
+    """Stands in for the pool. The server's transactions become savepoints."""
+
+    in_use = 0
+
+    def __init__(self, connection):
+        self._connection, self._turn = connection, asyncio.Lock()
+
+    @asynccontextmanager
+    async def acquire(self):
+        async with self._turn:
+            yield self._connection
+
+    async def fetch(self, *query):
+        async with self._turn:
+            return await self._connection.fetch(*query)
+
+
 class InOneTransaction(Database):
     """The search index follows commits, so here it is loaded again after each write or undo."""
 
-    _writes = None
+    def __init__(self, connection):
+        super().__init__(_OneConnection(connection))
+        self._writes = None
 
     async def _forget_if_written(self):
         before, self._writes = self._writes, await self._pool.fetch(_WRITES)
@@ -30,3 +52,20 @@ class InOneTransaction(Database):
         await self._forget_if_written()
         async with self._pool.acquire() as connection:
             yield Transaction(connection)
+
+
+@asynccontextmanager
+async def undone(sql):
+    """Nothing that happens inside is kept."""
+    if sql.is_in_transaction():
+        # asyncpg keeps a savepoint after rolling back, and thousands fill the lock table.
+        await sql.execute("SAVEPOINT undone")
+        undo = partial(sql.execute, "ROLLBACK TO undone; RELEASE undone")
+    else:
+        transaction = sql.transaction()
+        await transaction.start()
+        undo = transaction.rollback
+    try:
+        yield
+    finally:
+        await undo()

@@ -1,22 +1,18 @@
 """Both transports in front of the toy schema, and `mercato serve` itself."""
 
-import asyncio
-import socket
 import sys
 from dataclasses import dataclass, field
 
-import httpx
 import pytest
-import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Route, WebSocketRoute
 
 from app.web.graphiql import GraphiQL
 from app.web.http import GraphQLOverHttp
-from app.web.protocols import BoundedHttp, BoundedWebSocket
 from app.web.sockets import GraphQLOverWebSocket
 from benchmarks.limits.target import capped_server
 from tests.schema.toy import World, failure, schema
+from tests.support.serving import on_a_socket
 
 
 @pytest.fixture(scope="session")
@@ -50,26 +46,17 @@ def doorman():
 
 
 @pytest.fixture(scope="module")
-async def toy_address(doorman):
+async def toy_http(doorman):
     app = Starlette(
         routes=[
             Route("/graphql", GraphQLOverHttp(schema, doorman.authenticate, GraphiQL("demo-key"))),
             WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, doorman.authenticate)),
         ]
     )
-    config = uvicorn.Config(
-        app, http=BoundedHttp, ws=BoundedWebSocket, ws_per_message_deflate=False, log_config=None
-    )
-    toy_server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        serving = asyncio.create_task(toy_server.serve([listener]))
-        yield f"127.0.0.1:{listener.getsockname()[1]}"
-        toy_server.should_exit = True
-        await serving
+    async with on_a_socket(app) as http:
+        yield http
 
 
-@pytest.fixture(scope="module")
-async def toy_http(toy_address):
-    async with httpx.AsyncClient(base_url=f"http://{toy_address}", trust_env=False) as client:
-        yield client
+@pytest.fixture
+def toy_address(toy_http):
+    return toy_http.base_url.netloc.decode()

@@ -4,7 +4,6 @@ import asyncio
 import json
 from mailbox import Maildir
 
-import httpx
 import pytest
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
@@ -14,12 +13,9 @@ from app.services.platform import open_platform
 from app.web.app import build_app, create_app
 from tests.cli.commands import eventually
 from tests.support.client import Client
+from tests.support.serving import client_of
 
 BAD_TOKEN = "The token is unknown, expired or revoked."
-
-
-def client_of(app):
-    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
 
 
 @pytest.mark.parametrize("check", ["live", "ready"])

@@ -9,7 +9,7 @@ import pytest
 from app.web import keep_alive, protocols
 from tests.schema.toy import SECRET
 from tests.support.event_stream import ACCEPT, event_stream
-from tests.web.test_sockets import FOREVER, until
+from tests.web.following import FOREVER, until
 
 
 async def whole(http, query, **options):

@@ -6,7 +6,6 @@ import logging
 import smtplib
 
 import asyncpg
-import httpx
 import pytest
 from starlette.routing import Route
 
@@ -17,12 +16,9 @@ from app.services.platform import open_platform
 from app.web import scraping
 from app.web.app import build_app
 from tests.support.metrics import TOKEN, samples
+from tests.support.serving import client_of
 
 SECRET = "salary-" + "987654"
-
-
-def client(app):
-    return httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://localhost")
 
 
 async def scrape(http):
@@ -49,12 +45,12 @@ def lines(caplog):
 async def test_metrics_are_not_public(app, admin):
     assert (await admin.http.get("/metrics")).status_code == 404
     for given in ("", "Bearer wrong", f"Bearer {admin.token}", TOKEN, b"Bearer \xff"):
-        answer = await client(app).get("/metrics", headers={"Authorization": given})
+        answer = await client_of(app).get("/metrics", headers={"Authorization": given})
         assert (answer.status_code, "mercato_" in answer.text) == (401, False)
 
 
 async def test_requests_are_counted_under_labels_that_no_caller_chooses(app):
-    http = client(app)
+    http = client_of(app)
     before = await scrape(http)
     for path in (f"/{SECRET}", "/another", f"/exports/{SECRET}"):
         await http.get(path)
@@ -71,7 +67,7 @@ async def test_requests_are_counted_under_labels_that_no_caller_chooses(app):
 async def test_gauges_follow_subscribers_the_pool_and_the_queues(
     app, platform, seller, clock, tmp_path, monkeypatch
 ):
-    http = client(app)
+    http = client_of(app)
     clock.advance(seconds=90)
     async with seller.subscribe():
         while not platform.hub.subscribers:
@@ -95,12 +91,12 @@ async def test_gauges_follow_subscribers_the_pool_and_the_queues(
 
 async def test_metrics_answer_while_the_database_is_down_or_stuck(app, sql, tmp_path, monkeypatch):
     async with open_platform(f"postgresql://u@/m?host={tmp_path}") as lost:
-        found = await scrape(client(build_app(lost, metrics_token=TOKEN)))
+        found = await scrape(client_of(build_app(lost, metrics_token=TOKEN)))
     assert (found["mercato_database_up"], found["mercato_workers"]) == (0, 1)
     monkeypatch.setattr(scraping, "_DATABASE_SECONDS", 0.02)
     async with sql.transaction():
         await sql.execute("LOCK outbox")
-        assert (await scrape(client(app)))["mercato_database_up"] == 0
+        assert (await scrape(client_of(app)))["mercato_database_up"] == 0
 
 
 async def test_a_failed_job_is_counted_and_logged_without_its_values(app, sql, lines):
@@ -113,7 +109,7 @@ async def test_a_failed_job_is_counted_and_logged_without_its_values(app, sql, l
     await runner.run_round(runner.Job("toy", fail, 1))
     [line] = lines()
     assert line["trace"].endswith("UniqueViolationError (23505, app_user, app_user_unique_email)")
-    found = await scrape(client(app))
+    found = await scrape(client_of(app))
     assert found["mercato_job_rounds_total failed toy"] == 1
     assert "mercato_job_success_timestamp_seconds toy" not in found
 
@@ -124,7 +120,7 @@ async def test_what_no_route_catches_is_masked_and_found_by_its_request_id(app, 
 
     app.router.routes.append(Route("/fails/{id}", fail))
     with caplog.at_level(logging.INFO, REQUESTS):
-        answer = await client(app).get(f"/fails/{SECRET}?{SECRET}")
+        answer = await client_of(app).get(f"/fails/{SECRET}?{SECRET}")
     assert (answer.status_code, SECRET in answer.text) == (500, False)
     failure, request = lines()
     assert answer.json()["errors"][0]["extensions"]["requestId"] == answer.headers["x-request-id"]
@@ -156,6 +152,6 @@ def test_no_line_quotes_an_exception_or_what_a_library_was_given(lines):
 
 async def test_a_proxy_that_is_not_trusted_is_pointed_out_once(app, lines):
     for _ in range(2):
-        await client(app).get("/health/live", headers={"X-Forwarded-For": "192.0.2.1"})
+        await client_of(app).get("/health/live", headers={"X-Forwarded-For": "192.0.2.1"})
     [line] = lines()
     assert "127.0.0.1" in line["message"] and "MERCATO_TRUSTED_PROXIES" in line["message"]

@@ -12,8 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from app.web import keep_alive, protocols
 from app.web.messages import MAX_MESSAGE_BYTES
 from tests.schema.toy import SECRET
-
-FOREVER = 'subscription { signings(count: 1, then: "wait") { name } }'
+from tests.web.following import FOREVER, until
 
 
 class Client:
@@ -63,12 +62,6 @@ async def dial(toy_address, caplog):
 @pytest.fixture
 async def client(dial):
     return await (await dial()).initialise()
-
-
-async def until(condition):
-    async with asyncio.timeout(20):
-        while not condition():
-            await asyncio.sleep(0.01)
 
 
 def code_of_last(messages):
@@ -216,8 +209,10 @@ async def test_an_idle_socket_gets_keep_alives(dial, monkeypatch):
     monkeypatch.setattr(keep_alive, "KEEP_ALIVE_SECONDS", 0.01)
     client = await dial()
     await client.send("connection_init")
-    kinds = [(await client.receive())["type"] for _ in range(3)]
-    assert sorted(kinds) == ["connection_ack", "ping", "ping"]
+    while (first := await client.receive()) == {"type": "ping"}:
+        pass
+    assert first == {"type": "connection_ack"}
+    assert [await client.receive() for _ in range(2)] == [{"type": "ping"}] * 2
 
 
 async def test_a_subscriber_that_stops_reading_is_cut_off(dial, doorman, monkeypatch):

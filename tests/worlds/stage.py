@@ -9,13 +9,11 @@ from collections import Counter
 from contextlib import (
     ExitStack,
     aclosing,
-    asynccontextmanager,
     contextmanager,
     nullcontext,
     suppress,
 )
 from datetime import timedelta
-from functools import partial
 from itertools import count
 from types import SimpleNamespace
 from unittest.mock import patch
@@ -30,26 +28,9 @@ from app.services.platform import Platform
 from app.services.sessions import Caller, open_session
 from tests.support import client
 from tests.support.market import START
-from tests.support.one_transaction import InOneTransaction
+from tests.support.one_transaction import InOneTransaction, undone
 from tests.worlds.operations import without_size_limits
 from tests.worlds.squads import download, with_files
-
-
-class _OneConnection:
-    """A pool of one, so that a whole world is a transaction that can be rolled back."""
-
-    in_use = 0
-
-    def __init__(self, connection):
-        self._connection, self._turn = connection, asyncio.Lock()
-
-    async def fetch(self, *query):
-        async with self._turn:
-            return await self._connection.fetch(*query)
-
-    @asynccontextmanager
-    async def acquire(self):
-        yield self._connection
 
 
 class _CaughtUp(BaseException):
@@ -89,9 +70,7 @@ class Stage:
 
     def __init__(self, connection):
         self.sql, self.schema = connection, schema
-        self.platform = Platform(
-            InOneTransaction(_OneConnection(connection)), lambda: self.now, None
-        )
+        self.platform = Platform(InOneTransaction(connection), lambda: self.now, None)
         self.platform.hub = _Hub()
         self._caches = {name: WeightedCache(10**7) for name in ("_documents", "_plans")}
         self.begin_scene("", START)
@@ -130,21 +109,8 @@ class Stage:
             gc.set_threshold(100_000)
             yield
 
-    @asynccontextmanager
-    async def undone(self):
-        """Nothing that happens inside is kept."""
-        if self.sql.is_in_transaction():
-            # asyncpg keeps a savepoint after rolling back, and thousands fill the lock table.
-            await self.sql.execute("SAVEPOINT undone")
-            undo = partial(self.sql.execute, "ROLLBACK TO undone; RELEASE undone")
-        else:
-            transaction = self.sql.transaction()
-            await transaction.start()
-            undo = transaction.rollback
-        try:
-            yield
-        finally:
-            await undo()
+    def undone(self):
+        return undone(self.sql)
 
     async def run(self, token, query, variables):
         request = (token, query)

@@ -3,9 +3,6 @@
 import asyncio
 import re
 from collections import defaultdict
-from unittest.mock import patch
-
-from argon2 import PasswordHasher
 
 from tests.support.client import Answer, Client
 from tests.support.market import PASSWORD
@@ -14,12 +11,6 @@ ADDRESS = "someone@example.test"
 NEW_PASSWORD = "a newer password"
 _VIEWER = """{ viewer { id role email hasTotp club { name } professional { name } agent { id name }
     seats { id } apiKeys { name readOnly expiresAt } } }"""
-
-
-def cheap_hashing():
-    """Argon2id at its lowest cost, for tests that try hundreds of passwords."""
-    cheap = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
-    return patch("app.services.secrets._ARGON2ID", cheap)
 
 
 async def viewer_of(client):

@@ -6,7 +6,7 @@ from app.domain.words import Leg
 from app.policies.contracts import contract_requests, own_contracts
 from app.policies.shortlists import check_keeps_shortlist, shortlist
 from app.policies.templates import check_keeps_templates, templates
-from tests.policies.rules.test_authority import DEALERS, who_may
+from tests.policies.rules.actors import DEALERS, who_may
 from tests.policies.scene.cast import BUYER, BUYER_DEALERS, FULL, SELLER_DEALERS
 
 HE = {"player", "agent"}
