@@ -13,6 +13,8 @@ from app.db.columns import Texts
 from app.db.database import Database, Transaction, Values
 from app.db.statements import among, as_tuple, statement
 
+# After a write of no more rows than this, reads can wait for autovacuum and the job that tidies.
+FEW_ROWS = 500
 # Until its pending list is merged, every search by name would read that list through.
 _MERGING_NAMES = """
     SELECT gin_clean_pending_list('professional_by_search_keys');

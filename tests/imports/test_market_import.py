@@ -122,6 +122,16 @@ async def test_what_later_files_leave_out_stays(load, read, row_versions):
     assert await read(id=11) == at("Puerto Alto")
 
 
+async def test_only_what_the_files_bear_on_is_read(load):
+    people = [player(10), player(11, club=NORTHBRIDGE), player(12, club=NORTHBRIDGE)]
+    await load(players=people, transfers=[transfer(11), transfer(12)])
+    later = transfer(11, on="2020-01-02", to_club_id=NOWHERE)
+    plan = await load(competitions=[], clubs=[], players=[player(club=NOWHERE)], transfers=[later])
+    assert (plan.players.before.keys(), plan.competitions.before) == ({10, 11}, {})
+    assert plan.clubs.before.keys() == {PUERTO}
+    assert list(plan.transfers.before) == plan.transfers.removed == ["11:2024-07-15:999:1"]
+
+
 async def test_a_corrected_transfer_replaces_the_old_one(load, sql, imported):
     await load()
     await load(transfers=[transfer(on="2024-06-30"), transfer(on="2020-01-02", transfer_fee="")])

@@ -76,3 +76,11 @@ async def test_of_two_imports_at_once_the_second_finds_nothing_to_do(load, overl
     plans = await overlap(load(), load())
     assert [plan.changes_anything for plan in plans] == [True, False]
     assert await holdings() == [(10, PUERTO, False)]
+
+
+async def test_a_club_that_joins_waits_for_files_that_take_its_player_and_do_not_name_it(
+    load, joining, overlap, holdings
+):
+    leaving = load(clubs=[], players=[player(10, club=NORTHBRIDGE)], transfers=[])
+    await overlap(leaving, joining)
+    assert await holdings() == [(10, NORTHBRIDGE, False), (11, NORTHBRIDGE, False)]

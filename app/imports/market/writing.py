@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ClauseElement, Table, func, select, update
 
 from app.db import tables
-from app.db.bulk import delete_rows, insert_rows, prepare_for_reads, update_rows
+from app.db.bulk import FEW_ROWS, delete_rows, insert_rows, prepare_for_reads, update_rows
 from app.db.database import Database, Transaction, Values
 from app.db.log import AuditEntry, write_audit
 from app.db.statements import NOW, among, as_tuple, only, statement
@@ -39,7 +39,7 @@ async def import_market(
         await tx.fetch(_waiting_for_other_imports(), {})
         while True:
             now = clock()
-            plan = plan_import(files, await load_market(tx), now)
+            plan = plan_import(files, await load_market(tx, files), now)
             if dry_run or not plan.changes_anything:
                 return plan
             if await _lock_what_changes(tx, plan):
@@ -47,7 +47,7 @@ async def import_market(
                 return plan
 
     plan = await db.transact(work)
-    if plan.changes_anything and not dry_run:
+    if sum(len(part.changed) for part in plan.parts.values()) > FEW_ROWS and not dry_run:
         progress("Updating statistics", 0, None)
         await prepare_for_reads(db)
     return plan

@@ -7,7 +7,7 @@ from operator import attrgetter
 from uuid import UUID
 
 from app.db import tables
-from app.db.bulk import prepare_for_reads
+from app.db.bulk import FEW_ROWS, prepare_for_reads
 from app.db.database import Transaction
 from app.db.log import AuditEntry, write_audit
 from app.db.rows import row_exists
@@ -135,7 +135,7 @@ class _Import:
     async def finish(self, outcome: Outcome) -> Outcome:
         self.session.platform.hub.wake(self.told)
         report = self.report or Report(outcome.result)
-        if not self.is_preview and self.report and report.counts.added > _BATCH:
+        if not self.is_preview and self.report and report.counts.added > FEW_ROWS:
             self.progress("Updating statistics", 0, None)
             await prepare_for_reads(self.session.platform.db)
         warnings = list(self.file.warnings)
