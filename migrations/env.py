@@ -4,7 +4,7 @@ import logging
 import sys
 from typing import Literal
 
-from alembic import context
+from alembic import command, context
 from sqlalchemy import ARRAY, Connection
 from sqlalchemy.dialects.postgresql import JSONB
 
@@ -49,6 +49,8 @@ def run_on_configured_database() -> None:
 
 if "connection" in context.config.attributes:
     run_on(context.config.attributes["connection"])
+elif context.config.cmd_opts and context.config.cmd_opts.cmd[0] is command.downgrade:
+    sys.exit("Migrations only go forward. To go back, restore a backup with the older Mercato.")
 elif context.is_offline_mode():
     print_sql()
 else:

@@ -591,7 +591,3 @@ def create_tables() -> None:
         unique=False,
     )
     op.create_index(op.f("tenure_by_professional_id"), "tenure", ["professional_id"], unique=False)
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing the first migration would erase the market.")

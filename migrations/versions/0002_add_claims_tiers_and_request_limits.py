@@ -110,7 +110,3 @@ def upgrade() -> None:
         unique=True,
         postgresql_where="removed_at IS NULL",
     )
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would give removed seats their access back.")

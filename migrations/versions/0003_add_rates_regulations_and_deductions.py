@@ -55,7 +55,3 @@ def upgrade() -> None:
         "professional",
         sa.Column("training", postgresql.JSONB(), server_default="[]", nullable=False),
     )
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would leave offers with lines that cannot be read.")

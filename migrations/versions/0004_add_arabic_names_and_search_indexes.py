@@ -93,7 +93,3 @@ def _add_indexes() -> None:
             (professional_id WITH =, is_loan WITH =, tstzrange(from_at, until_at) WITH &&)
             WHERE (from_at < until_at) DEFERRABLE INITIALLY DEFERRED"""
     )
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would lose the Arabic names.")

@@ -138,7 +138,3 @@ def upgrade() -> None:
     for table, key in (("event", ["number"]), ("event_counter", [])):
         op.drop_constraint(op.f(f"{table}_pkey"), table)
         op.create_primary_key(op.f(f"{table}_pkey"), table, ["party_id", "stream", *key])
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would lose needs, and the deals that name them.")

@@ -34,7 +34,3 @@ def upgrade() -> None:
     op.create_index(
         op.f("contract_request_by_professional_id"), "contract_request", ["professional_id"]
     )
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would leave events that cannot be read.")

@@ -113,7 +113,3 @@ def _create_payments() -> None:
         by_date = [f"{party}_id", "due_on", "id"]
         op.create_index(f"payment_by_{party}_id_due_on_id", "payment", by_date)
         op.create_index(f"outstanding_by_{party}", "payment", by_date, postgresql_where=OUTSTANDING)
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would lose the payments and reviews.")

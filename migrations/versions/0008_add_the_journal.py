@@ -90,7 +90,3 @@ def upgrade() -> None:
         """CREATE TRIGGER journal_is_append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON entry
         EXECUTE FUNCTION refuse('A journal is append-only.')"""
     )
-
-
-def downgrade() -> None:
-    raise NotImplementedError("Undoing this would lose messages, documents and verdicts.")

@@ -20,9 +20,3 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["seat_id"], ["seat.id"], name=op.f("read_mark_seat_id_fkey")),
         sa.PrimaryKeyConstraint("seat_id", "stream", name=op.f("read_mark_pkey")),
     )
-
-
-def downgrade() -> None:
-    op.drop_table("read_mark")
-    op.drop_column("event_counter", "at")
-    op.drop_column("event", "by_seat_id")

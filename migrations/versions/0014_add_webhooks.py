@@ -78,8 +78,3 @@ def upgrade() -> None:
         ["webhook_id", "stream", "number"],
         postgresql_where="state = 'PENDING'",
     )
-
-
-def downgrade() -> None:
-    op.drop_table("delivery")
-    op.drop_table("webhook")

@@ -31,11 +31,3 @@ def upgrade() -> None:
         [sa.text("greatest(due_at, leased_until)")],
         postgresql_where="due_at IS NOT NULL",
     )
-
-
-def downgrade() -> None:
-    op.drop_table("digest")
-    op.drop_index("seat_by_user_id")
-    op.drop_column("outbox", "link")
-    for table in _WITH_LANGUAGE:
-        op.drop_column(table, "language")

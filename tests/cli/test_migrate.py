@@ -106,3 +106,7 @@ async def test_alembic_upgrades_the_embedded_database(tmp_path):
 def test_alembic_reports_a_wrong_setting_in_one_line():
     result = python("-m", "alembic", "upgrade", "head", MERCATO_DATABASE_URL="sqlite://")
     assert complaint(result).startswith("MERCATO_DATABASE_URL must be")
+
+
+def test_alembic_says_how_to_go_back():
+    assert "restore a backup" in complaint(python("-m", "alembic", "downgrade", "-1"))
