@@ -1,4 +1,4 @@
-# Mercato on a PostgreSQL of its own. There is no default password: see docs/operating.md.
+# Mercato on a PostgreSQL of its own. There is no default password: see docs/guides/operator.md.
 name: mercato
 
 services:
