@@ -24,8 +24,12 @@ class Demo:
 @contextmanager
 def started(*options, **variables):
     with running(*MERCATO, "demo", "--port", 0, *options, **variables) as process:
-        output = ""
-        while not output.endswith("Ctrl-C stops.\n"):
-            output += (line := process.stdout.readline())
-            assert line, output + process.stderr.read()
-        yield Demo(process, output)
+        yield read_until_serving(process)
+
+
+def read_until_serving(process):
+    output = ""
+    while not output.endswith("Ctrl-C stops.\n"):
+        output += (line := process.stdout.readline())
+        assert line, output + process.stderr.read()
+    return Demo(process, output)

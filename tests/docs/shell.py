@@ -9,7 +9,6 @@ import runpy
 import shlex
 import subprocess
 import sys
-import tomllib
 from contextlib import asynccontextmanager
 from unittest.mock import patch
 
@@ -121,8 +120,8 @@ class _Parsed(BaseException):
 
 async def _benchmark(line, words, scene, learnt):
     """Its module is started, and stopped as soon as its parser has taken the options."""
-    module = f"benchmarks.{words[0]}"
-    assert "parse_args(" in (CHECKOUT / module.replace(".", "/") / "__main__.py").read_text()
+    script = CHECKOUT.joinpath("benchmarks", *words[0].split("."), "__main__.py")
+    assert "parse_args(" in script.read_text()
     parse = argparse.ArgumentParser.parse_args
 
     def parse_and_stop(parser, _=None):
@@ -130,7 +129,7 @@ async def _benchmark(line, words, scene, learnt):
         raise _Parsed(parse(parser, words[1:]))
 
     with patch("argparse.ArgumentParser.parse_args", parse_and_stop), pytest.raises(_Parsed):
-        runpy.run_module(module, run_name="__main__")
+        runpy.run_path(str(script), run_name="__main__")
 
 
 async def _tests(line, words, scene, learnt):
@@ -156,10 +155,9 @@ async def _npm(line, words, scene, learnt):
 
 
 async def _pip(line, words, scene, learnt):
+    """CI installs the product by this very command, and the tests' pins have the rest."""
     if words[-1] == ".":
-        assert words == ["-c", "constraints.txt", "."]
-        project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
-        assert "mercato" in project["scripts"]
+        assert shlex.join(["install", *words]) in (CHECKOUT / ".ci/run").read_text()
         return
     pins = dict(re.findall(r"^(\S+)==(\S+)", (CHECKOUT / "constraints.txt").read_text(), re.M))
     for wanted in map(Requirement, words):

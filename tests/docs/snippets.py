@@ -5,19 +5,13 @@ import re
 from textwrap import dedent
 
 import pytest
-import yaml
 
-from app.domain.limits import MAX_UPLOAD_BYTES
 from app.errors import OperatorError
-from app.settings import Settings
-from app.web.keep_alive import KEEP_ALIVE_SECONDS
 from tests.cli.commands import CHECKOUT
 from tests.docs.diagrams import TABLES, diagram
 from tests.docs.shell import started
 from tests.imports.samples import market_files, player
 from tests.support.node import require_packages
-
-_PORT = Settings.model_fields["port"].default
 
 
 async def quotation(text, scene, learnt):
@@ -79,18 +73,3 @@ async def sse_client(text, scene, learnt):
     async with started(scene, "node", "--input-type=module", "-e", opening + text) as process:
         output, _ = await process.communicate()
     assert process.returncode == 0, output
-
-
-async def nginx(text, scene, learnt):
-    def number(directive):
-        return int(re.search(rf"{directive}(\d+)", text)[1])
-
-    assert number("server 127.0.0.1:") == _PORT
-    assert number("client_max_body_size ") * 2**20 > MAX_UPLOAD_BYTES
-    assert number("proxy_read_timeout ") > KEEP_ALIVE_SECONDS
-
-
-async def prometheus(text, scene, learnt):
-    [job] = yaml.safe_load(text)["scrape_configs"]
-    assert job["authorization"]["credentials_file"]
-    assert all(target.endswith(f":{_PORT}") for target in job["static_configs"][0]["targets"])

@@ -9,7 +9,7 @@ import pytest
 from tests.api.webhooks.receiving import Receiver
 from tests.cli.commands import CHECKOUT
 from tests.cli.demo import started
-from tests.docs import snippets
+from tests.docs import neighbours, snippets
 from tests.docs.operations import run_operation
 from tests.docs.pages import PAGES, Example, examples, name_of
 from tests.docs.scene import set_scene
@@ -19,7 +19,6 @@ from tests.docs.shell import run_commands
 RULES = (
     ("graphql", "", run_operation),
     ("sh", "", run_commands),
-    ("", "python -m ", run_commands),
     ("", "id: ", snippets.stream_output),
     ("text", "market/", snippets.import_fault),
     ("mermaid", "stateDiagram", snippets.state_diagram),
@@ -28,8 +27,8 @@ RULES = (
     ("python", "", snippets.quotation),
     ("ts", "", snippets.quotation),
     ("js", "let cursor", snippets.sse_client),
-    ("nginx", "map ", snippets.nginx),
-    ("yaml", "scrape_configs", snippets.prometheus),
+    ("nginx", "map ", neighbours.nginx),
+    ("yaml", "scrape_configs", neighbours.prometheus),
 )
 
 
