@@ -95,6 +95,8 @@ async def _import(
 
 def _for_command_line(message: str) -> str:
     def flag(name: re.Match[str]) -> str:
+        if name[1].isupper():
+            return name[1]
         words = re.sub("[A-Z]", lambda hump: f"-{hump[0].lower()}", name[1])
         return "--column HEADER=FIELD" if words == "columns" else f"--{words}"
 
@@ -115,7 +117,7 @@ def _report(report: Report, *, with_rows: bool) -> Iterator[str]:
         source = f"the sheet {layout.sheet!r}" if layout.sheet else source
         yield f"Read as {source}, with the header on line {layout.header_line}:"
         for column in layout.columns:
-            how = f" ({column.read_as})" if column.read_as else ""
+            how = f" ({_for_command_line(column.read_as)})" if column.read_as else ""
             yield f"  {column.number:>3}  {column.header}: {column.field}{how}"
     for row in report.rows:
         if with_rows or row.note:

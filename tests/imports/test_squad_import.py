@@ -168,7 +168,8 @@ async def test_the_command_previews_names_its_options_and_imports(tmp_path, data
         return mercato(*command, *options, MERCATO_DATABASE_URL=database_url)
 
     refused = run()
-    assert refused.returncode == 1 and "Give --date-order" in refused.stderr
+    assert refused.returncode == 1
+    assert "Set --date-order to DAY_FIRST or MONTH_FIRST." in refused.stderr
     dry = run("--date-order", "day-first", "--dry-run")
     assert "Line 2, add Noé Brandt: born on 2003-02-01" in dry.stdout
     done = run("--date-order", "day-first")

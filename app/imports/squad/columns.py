@@ -111,7 +111,7 @@ class ColumnReader:
         is_end = column.field is SquadField.CONTRACT_ENDS_ON
         if is_end and years and not self.options.contract_end_month:
             says = f"gives the year alone, as {quoted(years[0])}"
-            self._ask("contractEndMonth", column, says, "such as 6 for the end of June")
+            self._ask("contractEndMonth", column, says, "to its month, such as 6 for June")
         elif any(each.readings) or not texts:
             return True
         elif column.field is SquadField.ID and not column.is_mapped:
@@ -119,14 +119,14 @@ class ColumnReader:
         elif len(texts) < _ENOUGH_TO_JUDGE:
             return True
         else:
-            says = (
-                f"was taken for {column.field}, but {quoted(texts[0])} is not {each.kind.expected}"
-            )
-            self._ask("columns", column, says, "to map it to another field or to IGNORED")
+            misfit = f"{quoted(texts[0])} is not {each.kind.expected}"
+            says = f"was taken for `{column.field}`, but {misfit}"
+            self._ask("columns", column, says, "to mark it as something else, or as `IGNORED`")
         return False
 
     def _ask(self, option: str, column: Column, says: str, how: str) -> None:
-        self.problems.append(settled_by(option, f"The {column} {says}. Give `{option}`, {how}."))
+        verb = "Use" if option == "columns" else "Set"
+        self.problems.append(settled_by(option, f"The {column} {says}. {verb} `{option}` {how}."))
 
     def _order(self, each: _Cells, others: Iterable[_Cells]) -> int:
         """A file keeps to one order, so another column's dates can settle this one's."""
@@ -139,7 +139,7 @@ class ColumnReader:
             fitting = list({other.fitting[0] for other in others if len(other.fitting) == 1})
             if len(fitting) != 1:
                 says = f"could be day-first or month-first, as in {quoted(doubts[0])}"
-                self._ask("dateOrder", each.column, says, "DAY_FIRST or MONTH_FIRST")
+                self._ask("dateOrder", each.column, says, "to `DAY_FIRST` or `MONTH_FIRST`")
                 return 0
         else:
             fitting = each.fitting
@@ -163,7 +163,7 @@ class ColumnReader:
             if len(grouping) == 1 and not has_mills and not any(unit.scale for unit in units):
                 return grouping.pop()
         says = f"could have a decimal point or a decimal comma, as in {quoted(doubts[0])}"
-        self._ask("decimalMark", each.column, says, "POINT or COMMA")
+        self._ask("decimalMark", each.column, says, "to `POINT` or `COMMA`")
         return None
 
     def _money(self, each: _Cells, currencies: Sequence[Any] | None) -> list[Any]:
@@ -176,12 +176,12 @@ class ColumnReader:
         written = [amount for amount in amounts if isinstance(amount, Amount)]
         if not (currencies or unit.scale or column.is_mapped) and _look_scaled(written):
             says = f"has amounts such as {written[0].number}, which look like thousands or millions"
-            how = "to map it to IGNORED, or put the unit in its header, such as (€m)"
+            how = "to mark it as `IGNORED`, or put the unit in its header, such as (€m)"
             self._ask("columns", column, says, how)
             return amounts
         if column.meaning.unread and not column.is_mapped and _rest_on_header(written, column):
             says = f"says {quoted(' '.join(column.meaning.unread))}, which is not understood"
-            how = f"to map it to {column.field} if its amounts stand as written, or to IGNORED"
+            how = f"to mark it as `IGNORED`, or to confirm `{column.field}` if its amounts stand"
             self._ask("columns", column, says, how)
             return amounts
         dollar = stated if stated in _DOLLAR_SIGNED else "USD"
@@ -201,14 +201,15 @@ class ColumnReader:
                 value = _as_money(amount, dollar if code == DOLLAR else code, column)
             values.append(value)
         if None in used:
-            self._ask("currency", column, "has amounts with no currency", "such as EUR")
+            self._ask("currency", column, "has amounts with no currency", "to a code, such as EUR")
         if DOLLAR in used and stated != dollar:
-            self._warn("currency", f"In the {column}, $ is read as USD. `currency` names another.")
+            message = f"In the {column}, $ is read as USD. For another dollar, set `currency`."
+            self._warn("currency", message)
         if column.meaning.lacks_period and written:
             self._warn(
                 "columns",
-                f"The {column} is read as a year's pay. If it is not, map it in `columns` to "
-                "MONTHLY_SALARY or WEEKLY_SALARY.",
+                f"The {column} is read as a year's pay. If it is not, use `columns` to mark it "
+                "as `MONTHLY_SALARY` or `WEEKLY_SALARY`.",
             )
         codes = sorted({value.currency for value in values if isinstance(value, Money)})
         scale = [f"in units of {unit.scale:,}"] if unit.scale else []

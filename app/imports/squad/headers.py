@@ -146,8 +146,8 @@ def read_header(cells: Sequence[str], options: Options) -> list[Column]:
         if len(named) != 1:
             raise settled_by(
                 "columns",
-                f"The file has {len(named) or 'no'} columns called {quoted(name)}. In `columns`, "
-                f"give a column's number or one of {_listing(columns)}.",
+                f"The file has {len(named) or 'no'} columns called {quoted(name)}. "
+                f"`columns` takes a column's number, or one of {_listing(columns)}.",
             )
         named[0].meaning = replace(named[0].meaning, field=field, rank=-1, lacks_period=False)
         named[0].is_mapped = True
@@ -196,15 +196,16 @@ def settle_rivals(columns: Sequence[Column]) -> list[Refusal]:
             if (is_tie and other.field is best.field) or other.header == best.header:
                 message = (
                     f"Columns {best.number} ({quoted(best.header)}) and {other.number} "
-                    f"({quoted(other.header)}) could both be {field}. Say which in `columns`."
+                    f"({quoted(other.header)}) could both be `{field}`. "
+                    "Use `columns` to mark one as `IGNORED`."
                 )
                 if other.is_mapped or not best.is_mapped:
                     problems.append(settled_by("columns", message))
-            other.ignore(f"{best} gives {best.field}")
+            other.ignore(f"{best} gives `{best.field}`")
     if rivals.keys().isdisjoint((*NAMES, SquadField.ARABIC_NAME, SquadField.ID)):
         message = (
-            f"No column is known to hold the name. In `columns`, say which of {_listing(columns)} "
-            "is NAME, and what any other that is not understood holds."
+            f"No column is known to hold the name. Use `columns` to mark one of "
+            f"{_listing(columns)} as `NAME`, and to say what the others hold."
         )
         problems.append(settled_by("columns", message))
     return problems

@@ -121,7 +121,7 @@ class _Import:
         count = report.counts.bad
         message = (
             f"{count:,} {'row is' if count == 1 else 'rows are'} bad, so nothing is imported. "
-            "Correct the file, or give `skipBadRows`."
+            "Correct the file, or use `skipBadRows`."
         )
         each = [invalid(str(row), "file") for row in report.bad_rows[:_BAD_ROWS_AS_ERRORS]]
         return [*each, settled_by("skipBadRows", message)]
@@ -150,8 +150,8 @@ def _unread_columns(file: SquadFile, actor: Actor) -> list[Refusal]:
     for column in file.layout.columns:
         if not reads_field(actor, column.field):
             message = (
-                f"Your seat does not read {column.field}. "
-                f"In `columns`, map the {column} to IGNORED."
+                f"Your seat does not read `{column.field}`. "
+                f"Use `columns` to mark the {column} as `IGNORED`."
             )
             refusals.append(replace(settled_by("columns", message), code=ErrorCode.FORBIDDEN))
     return refusals

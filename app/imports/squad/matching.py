@@ -139,6 +139,6 @@ class Matches:
         else:
             self._refuse(
                 at,
-                f"this may be {who}. Write that name if it is, or give `lookalikes`, SAME_PERSON "
-                "or NEW_PERSON",
+                f"this may be {who}. Write that name if it is, or set `lookalikes` to "
+                "`SAME_PERSON` or `NEW_PERSON`",
             )

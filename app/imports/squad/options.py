@@ -1,8 +1,11 @@
-"""What a caller can say about a file. Messages quote these options by their names in the API."""
+"""What a caller can say about a file.
+
+A message puts an option, or one of its values, in backticks by its name in the API. The command
+line and the console put their own names there, so the sentence must also suit a flag and a field.
+"""
 
 from dataclasses import dataclass
 
-from app.domain.inputs import check_between
 from app.domain.money import clean_currency
 from app.domain.refusals import Refusal, invalid, within
 from app.domain.squads import DateOrder, DecimalMark, Lookalike, SquadField
@@ -27,13 +30,17 @@ class Options:
     skip_bad_rows: bool = False
 
     def check(self) -> None:
-        with within("options"):
-            check_between(self.contract_end_month, 1, 12, "contractEndMonth")
-            check_between(self.header_line, 1, LINES_TO_FIND_HEADER, "headerLine")
-            if self.currency is not None:
+        for option, value, most in (
+            ("contractEndMonth", self.contract_end_month, 12),
+            ("headerLine", self.header_line, LINES_TO_FIND_HEADER),
+        ):
+            if value is not None and not 1 <= value <= most:
+                raise settled_by(option, f"`{option}` must be from 1 to {most}, not {value}.")
+        if self.currency is not None:
+            with within("options"):
                 clean_currency(self.currency)
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n '):
-            raise settled_by("separator", "The `separator` is one character, such as a semicolon.")
+            raise settled_by("separator", "`separator` must be one character, such as ';'.")
 
 
 def settled_by(option: str, message: str) -> Refusal:

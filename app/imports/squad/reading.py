@@ -80,16 +80,14 @@ def read_squad(
 def _warn_of_choices(file: SquadFile, options: Options) -> None:
     layout = file.layout
     if layout.encoding and layout.encoding not in _UNICODE and not options.encoding:
-        message = (
-            f"The file is read as {layout.encoding}. If names look wrong, give its `encoding`."
-        )
+        message = f"The file is read as {layout.encoding}. If names look wrong, set `encoding`."
         file.warnings.append(settled_by("encoding", message))
     unread = [each for each in layout.columns if each.field is _IGNORED and not each.is_mapped]
     if headers := [quoted(each.header) for each in unread[:_LISTED] if each.header]:
-        message = f"Not read: {', '.join(headers)}. `columns` can say what they hold."
+        message = f"Not read: {', '.join(headers)}. Use `columns` to say what they hold."
         file.warnings.append(settled_by("columns", message))
     if layout.sheet and len(layout.sheets) > 1 and not options.sheet:
-        message = f"Only the sheet {quoted(layout.sheet)} is read. `sheet` names another."
+        message = f"Only the sheet {quoted(layout.sheet)} is read. For another, set `sheet`."
         file.warnings.append(settled_by("sheet", message))
 
 

@@ -82,8 +82,8 @@ def _read_text(content: bytes, options: Options, progress: Progress) -> Table:
         raise invalid(f"Line {error.line}: {error}.", "file") from None
     except (LookupError, ValueError):
         message = (
-            f"The file cannot be read as {quoted(encoding)}. Give its `encoding`, such as utf-8 "
-            "or cp1252."
+            f"The file cannot be read as {quoted(encoding)}. Set `encoding` to another, such as "
+            "utf-8 or cp1252."
         )
         raise settled_by("encoding", message) from None
 
@@ -95,7 +95,8 @@ def _encoding_of(content: bytes) -> str:
     # It ranks a short file's valid UTF-8 below the same bytes as Windows text.
     if best := next((each for each in found if each.encoding == "utf_8"), found.best()):
         return best.encoding
-    raise settled_by("encoding", "The file is neither xlsx nor CSV in a usual `encoding`.")
+    message = "The file is neither xlsx nor CSV in a usual encoding. If it is CSV, set `encoding`."
+    raise settled_by("encoding", message)
 
 
 def _without_escapes(rows: Iterable[Record]) -> Iterator[Record]:
@@ -104,7 +105,7 @@ def _without_escapes(rows: Iterable[Record]) -> Iterator[Record]:
 
 def _no_header(options: Options) -> Exception:
     if options.header_line:
-        return settled_by("headerLine", "The `headerLine` is empty.")
+        return settled_by("headerLine", "The line that `headerLine` names is empty.")
     return invalid(f"The file has no header in its first {LINES_TO_FIND_HEADER} lines.", "file")
 
 
@@ -116,7 +117,7 @@ def _read_workbook(content: bytes, options: Options, progress: Progress) -> Tabl
     table, names = read(0, only_if_likely=True)
     if options.sheet is not None and options.sheet not in names:
         listed = ", ".join(map(quoted, names[:30]))
-        raise settled_by("sheet", f"The `sheet` must be one of {listed}.")
+        raise settled_by("sheet", f"`sheet` must be one of {listed}.")
     for place in range(1, min(len(names), _SHEETS_TRIED)) if options.sheet is None else ():
         table = table or read(place, only_if_likely=True)[0]
     table = table or read(names.index(options.sheet or names[0]), only_if_likely=False)[0]
