@@ -19,6 +19,13 @@ class ClaimState(Word):
     REJECTED = auto()
 
 
+class ClaimAction(Word):
+    """A decision that is the viewer's to take. VERIFY fails if the party has a seat by then."""
+
+    VERIFY = auto()
+    REJECT = auto()
+
+
 @dataclass(frozen=True, slots=True)
 class Claimed:
     """A club or a person by id, or an agent by name and licence."""

@@ -50,6 +50,7 @@ OWN_KEYS = View(
 _seat_fields = {
     **shown(_seat, "id", "role", "party_id", "tier", "created_at"),
     **shown(_user, "email"),
+    "has_password": Guarded(_seat.c.password_hash.is_not(None)),
     "has_totp": Guarded(_seat.c.totp_step.is_not(None)),
 }
 _own_seat = _seat.alias("own_seat")
@@ -65,8 +66,12 @@ OWN_SEATS = View(
 )
 
 
+def oversees(viewer: Viewer) -> bool:
+    return viewer is Role.ADMIN
+
+
 def _for_admins(viewer: Viewer) -> Condition:
-    return true() if viewer is Role.ADMIN else false()
+    return true() if oversees(viewer) else false()
 
 
 @cache

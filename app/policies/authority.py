@@ -94,6 +94,15 @@ def check_invites(actor: Actor) -> None:
         raise forbidden("Only an admin or a club's owner invites.")
 
 
+def check_may_invite_as(actor: Actor, role: Role, club_id: UUID | None = None) -> None:
+    check_invites(actor)
+    if actor.role is Role.OWNER:
+        if role not in CLUB_ROLES or club_id not in (None, actor.party_id):
+            raise forbidden("A club's owner invites that club's staff, and nobody else.")
+    elif role not in (Role.OWNER, Role.PROFESSIONAL, Role.AGENT):
+        raise forbidden("An admin invites a club's first owner, a person or an agent.")
+
+
 def invited_party(
     actor: Actor,
     role: Role,
@@ -102,13 +111,8 @@ def invited_party(
     agent_id: UUID | None,
 ) -> tuple[UUID, str]:
     """The party that the actor invites someone to, and the argument that names it."""
-    check_invites(actor)
-    if actor.role is Role.OWNER:
-        if role not in CLUB_ROLES or club_id not in (None, actor.party_id):
-            raise forbidden("A club's owner invites that club's staff, and nobody else.")
-        club_id = actor.party_id
-    elif role not in (Role.OWNER, Role.PROFESSIONAL, Role.AGENT):
-        raise forbidden("An admin invites a club's first owner, a person or an agent.")
+    check_may_invite_as(actor, role, club_id)
+    club_id = actor.club_id or club_id
     named = {"clubId": club_id, "professionalId": professional_id, "agentId": agent_id}
     field = {Role.PROFESSIONAL: "professionalId", Role.AGENT: "agentId"}.get(role, "clubId")
     party_id = named.pop(field)

@@ -98,12 +98,17 @@ def _is_applicant(viewer: Viewer) -> Condition:
     return and_(nominated, _represents(viewer, _application.c.professional_id))
 
 
+def follows_applications(viewer: Viewer) -> bool:
+    """Like deals, they are not for scouts."""
+    return viewer in (*NEGOTIATING_ROLES, Role.PROFESSIONAL, Role.AGENT)
+
+
 @cache
 def applications(viewer: Viewer, *, own_only: bool = False) -> View:
-    """Like deals, they are not for scouts."""
     publishes = _is_own(viewer) if viewer in NEGOTIATING_ROLES and not own_only else false()
     allowed = and_(or_(publishes, _is_applicant(viewer)), _reads_results(viewer))
     fields = shown(_application, *_application.c.keys()) | {"is_candidate": Guarded(publishes)}
+    allowed = allowed if follows_applications(viewer) else false()
     return View(_application.join(_need), fields, allowed)
 
 

@@ -19,7 +19,7 @@ from app.domain import (
     words,
 )
 from app.domain.agents import Availability
-from app.domain.claims import ClaimState
+from app.domain.claims import ClaimAction, ClaimState
 from app.domain.events import EventType
 from app.domain.finance.budget import BudgetStage
 from app.domain.finance.net import DeductionBase, Gross
@@ -39,6 +39,7 @@ from app.domain.reviews import Capacity
 from app.domain.terms import Solidarity
 from app.policies.search import MarketSort
 from app.policies.seat_actions import SeatAction
+from app.policies.sections import Section
 
 _SERVED = (
     *(ClaimState, ErrorCode, EventType, MarketSort, OfferState, PayPeriod, RequestState),
@@ -60,6 +61,7 @@ _SERVED = (
     *(squads.SquadAction, squads.SquadField),
     *(strategy.Audience, strategy.DataType),
     *(SeatAction, listing.ProfessionalAction, ContractRequestAction, MandateAction),
+    *(ClaimAction, Section),
     *(webhooks.DeliveryFault, webhooks.DeliveryState, webhooks.WebhookStop),
     *(words.DealType, words.Leg, words.Side),
 )

@@ -4,10 +4,13 @@ import json
 
 import pytest
 
+from tests.api.accounts.steps import claim
 from tests.support.client import Client
-from tests.support.market import bid, eur, fee, free, loan, wages
+from tests.support.market import agree, bid, eur, fee, free, loan, wages
 
-PERSON = "query ($id: ID!) { professional(id: $id) { actions openings { dealType side leg } } }"
+PERSON = """query ($id: ID!) {
+  professional(id: $id) { actions listingTypes openings { dealType side leg } }
+}"""
 
 
 async def about(person, client):
@@ -52,18 +55,67 @@ async def test_countries_are_footballs(anonymous):
 
 
 async def test_each_seat_lists_what_it_can_do(market, admin, seller, player, agent):
+    club = "DEALS OWN_NEEDS APPLICATIONS EXPORTS"
+    his_side = "DEALS MANDATES APPLICATIONS"
     expected = {
-        seller: ["CREATE_NEED", "IMPORT_SQUAD", "SET_VISIBILITY", "SET_APPROVAL", "INVITE"],
-        await market.staff(seller, "NEGOTIATOR"): ["CREATE_NEED", "IMPORT_SQUAD"],
-        await market.staff(seller, "SCOUT"): ["CREATE_NEED"],
-        await market.staff(seller, "SCOUT", "BASIC"): [],
-        await read_only(market, seller): [],
-        player: ["SET_VISIBILITY"],
-        agent: [],
-        admin: ["INVITE", "ADMINISTER"],
+        seller: (
+            "MANAGE_ACCOUNT CREATE_NEED IMPORT_SQUAD SET_VISIBILITY SET_APPROVAL INVITE",
+            club,
+            "OWNER NEGOTIATOR SCOUT",
+        ),
+        await read_only(market, seller): ("", club, ""),
+        await market.staff(seller, "NEGOTIATOR"): (
+            "MANAGE_ACCOUNT CREATE_NEED IMPORT_SQUAD",
+            club,
+            "",
+        ),
+        await market.staff(seller, "SCOUT"): (
+            "MANAGE_ACCOUNT CREATE_NEED",
+            "OWN_NEEDS EXPORTS",
+            "",
+        ),
+        await market.staff(seller, "SCOUT", "BASIC"): ("MANAGE_ACCOUNT", "EXPORTS", ""),
+        player: ("MANAGE_ACCOUNT PROPOSE_MANDATE SET_VISIBILITY", his_side, ""),
+        agent: ("MANAGE_ACCOUNT PROPOSE_MANDATE", his_side, ""),
+        admin: (
+            "MANAGE_ACCOUNT INVITE ADMINISTER",
+            "DEALS CLAIMS AUDIT_TRAIL",
+            "OWNER PROFESSIONAL AGENT",
+        ),
     }
-    for client, actions in expected.items():
-        assert (await client.query("{ viewer { actions } }")).viewer.actions == actions
+    for client, lists in expected.items():
+        me = (await client.query("{ viewer { actions sections invitableRoles } }")).viewer
+        assert tuple(map(" ".join, me.values())) == lists
+
+
+async def test_only_a_member_has_a_password(admin, seller):
+    for client, has_one in ((seller, True), (admin, False)):
+        assert (await client.query("{ viewer { hasPassword } }")).viewer.has_password is has_one
+
+
+async def test_a_claim_is_to_be_decided_once(market, sql, admin):
+    await claim(market, sql, agent={"name": "An Agent", "licenceNumber": "1"})
+
+    async def seen_by(client):
+        return (await client.query("{ claims { nodes { id actions } } }")).claims.nodes[0]
+
+    pending = await seen_by(admin)
+    assert pending.actions == ["VERIFY", "REJECT"]
+    assert (await seen_by(await read_only(market, admin))).actions == []
+    await admin.claim_reject(id=pending.id, reason="Unknown.")
+    assert (await seen_by(admin)).actions == []
+
+
+async def test_a_listing_asks_for_what_its_lister_can_give(seller, buyer, leaver):
+    found = [(await about(leaver, each)).listing_types for each in (seller, leaver, buyer)]
+    assert found == [["PERMANENT", "LOAN", "FREE"], ["FREE"], []]
+
+
+async def test_a_deal_has_its_term_sheet_once_it_is_agreed(seller, buyer, player, leaver):
+    await agree(seller, buyer, player)
+    await bid(buyer, leaver)
+    deals = await buyer.query("{ deals { nodes { stage hasTermSheet } } }")
+    assert dict(deal.values() for deal in deals.deals.nodes) == {"AGREED": True, "OPEN": False}
 
 
 async def test_listing_is_offered_to_whoever_can_list(seller, buyer, player, leaver):

@@ -113,7 +113,12 @@ async def test_a_club_uploads_its_squad_hides_it_and_posts_a_need(visit, seller,
     )
     await tab.sees("Nothing is imported while a row is bad.")
     assert await tab.button("Import").count() == 0
-    for shown in ("14 Mar 2004", "Spain and England", "€35,000,000", "“How the columns were read”"):
+    for shown in (
+        "14 Mar 2004",
+        "Spain and England",
+        "€35,000,000",
+        "Use “\u2068Columns\u2069” to say",
+    ):
         await tab.sees(shown)
     await tab.page.get_by_label("Size").select_option(label="Height")
     await tab.page.get_by_label("Skip bad rows").check()

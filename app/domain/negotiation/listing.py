@@ -49,11 +49,16 @@ def _lister(dossier: Dossier, actor: Actor) -> UUID | None:
     return None
 
 
+def _listable(dossier: Dossier, club_id: UUID | None) -> list[DealType]:
+    if club_id is None:
+        return [DealType.FREE]
+    return [each for each in DealType if each in dossier.deal_types and each != DealType.RENEWAL]
+
+
 def _apply(dossier: Dossier, listing: Listing, advert: Advert) -> None:
     asking = checked_money(advert.asking, "asking")
     policy = advert.policy.checked()
-    offered = {DealType.FREE} if listing.club_id is None else set(dossier.deal_types)
-    if policy.deal_type and policy.deal_type not in offered - {DealType.RENEWAL}:
+    if policy.deal_type and policy.deal_type not in _listable(dossier, listing.club_id):
         message = f"He cannot be listed for a {policy.deal_type.spoken} deal."
         raise Refusal(ErrorCode.DEAL_TYPE_NOT_AVAILABLE, message, ("policy", "dealType"))
     listing.asking_amount, listing.asking_currency = amount_of(asking), currency_of(asking)
@@ -135,6 +140,11 @@ def listing_actions(dossier: Dossier, actor: Actor, listing_id: UUID) -> list[Li
         return [ListingAction.UPDATE, ListingAction.WITHDRAW]
     bids = passes(lambda: check_may_bid(dossier, actor, listing_id))
     return [ListingAction.BID] if bids else []
+
+
+def listing_types(dossier: Dossier, actor: Actor) -> list[DealType]:
+    lists = passes(lambda: _lister(dossier, actor))
+    return _listable(dossier, _lister(dossier, actor)) if lists else []
 
 
 def professional_actions(dossier: Dossier, actor: Actor) -> list[ProfessionalAction]:

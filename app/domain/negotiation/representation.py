@@ -34,9 +34,15 @@ def _is_one_of_the_two(dossier: Dossier, actor: Actor, agent_id: UUID) -> bool:
     return seat in ((Role.AGENT, agent_id), (Role.PROFESSIONAL, dossier.person.id))
 
 
+def check_has_mandates(actor: Actor) -> None:
+    if actor.role not in (Role.AGENT, Role.PROFESSIONAL):
+        raise forbidden("Only a person or an agent has mandates.")
+
+
 def propose(dossier: Dossier, actor: Actor, agent_id: UUID, powers: Powers) -> Mandate:
+    check_has_mandates(actor)
     if not _is_one_of_the_two(dossier, actor, agent_id):
-        raise forbidden("Only the person or the agent himself proposes a mandate.")
+        raise forbidden("You propose a mandate for yourself only.")
     if not dossier.today <= powers.ends_on <= add_months(dossier.today, MAX_MANDATE_MONTHS):
         raise invalid("A mandate must end between today and two years from now.", "endsOn")
     for earlier in dossier.mandates:

@@ -1,5 +1,6 @@
 """Seats and their credentials."""
 
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -8,10 +9,11 @@ from strawberry import ID
 
 from app.domain.events import Stream
 from app.domain.language import Language
-from app.domain.parties import Role, Tier
+from app.domain.parties import Actor, Role, Tier
 from app.domain.strategy import Audience, DataType
 from app.policies.authority import signed_in
-from app.policies.seat_actions import SeatAction, seat_actions
+from app.policies.seat_actions import SeatAction, invitable_roles, seat_actions
+from app.policies.sections import Section, sections
 from app.schema.fields import Info, batch_field, batched, of_session, output, plain
 from app.schema.types.agents import Agent, Mandate
 from app.schema.types.clubs import Club
@@ -60,15 +62,21 @@ class Seat(Place):
     has_totp: bool = plain("Whether signing in to it needs a code.")
 
 
-def _actions(root: Any, info: Info) -> Any:
-    return [seat_actions(signed_in(info.context.actor))] * len(root)
+def _of_actor(description: str, answer: Callable[[Actor], object]) -> Any:
+    def resolve(root: Any, info: Info) -> Any:
+        return [answer(signed_in(info.context.actor))] * len(root)
+
+    return batch_field(description, resolve)
 
 
 @output
 class Viewer(Seat):
     """The seat that your credential acts in."""
 
-    actions: list[SeatAction] = batch_field("What you can do in this seat.", _actions)
+    actions: list[SeatAction] = _of_actor("What you can do in this seat.", seat_actions)
+    sections: list[Section] = _of_actor("What it reads that not every seat does.", sections)
+    invitable_roles: list[Role] = _of_actor("Those that you can invite.", invitable_roles)
+    has_password: bool = plain("Without one it has keys only, and no second factor.")
     mandates: list[Mandate] = of_session("Running and proposed ones.", agents.own_mandates)
     seats: list[Seat] = of_session("The seats that your password opens.", accounts.own_seats)
     api_keys: list[ApiKey] = of_session("This seat's working keys.", accounts.own_keys)

@@ -17,6 +17,7 @@ from app.domain.offers import OfferState, RequestState
 from app.domain.reviews import Capacity
 from app.domain.strategy import DataType
 from app.domain.talks import Step
+from app.domain.term_sheet.composing import STATUSES
 from app.domain.words import DealType, Leg, Side
 from app.schema.fields import Info, batch_field, batched, computed, output, paged, plain
 from app.schema.operations import key
@@ -220,6 +221,9 @@ class Deal:
         "For the acquiring club, from the open or accepted offers, by default in the currency of "
         "the personal terms. Null without the contract's dates, or without a rate that it needs.",
         _yearly_cost,
+    )
+    has_term_sheet: bool = computed(
+        "Whether there is a `termSheet`.", lambda row: row.stage in STATUSES
     )
     term_sheet: TermSheet | None = batch_field(
         "Null unless it is agreed or registered. In `language`, else by `Accept-Language`. "

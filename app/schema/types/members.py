@@ -1,13 +1,16 @@
 """Invitations and claims: the two ways to a seat."""
 
 from datetime import datetime
+from typing import Any
 
 import strawberry
 from strawberry import ID, Maybe
 
-from app.domain.claims import Claimed, ClaimState
+from app.domain.claims import ClaimAction, Claimed, ClaimState
 from app.domain.parties import Role
-from app.schema.fields import batched, input_type, output, plain
+from app.policies.authority import signed_in
+from app.policies.seat_actions import claim_actions
+from app.schema.fields import Info, batch_field, batched, input_type, output, plain
 from app.schema.operations import key
 from app.schema.types.accounts import Place
 from app.schema.types.common import Payload
@@ -29,6 +32,10 @@ class InvitePayload(Payload):
     token: str | None = plain("Also emailed. It can be accepted once, within 14 days.")
 
 
+def _actions(root: Any, info: Info) -> Any:
+    return [claim_actions(signed_in(info.context.actor), row.state) for row in root]
+
+
 @output
 class Claim(Place):
     """A seat that someone asks for, from an address whose mail he reads."""
@@ -41,6 +48,7 @@ class Claim(Place):
     created_at: datetime = plain("When he signed up.")
     decided_at: datetime | None = plain("When it was verified or rejected.")
     reason: str | None = plain("Why it was rejected.")
+    actions: list[ClaimAction] = batch_field("What you can do now.", _actions)
 
 
 @output

@@ -145,6 +145,9 @@ class Professional(_Facts):
     actions: list[ProfessionalAction] = batched(
         "What you can do for him now.", dossiers.professional_actions
     )
+    listing_types: list[DealType] = batched(
+        "The deals that the policy of your listing of him could ask for.", dossiers.listing_types
+    )
     openings: list[Opening] = batched(
         "The deals that your seat could propose with `dealOpen`. Whether one is refused also "
         "depends on its clubs, its terms and the admins' switches.",

@@ -26,6 +26,7 @@ class SeatRow:
     party_id: UUID
     tier: Tier
     email: str
+    has_password: bool
     has_totp: bool
 
 

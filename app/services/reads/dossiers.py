@@ -28,6 +28,7 @@ from app.domain.negotiation.settling import settle
 from app.domain.offers import Offer
 from app.domain.parties import Actor, Role, Tier
 from app.domain.refusals import passes
+from app.domain.words import DealType
 from app.policies.accounts import VALID_CREDENTIALS, other_parties
 from app.policies.authority import check_may_change
 from app.policies.people import people
@@ -224,6 +225,12 @@ async def professional_actions(
 ) -> list[list[listing.ProfessionalAction]]:
     actor, found = session.actor, await settled(session, [row.id for row in rows], set())
     return [listing.professional_actions(found[row.id], actor) if actor else [] for row in rows]
+
+
+@unless_read_only
+async def listing_types(session: Session, rows: Sequence[ProfessionalRow]) -> list[list[DealType]]:
+    actor, found = session.actor, await settled(session, [row.id for row in rows], set())
+    return [listing.listing_types(found[row.id], actor) if actor else [] for row in rows]
 
 
 @unless_read_only

@@ -1,7 +1,7 @@
 import { news } from "./core/api.js";
 import { fill, h } from "./core/dom.js";
 import { here, screenIn } from "./core/router.js";
-import { start, viewer } from "./core/session.js";
+import { may, start, viewer } from "./core/session.js";
 import { isArabic, language, t } from "./core/words.js";
 import { dealPage } from "./deal/page.js";
 import { button } from "./parts/buttons.js";
@@ -21,11 +21,11 @@ import { needs } from "./screens/needs.js";
 import { notifications } from "./screens/notifications.js";
 import { player } from "./screens/player.js";
 import { doorway, signIn, signInWithKey } from "./screens/sign-in.js";
-import { squad } from "./screens/squad.js";
 import { switches } from "./screens/switches.js";
-import { upload } from "./screens/upload.js";
 import { visibility } from "./screens/visibility.js";
 import { windows } from "./screens/windows.js";
+import { squad } from "./squad/page.js";
+import { upload } from "./squad/upload.js";
 
 /** @type {import("./core/router.js").Routes} */
 const OPEN = {
@@ -37,6 +37,9 @@ const OPEN = {
   "/sign-in": signIn,
 };
 
+/** A screen that is all controls. @param {Api.SeatAction} action @param {() => HTMLElement} screen */
+const offered = (action, screen) => () => (may(action) ? screen() : missingPage());
+
 /** @type {import("./core/router.js").Routes} */
 const SEATED = {
   "/deals": inbox,
@@ -47,11 +50,11 @@ const SEATED = {
   "/needs": needs,
   "/needs/:id": need,
   "/squad": squad,
-  "/squad/upload": upload,
-  "/visibility": visibility,
+  "/squad/upload": offered("IMPORT_SQUAD", upload),
+  "/visibility": offered("SET_VISIBILITY", visibility),
   "/mandates": mandates,
   "/claims": claims,
-  "/switches": switches,
+  "/switches": offered("ADMINISTER", switches),
   "/windows": windows,
   "/audit": audit,
   "/notifications": notifications,

@@ -35,7 +35,7 @@ export function fromNow(at) {
 }
 
 /** What the clocks show in a zone, as "2027-02-02T23:00". @param {number} at @param {string} [timeZone] */
-export function wallTime(at, timeZone) {
+function wallTime(at, timeZone) {
   return new Date(at).toLocaleString("sv", { timeZone }).slice(0, 16).replace(" ", "T");
 }
 
@@ -48,7 +48,7 @@ export function instantOf(wall, timeZone) {
   return new Date(closer(closer(wanted))).toISOString();
 }
 
-export const today = () => wallTime(Date.now()).slice(0, 10);
+const today = () => wallTime(Date.now()).slice(0, 10);
 
 /** @param {string | null} bornOn */
 export function age(bornOn) {

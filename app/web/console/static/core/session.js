@@ -11,7 +11,7 @@ gql`fragment Place on Seat {
 
 const START = gql`query Start {
   viewer {
-    id role email actions eventCursor marketCursor
+    id role email actions sections invitableRoles eventCursor marketCursor
     club { ...Named } professional { id name arabicName } agent { id name }
   }
   countries { code timeZone }
@@ -34,6 +34,12 @@ export async function start() {
 
 /** @param {Api.SeatAction} action */
 export const may = (action) => viewer.actions.includes(action);
+
+/** @param {Api.Section} section */
+export const reads = (section) => viewer.sections.includes(section);
+
+/** An admin's seat stands for no party, so its screens are worded differently. */
+export const isOnlooker = () => !(viewer.club ?? viewer.professional ?? viewer.agent);
 
 /** @param {Pick<Api.Seat, "role" | "club" | "professional" | "agent">} seat */
 export function partyName(seat) {

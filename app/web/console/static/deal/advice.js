@@ -21,8 +21,9 @@ const INSTRUCT = gql`mutation Instruct($dealId: ID!, $step: Step!, $offerId: ID,
 
 /** @param {Api.Deal} deal @param {Api.Entry | undefined} advice @param {Api.Entry | undefined} instruction */
 export function adviceCard(deal, advice, instruction) {
-  const isOver = deal.stage === "REGISTERED" || deal.stage === "CLOSED";
-  if (deal.viewerSide !== "PROFESSIONAL" || !deal.agent || isOver) return null;
+  // Once nothing is missing, what was advised is only history, which the conversation keeps.
+  const isCurrent = (advice || instruction) && deal.missing.length > 0;
+  if (!isCurrent && !deal.actions.includes("INSTRUCT")) return null;
   const instructing = buttonsFor(deal.actions, {
     INSTRUCT: [t("Instruct your agent"), () => instruct(deal)],
   });

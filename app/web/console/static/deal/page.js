@@ -17,7 +17,7 @@ const DEAL = gql`query Deal($id: ID!) {
   deal(id: $id) {
     ...Parties ...Gates ...Afterwards
     id headline stage frozen outOfScope dealType route season startsOn loanEndsOn actions
-    closeReason closeNote professionalHasSeat cancellationAskedBy earliestRegistrationOn
+    closeReason closeNote professionalHasSeat cancellationAskedBy earliestRegistrationOn hasTermSheet
     missing { requirement sides } professional { dealTypes } agent { name }
     instructionChoices { step offerId }
     clubLeg { ...Leg } personalLeg { ...Leg }

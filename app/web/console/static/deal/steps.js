@@ -41,7 +41,7 @@ const DISCLOSE = gql`mutation Disclose($dealId: ID!, $dataType: DataType!, $disc
 }`;
 
 /** @param {Api.Deal} deal */
-export function closingSteps({ id: dealId, actions, stage }) {
+export function closingSteps({ id: dealId, actions, hasTermSheet }) {
   const signing = {
     title: t("Record signature"),
     says: t("You state that the contract is signed. This cannot be taken back."),
@@ -72,8 +72,7 @@ export function closingSteps({ id: dealId, actions, stage }) {
       DECLINE_CANCELLATION: step({ title: t("Keep the deal") }, DECLINE_CANCELLATION, { dealId }),
       EXERCISE_PURCHASE_CLAUSE: step(buying, EXERCISE, { dealId }),
     }),
-    (stage === "AGREED" || stage === "REGISTERED") &&
-      button([icon("download"), t("Term sheet")], sheet),
+    hasTermSheet && button([icon("download"), t("Term sheet")], sheet),
   );
 }
 

@@ -58,7 +58,7 @@ export function amount(name, label, { value, ...options } = {}) {
   });
 }
 
-/** @param {string} name @param {string | undefined} value */
+/** @param {string} name @param {string} [value] */
 export function currency(name, value) {
   return input(name, t("Currency"), {
     value,

@@ -1,14 +1,16 @@
 import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { country, dotted } from "../core/format.js";
+import { money } from "../core/money.js";
 import { isolated, nameOf, t, word } from "../core/words.js";
 import { picker } from "./fields.js";
-import { avatar, own } from "./layout.js";
+import { avatar, chip, own } from "./layout.js";
 
 gql`fragment Person on Professional {
   id name arabicName profileType position bornOn standing contractEndsOn
   club { ...Named } marketValue { ...Sum }
 }`;
+gql`fragment Found on Professional { ...Person nationalities listings { asking { ...Sum } } }`;
 
 const CLUBS = gql`query FindClubs($text: String) {
   clubs(text: $text, first: 20) { nodes { ...Named country } }
@@ -32,6 +34,11 @@ export const clubOf = (person) =>
 export function personLink(person, below = dotted(trade(person), clubOf(person))) {
   const name = h("a.strong", { href: `#/players/${person.id}` }, own(nameOf(person)));
   return h("div.person", avatar(nameOf(person)), h("div", name, h("p.muted", below)));
+}
+
+/** @param {Api.Professional} person */
+export function askingChip({ listings: [listing] }) {
+  return listing ? chip(listing.asking ? money(listing.asking) : t("Listed"), "good") : "–";
 }
 
 /** @param {string} name @param {string} label */

@@ -5,7 +5,7 @@ import { credential, enter } from "../core/credential.js";
 import { h } from "../core/dom.js";
 import { follow } from "../core/feed.js";
 import { here } from "../core/router.js";
-import { demoSeats, may, partyName, viewer } from "../core/session.js";
+import { demoSeats, isOnlooker, may, partyName, reads, viewer } from "../core/session.js";
 import { isArabic, switchLanguage, t, word } from "../core/words.js";
 import { icon } from "./icons.js";
 import { avatar, notice, own } from "./layout.js";
@@ -47,19 +47,18 @@ export function demoRoles() {
 
 /** The first is where the seat starts. @returns {[path: string, label: string, icon: import("./icons.js").Icon][]} */
 export function places() {
-  const { role, club, professional, agent } = viewer;
-  const isAdmin = role === "ADMIN";
+  const { club, professional, agent } = viewer;
   /** @type {[unknown, ...ReturnType<typeof places>[number]][]} */
   const all = [
-    [isAdmin, "/claims", t("Claims"), "shield"],
-    [isAdmin, "/switches", t("Switches"), "switches"],
-    [isAdmin, "/windows", t("Windows"), "calendar"],
-    [isAdmin, "/audit", t("Audit trail"), "list"],
-    [role !== "SCOUT", "/deals", isAdmin ? t("Deals") : t("Inbox"), "inbox"],
+    [reads("CLAIMS"), "/claims", t("Claims"), "shield"],
+    [may("ADMINISTER"), "/switches", t("Switches"), "switches"],
+    [may("ADMINISTER"), "/windows", t("Windows"), "calendar"],
+    [reads("AUDIT_TRAIL"), "/audit", t("Audit trail"), "list"],
+    [reads("DEALS"), "/deals", isOnlooker() ? t("Deals") : t("Inbox"), "inbox"],
     [professional, `/players/${professional?.id}`, t("Profile"), "person"],
-    [professional || agent, "/mandates", agent ? t("Clients") : t("Agent"), "case"],
-    [club || agent, "/market", t("Market"), "search"],
-    [!isAdmin, "/needs", t("Needs"), "target"],
+    [reads("MANDATES"), "/mandates", agent ? t("Clients") : t("Agent"), "case"],
+    [true, "/market", t("Market"), "search"],
+    [reads("OWN_NEEDS") || reads("APPLICATIONS"), "/needs", t("Needs"), "target"],
     [club, "/squad", t("Squad"), "shirt"],
     [may("SET_VISIBILITY"), "/visibility", t("Visibility"), "eye"],
   ];

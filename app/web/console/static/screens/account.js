@@ -1,7 +1,7 @@
 import { ask, change, gql } from "../core/api.js";
 import { credential, enter, isRemembered, leave } from "../core/credential.js";
 import { h } from "../core/dom.js";
-import { partyName, viewer } from "../core/session.js";
+import { may, partyName, viewer } from "../core/session.js";
 import { choices, t, word } from "../core/words.js";
 import { button, segments, toggle } from "../parts/buttons.js";
 import { askFirst, step } from "../parts/dialog.js";
@@ -11,7 +11,7 @@ import { inviteButton } from "./inviting.js";
 import { codeField, newPasswordField, passwordField, SIGN_IN } from "./sign-in.js";
 
 const ACCOUNT = gql`query Account {
-  viewer { hasTotp language seats { ...Place hasTotp } }
+  viewer { hasPassword hasTotp language seats { ...Place hasTotp } }
   digest { interval }
 }`;
 const SET_LANGUAGE = gql`mutation SetLanguage($language: Language!) {
@@ -37,8 +37,10 @@ export function account() {
     ({ viewer: me, digest }) =>
       me && [
         card(t("Your seats"), null, h("ul.rows", me.seats.map(seatRow))),
-        emails(me.language, digest.interval),
-        viewer.role !== "ADMIN" && security(me.hasTotp),
+        may("MANAGE_ACCOUNT") && [
+          emails(me.language, digest.interval),
+          me.hasPassword && security(me.hasTotp),
+        ],
       ],
   );
   return h(

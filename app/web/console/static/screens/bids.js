@@ -32,7 +32,7 @@ export function bids({ id }) {
   const settings = h(
     "div.money",
     amount("ratePercent", t("Discount rate, %"), { placeholder: "0" }),
-    currency("currency", undefined),
+    currency("currency"),
   );
   const result = h("div");
   const compare = () => live(() => ask(BIDS, { id, ...read(settings) }), comparison);

@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { dotted } from "../core/format.js";
 import { partyName } from "../core/session.js";
 import { choices, isolated, t, word } from "../core/words.js";
-import { button } from "../parts/buttons.js";
+import { buttonsFor } from "../parts/buttons.js";
 import { reason, step } from "../parts/dialog.js";
 import { avatar, empty, heading, own, quote, tabs, when } from "../parts/layout.js";
 import { paged } from "../parts/live.js";
@@ -14,7 +14,7 @@ const CLAIMS = gql`query Claims($state: ClaimState, $after: String) {
   claims(state: $state, after: $after) {
     pageInfo { ...Page }
     nodes {
-      id state role email evidence reason createdAt agentName licenceNumber
+      id actions role email evidence reason createdAt agentName licenceNumber
       club { ...Named } professional { name arabicName } agent { name }
     }
   }
@@ -78,6 +78,6 @@ function claimRow(claim) {
       quote(claim.evidence),
       quote(claim.reason),
     ),
-    claim.state === "PENDING" && h("div.actions", button(...verifying), button(...rejecting)),
+    buttonsFor(claim.actions, { VERIFY: verifying, REJECT: rejecting }),
   );
 }

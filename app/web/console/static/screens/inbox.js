@@ -1,7 +1,7 @@
 import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { money } from "../core/money.js";
-import { viewer } from "../core/session.js";
+import { isOnlooker } from "../core/session.js";
 import { choices, nameOf, t, word } from "../core/words.js";
 import { STAGE_TONES } from "../deal/sides.js";
 import { avatar, chip, empty, heading, tabs, when } from "../parts/layout.js";
@@ -35,13 +35,12 @@ export function inbox({ box }) {
       box === "WORK_OWED" ? t("Nothing is waiting for you") : t("No deals here"),
       t("Offers appear here the moment they are sent."),
     );
-  const top =
-    viewer.role === "ADMIN"
-      ? heading(
-          t("Deals"),
-          t("How every deal stands. Terms stay private unless a leg is referred to you."),
-        )
-      : [heading(t("Inbox"), t("Your deals, with the latest activity first.")), boxes(box)];
+  const top = isOnlooker()
+    ? heading(
+        t("Deals"),
+        t("How every deal stands. Terms stay private unless a leg is referred to you."),
+      )
+    : [heading(t("Inbox"), t("Your deals, with the latest activity first.")), boxes(box)];
   return h("div.stack", top, h("div.card.flush", dealList({ box }, none)));
 }
 

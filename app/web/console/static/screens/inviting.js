@@ -1,5 +1,3 @@
-// An admin gives a party its first seat, and a club's owner seats its staff.
-
 import { change, gql } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { may, viewer } from "../core/session.js";
@@ -18,8 +16,8 @@ const INVITE = gql`mutation Invite(
   ) { ...Outcome }
 }`;
 
-/** @type {Record<string, () => HTMLElement>} */
-const FIRST_SEATS = {
+/** Whose seat it is, unless it is one in the inviter's own club. @type {Record<string, () => HTMLElement>} */
+const PARTIES = {
   OWNER: () => clubPicker("clubId", t("Club")),
   PROFESSIONAL: () => personPicker("professionalId"),
   AGENT: () => agentPicker("agentId"),
@@ -29,12 +27,11 @@ export const inviteButton = () => may("INVITE") && button(t("Invite someone"), i
 
 function invite() {
   const party = h("div");
-  const roles = viewer.club ? ["SCOUT", "NEGOTIATOR", "OWNER"] : Object.keys(FIRST_SEATS);
   /** @param {{ target: HTMLSelectElement }} event */
-  const onchange = ({ target }) => fill(party, !viewer.club && FIRST_SEATS[target.value]?.());
+  const onchange = ({ target }) => fill(party, !viewer.club && PARTIES[target.value]?.());
   const fields = [
     input("email", t("Email"), { type: "email", required: true, dir: "ltr" }),
-    select("role", t("Seat"), choices("Role", roles), {
+    select("role", t("Seat"), choices("Role", viewer.invitableRoles), {
       blank: t("Choose…"),
       required: true,
       onchange,

@@ -72,12 +72,11 @@ export function listingCard(person, listing) {
 /** @param {Api.Professional} person @param {Api.Listing} [listing] */
 export function editListing(person, listing) {
   const { dealType, restricted, criteria } = listing?.policy ?? {};
-  const types = person.dealTypes.filter((type) => type !== "RENEWAL");
   const rules = h(
     "fieldset.stack",
     { "data-scope": "policy" },
     h("legend", t("Policy for offers")),
-    select("dealType", t("Deal wanted"), choices("DealType", types), {
+    select("dealType", t("Deal wanted"), choices("DealType", person.listingTypes), {
       blank: t("Any"),
       value: dealType,
     }),

@@ -1,7 +1,7 @@
 import { ask, change, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { day, listed } from "../core/format.js";
-import { viewer } from "../core/session.js";
+import { may, viewer } from "../core/session.js";
 import { nameOf, t } from "../core/words.js";
 import { button, buttonsFor } from "../parts/buttons.js";
 import { askFirst, step } from "../parts/dialog.js";
@@ -58,7 +58,7 @@ export function mandates() {
     heading(
       isAgent ? t("Clients") : t("Agent"),
       lead,
-      button(t("Propose a mandate"), propose, "primary"),
+      may("PROPOSE_MANDATE") && button(t("Propose a mandate"), propose, "primary"),
     ),
     h("div.card.flush", list),
   );

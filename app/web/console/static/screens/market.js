@@ -7,11 +7,9 @@ import { countryChoices } from "../core/session.js";
 import { choices, t } from "../core/words.js";
 import { input, select } from "../parts/fields.js";
 import { isComplete, read } from "../parts/form.js";
-import { chip, empty, heading, table, tabs } from "../parts/layout.js";
+import { empty, heading, table, tabs } from "../parts/layout.js";
 import { paged, whileTyping } from "../parts/live.js";
-import { personLink } from "../parts/people.js";
-
-gql`fragment Found on Professional { ...Person nationalities listings { asking { ...Sum } } }`;
+import { askingChip, personLink } from "../parts/people.js";
 
 const PEOPLE = gql`query SearchPeople(
   $text: String, $criteria: CriteriaInput, $sort: MarketSort, $descending: Boolean, $after: String
@@ -99,9 +97,4 @@ function found({ text, position, nationality, maxAge, dealType, sort }, onlyList
       ]),
     () => empty("search", t("Nobody matches"), t("Try fewer filters, or another spelling.")),
   );
-}
-
-/** @param {Api.Professional} person */
-export function askingChip({ listings: [listing] }) {
-  return listing ? chip(listing.asking ? money(listing.asking) : t("Listed"), "good") : "–";
 }

@@ -2,7 +2,7 @@ import { ask, change, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { age, instant } from "../core/format.js";
 import { money } from "../core/money.js";
-import { viewer } from "../core/session.js";
+import { reads, viewer } from "../core/session.js";
 import { nameOf, t } from "../core/words.js";
 import { verdicts } from "../offers/valuation.js";
 import { buttonsFor } from "../parts/buttons.js";
@@ -65,6 +65,7 @@ export function need({ id }) {
         heading(need.name, need.headline, steps(need)),
         h("div.card", h("h2", wishes(need.criteria) || t("Any")), about, quote(need.note)),
         isOwn &&
+          reads("APPLICATIONS") &&
           need.publishedAt &&
           listCard(t("Candidates"), null, keep("candidates", candidates)),
         isOwn &&

@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { anyOf, day, dotted } from "../core/format.js";
 import { money } from "../core/money.js";
 import { go } from "../core/router.js";
-import { may, viewer } from "../core/session.js";
+import { may, reads } from "../core/session.js";
 import { choices, t, word } from "../core/words.js";
 import { button } from "../parts/buttons.js";
 import { askFirst } from "../parts/dialog.js";
@@ -36,12 +36,12 @@ const CREATE = gql`mutation CreateNeed(
 }`;
 
 /** @param {import("../core/router.js").Params} params */
-export function needs({ view = viewer.club ? "own" : "board" }) {
+export function needs({ view = reads("OWN_NEEDS") ? "own" : "board" }) {
   const views = [
-    ["own", t("Our needs")],
+    ...(reads("OWN_NEEDS") ? [["own", t("Our needs")]] : []),
     ["board", t("The board")],
-    ["applications", t("Put forward")],
-  ].slice(viewer.club ? 0 : 1);
+    ...(reads("APPLICATIONS") ? [["applications", t("Put forward")]] : []),
+  ];
   const list =
     view === "applications"
       ? applicationList(async (after) => (await ask(APPLICATIONS, { after })).applications)

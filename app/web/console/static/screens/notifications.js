@@ -1,5 +1,6 @@
 import { acknowledge, ask, change, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { may } from "../core/session.js";
 import { t } from "../core/words.js";
 import { button } from "../parts/buttons.js";
 import { chip, empty, heading, when } from "../parts/layout.js";
@@ -31,7 +32,9 @@ export function notifications() {
     (rows) => h("ul.rows", rows.map(notificationRow)),
     () => empty("bell", t("Nothing yet")),
   );
-  const markAll = button(t("Mark all as read"), () => newest && change(MARK_ALL, { newest }));
+  const markAll =
+    may("MANAGE_ACCOUNT") &&
+    button(t("Mark all as read"), () => newest && change(MARK_ALL, { newest }));
   return h(
     "div.stack.narrow",
     heading(t("Notifications"), t("What the others have done, newest first."), markAll),

@@ -2,6 +2,7 @@ import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { age, anyOf, country, day, dotted, listed } from "../core/format.js";
 import { money } from "../core/money.js";
+import { reads } from "../core/session.js";
 import { nameOf, t, word } from "../core/words.js";
 import { openingButtons } from "../offers/opening.js";
 import { buttonsFor, linkButton } from "../parts/buttons.js";
@@ -16,7 +17,7 @@ const PLAYER = gql`query Player($id: ID!) {
   professional(id: $id) {
     ...Person nationalities foot heightCm loanClub { ...Named } loanEndsOn freeWindowOpensOn
     yearlySalary { ...Sum } releaseClause { ...Sum } email phone fitness medicalNote
-    dealTypes actions openings { dealType side leg } listings { ...Advert }
+    dealTypes listingTypes actions openings { dealType side leg } listings { ...Advert }
     pastTransfers { id movedOn fromClubName toClubName fee { ...Sum } }
   }
   bidComparison(professionalId: $id) { totalCount }
@@ -53,7 +54,7 @@ export function player({ id }) {
             h("p.muted", t("What is withheld from you is left out.")),
           ),
         ),
-        listCard(t("Deals"), compare, keep("deals", deals)),
+        reads("DEALS") && listCard(t("Deals"), compare, keep("deals", deals)),
         person.pastTransfers.length > 0 &&
           listCard(t("Past transfers"), null, pastTransfers(person.pastTransfers)),
       ];

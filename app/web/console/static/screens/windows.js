@@ -1,7 +1,7 @@
 import { ask, change, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { country, instant, instantOf } from "../core/format.js";
-import { countryChoices, market } from "../core/session.js";
+import { countryChoices, market, may } from "../core/session.js";
 import { t } from "../core/words.js";
 import { button } from "../parts/buttons.js";
 import { askFirst, step } from "../parts/dialog.js";
@@ -38,7 +38,11 @@ export function windows() {
   const lead = t("When each country registers moves, in its own time.");
   return h(
     "div.stack",
-    heading(t("Windows"), lead, button([icon("plus"), t("Add a window")], create, "primary")),
+    heading(
+      t("Windows"),
+      lead,
+      may("ADMINISTER") && button([icon("plus"), t("Add a window")], create, "primary"),
+    ),
     h("div.card.flush", list),
   );
 }
@@ -55,7 +59,10 @@ function removal({ id, season, country: code }) {
     country: country(code),
     season,
   });
-  return button(...step({ title: t("Delete"), says, danger: true }, DELETE, { id }, "quiet"));
+  return (
+    may("ADMINISTER") &&
+    button(...step({ title: t("Delete"), says, danger: true }, DELETE, { id }, "quiet"))
+  );
 }
 
 function create() {

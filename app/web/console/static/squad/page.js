@@ -2,14 +2,13 @@ import { ask, download, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { age, day } from "../core/format.js";
 import { money } from "../core/money.js";
-import { may } from "../core/session.js";
+import { may, reads } from "../core/session.js";
 import { t } from "../core/words.js";
 import { button, linkButton } from "../parts/buttons.js";
 import { icon } from "../parts/icons.js";
 import { empty, heading, table } from "../parts/layout.js";
 import { paged } from "../parts/live.js";
-import { personLink, trade } from "../parts/people.js";
-import { askingChip } from "./market.js";
+import { askingChip, personLink, trade } from "../parts/people.js";
 
 const SQUAD = gql`query Squad($after: String) {
   viewer { club {
@@ -37,7 +36,8 @@ export function squad() {
     heading(
       t("Squad"),
       t("Open a player to list him, or to compare the bids for him."),
-      button([icon("download"), t("Export")], () => download("exports/squad.xlsx", "squad.xlsx")),
+      reads("EXPORTS") &&
+        button([icon("download"), t("Export")], () => download("exports/squad.xlsx", "squad.xlsx")),
       may("IMPORT_SQUAD") &&
         linkButton([icon("upload"), t("Upload a squad")], "#/squad/upload", "primary"),
     ),
