@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from sqlalchemy import FromClause, and_, exists, false
+from sqlalchemy import FromClause, and_, false
 
 from app.db import tables
 from app.db.statements import NOW, Condition
 from app.domain.parties import Actor, Role
 from app.domain.refusals import forbidden
-from app.policies.views import PARTY, Guarded, View, Viewer, shown
+from app.policies.views import PARTY, View, Viewer, shown
 
 
 def mandate_runs(mandate: FromClause) -> Condition:
@@ -32,8 +32,5 @@ def check_is_agent(actor: Actor) -> None:
 
 @cache
 def agents(viewer: Viewer) -> View:
-    seat = tables.seat
-    his = seat.c.party_id == tables.agent.c.id, seat.c.role == Role.AGENT.value
-    admitted = exists().where(*his, seat.c.removed_at.is_(None))
-    fields = shown(tables.agent, *tables.agent.c.keys()) | {"verified": Guarded(admitted)}
+    fields = shown(tables.agent, *tables.agent.c.keys())
     return View(tables.agent, fields) if viewer else View(tables.agent, fields, false())

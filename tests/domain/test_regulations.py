@@ -12,7 +12,7 @@ from app.domain.payments import PayPeriod
 from app.domain.people import ProfileType
 from app.domain.regulations.book import Regulation, Rule, RuleBook
 from app.domain.regulations.cases import Case, Entrant, PastMove, Player
-from app.domain.regulations.checks import needs_squads, warnings
+from app.domain.regulations.checks import counts_acquirers_squad, counts_loans, warnings
 from app.domain.training import Spell
 from app.domain.words import Leg, Side
 from tests.domain.finance.samples import into, rate
@@ -243,9 +243,10 @@ def test_a_foreign_player_has_nationalities_and_none_is_the_clubs():
 
 def test_squads_are_read_only_for_a_rule_that_counts_them():
     in_league = RuleBook([version("FOREIGN_PLAYERS", competition=LEAGUE)])
-    assert needs_squads(case(loan()), SHIPPED) and needs_squads(case(fee()), in_league)
-    assert not needs_squads(case(fee()), SHIPPED)
-    assert not needs_squads(case(fee(), acquirer=THIRD), in_league)
+    assert counts_loans(case(loan()), SHIPPED) and not counts_loans(case(fee()), in_league)
+    assert counts_acquirers_squad(case(fee()), in_league)
+    assert not counts_acquirers_squad(case(loan()), SHIPPED)
+    assert not counts_acquirers_squad(case(fee(), acquirer=THIRD), in_league)
     assert case(fee(), owner=None).club_ids == {BUYER.id}
 
 

@@ -30,7 +30,6 @@ seat = Table(
     # The row stays, because the audit trail names it.
     Column("removed_at", Instant),
     Index(None, "created_at", "id", postgresql_where="removed_at IS NULL"),
-    Index("agents_seats", "party_id", postgresql_where="role = 'AGENT' AND removed_at IS NULL"),
     Index("one_seat", "user_id", "party_id", unique=True, postgresql_where="removed_at IS NULL"),
 )
 
@@ -104,7 +103,10 @@ agent = Table(
     Column("licence_number", Text),
     required("tags", Texts, server_default="{}"),
     required("availability", Choice(Availability), server_default=Availability.AVAILABLE.value),
+    # Whether he holds a seat. A trigger on the seats keeps it.
+    flag("verified"),
     Index(None, "sort_name", "id"),
+    Index("unverified_agents", "sort_name", "id", postgresql_where="NOT verified"),
     Index(None, "availability", "sort_name", "id"),
     Index(None, "search_keys", postgresql_using="gin"),
     Index(None, "tags", postgresql_using="gin"),

@@ -1,12 +1,25 @@
 """Needs, their candidates, and shortlists."""
 
-from sqlalchemy import Column, Date, Index, Numeric, SmallInteger, Table, Text, UniqueConstraint
+from typing import Any
+
+from sqlalchemy import (
+    Column,
+    ColumnElement,
+    Date,
+    Index,
+    Numeric,
+    SmallInteger,
+    Table,
+    Text,
+    UniqueConstraint,
+    func,
+)
 from sqlalchemy.dialects.postgresql import TSVECTOR
 
 from app.db.columns import Choice, Document
 from app.db.tables.base import Instant, flag, key, link, metadata, required
 from app.domain.applications import ApplicationState
-from app.domain.criteria import Criteria, Result
+from app.domain.criteria import Criteria, Criterion, Result
 from app.domain.needs import NeedState
 
 need = Table(
@@ -32,6 +45,23 @@ need = Table(
     Index(None, "club_id", "created_at", "id"),
     Index(None, "published_at", "id", postgresql_where="closed_as IS NULL"),
     Index(None, "search_keys", postgresql_using="gin"),
+)
+
+# The criteria that turn most people away.
+_STORED_AS = {Criterion.POSITION: "positions", Criterion.NATIONALITY: "nationalities"}
+
+
+def admitted_by_need(criterion: Criterion) -> ColumnElement[Any]:
+    """The values of which a need requires one, or only "*" if it requires none."""
+    return func.admitted_by(need.c.criteria, _STORED_AS[criterion], criterion.value)
+
+
+Index(
+    "alerting_needs",
+    *map(admitted_by_need, _STORED_AS),
+    postgresql_using="gin",
+    postgresql_with={"fastupdate": "off"},
+    postgresql_where="alerts AND closed_as IS NULL",
 )
 
 application = Table(

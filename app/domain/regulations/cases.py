@@ -66,7 +66,7 @@ class Case:
     owner: Entrant | None
     acquirer: Entrant | None
     past_moves: list[PastMove] = field(default_factory=list)
-    # The people whom either club holds or borrows.
+    # Of the people whom either club holds or borrows, at least those whom a rule counts.
     squads: list[Player] = field(default_factory=list)
     # Into the terms' currency.
     converter: Converter | None = None

@@ -192,8 +192,13 @@ def figures_for(case: Case, book: RuleBook, rule: Rule) -> Figures | None:
     return book.figures(rule, case.first_day, case.competition_id) if case.is_of_player else None
 
 
-def needs_squads(case: Case, book: RuleBook) -> bool:
-    return case.is_loan_abroad or any(figures_for(case, book, rule) for rule in SQUAD_RULES)
+def counts_loans(case: Case, book: RuleBook) -> bool:
+    """Those into and out of either club."""
+    return case.is_loan_abroad and figures_for(case, book, Rule.LOAN_CAP) is not None
+
+
+def counts_acquirers_squad(case: Case, book: RuleBook) -> bool:
+    return case.changes_club and any(figures_for(case, book, rule) for rule in SQUAD_RULES)
 
 
 def warnings(case: Case, book: RuleBook) -> list[Refusal]:

@@ -1,15 +1,18 @@
 """A new listing tells the clubs whose needs it meets, and those that watch him."""
 
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import ClauseElement, bindparam, select
 
 from app.db import tables
+from app.db.columns import Texts
 from app.db.log import taking_announcements
-from app.db.statements import ID, among, as_tuple, statement
-from app.domain.criteria import Criteria
+from app.db.statements import among, as_tuple, only, statement
+from app.db.tables.needs import admitted_by_need
+from app.domain.criteria import Criteria, Criterion
 from app.domain.events import Announced, Event, EventType
 from app.domain.matching import alert_tests, meets_all
 from app.policies.audiences import ANY_CLUB
@@ -33,15 +36,29 @@ class _Wish:
     criteria: Criteria
 
 
-@statement(_Wish)
-def _wishes_after() -> ClauseElement:
-    view = alerting_needs()
-    return (
-        view.rows(_Wish)
-        .where(view.value("id") > ID)
-        .order_by(view.value("id"))
-        .limit(_NEEDS_AT_ONCE)
+@statement(only)
+def _worth_trying() -> ClauseElement:
+    """Every need that such people could meet, and some more. It only spares reading the rest."""
+    need = tables.need
+    admits = (
+        admitted_by_need(criterion).bool_op("?|")(bindparam(criterion.lower(), type_=Texts))
+        for criterion in (Criterion.POSITION, Criterion.NATIONALITY)
     )
+    return select(need.c.id).where(need.c.alerts, need.c.closed_as.is_(None), *admits)
+
+
+@statement(_Wish)
+def _wishes() -> ClauseElement:
+    view = alerting_needs()
+    return rows_among(view, _Wish).order_by(view.value("id"))
+
+
+async def _wishes_for(session: Session, rows: list[Any]) -> AsyncIterator[list[_Wish]]:
+    position = {"*", *(row.position for row in rows if row.position)}
+    nationality = {"*", *(country for row in rows for country in row.nationalities)}
+    ids = sorted(await session.fetch(_worth_trying(), position=position, nationality=nationality))
+    for start in range(0, len(ids), _NEEDS_AT_ONCE):
+        yield await session.fetch(_wishes(), ids=ids[start : start + _NEEDS_AT_ONCE])
 
 
 @statement(ListingFacts)
@@ -66,6 +83,8 @@ async def of_new_listings(session: Session) -> list[Event] | None:
     if not ids:
         return None
     rows = await session.fetch(_listed(), ids=ids)
+    if not rows:
+        return []
     watchers = await session.fetch(_watchers(), ids=[row.professional_id for row in rows])
     events = [
         _of_listing(EventType.SHORTLISTED_PERSON_LISTED, club_id, row)
@@ -73,8 +92,8 @@ async def of_new_listings(session: Session) -> list[Event] | None:
         for person_id, club_id in watchers
         if person_id == row.professional_id and club_id != row.owner_id
     ]
-    known, after = [(row, facts_of(row)) for row in rows], UUID(int=0)
-    while rows and (wishes := await session.fetch(_wishes_after(), id=after)):
+    known = [(row, facts_of(row)) for row in rows]
+    async for wishes in _wishes_for(session, rows):
         rates = await exchange.rates_for(session, *(wish.criteria for wish in wishes))
         for wish in wishes:
             tests = alert_tests(wish.criteria, rates)
@@ -83,5 +102,4 @@ async def of_new_listings(session: Session) -> list[Event] | None:
                 for row, facts in known
                 if not row.is_on_roster_of(wish.club_id) and meets_all(tests, facts)
             ]
-        after = wishes[-1].id
     return events

@@ -49,8 +49,10 @@ def _players(viewer: Viewer) -> ClauseElement:
 
 
 @statement(Player)
-def _squads(viewer: Viewer) -> ClauseElement:
-    return rows_among(people.squads(viewer), Player, "squad_id")
+def _squads(viewer: Viewer, on_loan_only: bool) -> ClauseElement:
+    view = people.squads(viewer)
+    members = rows_among(view, Player, "squad_id")
+    return members.where(view["loan_club_id"].is_known) if on_loan_only else members
 
 
 @statement(PastMove)
@@ -106,18 +108,28 @@ async def _cases(session: Session, subjects: Sequence[Subject]) -> list[Case]:
     ]
 
 
+async def _add_squads(session: Session, cases: list[Case], rules: RuleBook) -> None:
+    buys = [case for case in cases if checks.counts_acquirers_squad(case, rules)]
+    loans = [case for case in cases if checks.counts_loans(case, rules)]
+    whole = {case.acquirer.id for case in buys if case.acquirer}
+    loans_only = {id for case in loans for id in case.club_ids} - whole
+    # During a loan between two of the clubs, he is read twice.
+    players: dict[UUID | None, Player] = {}
+    for ids, on_loan_only in ((whole, False), (loans_only, True)):
+        if ids:
+            members = await session.fetch(_squads(session.viewer, on_loan_only), ids=ids)
+            players |= {each.id: each for each in members}
+    for case in (*buys, *loans):
+        ours = case.club_ids
+        case.squads = [
+            each for each in players.values() if {each.club_id, each.loan_club_id} & ours
+        ]
+
+
 async def _add_history(session: Session, cases: list[Case], rules: RuleBook) -> None:
     ids, viewer = [case.person.id for case in cases], session.viewer
     moves = await many_each(session, _past_moves(viewer), ids, attrgetter("professional_id"))
-    counted = [case for case in cases if checks.needs_squads(case, rules)]
-    club_ids = {id for case in counted for id in case.club_ids}
-    members = await session.fetch(_squads(viewer), ids=club_ids) if club_ids else []
-    # During a loan between two of the clubs, he is read twice.
-    players = {player.id: player for player in members}.values()
-    for case in counted:
-        case.squads = [
-            each for each in players if {each.club_id, each.loan_club_id} & case.club_ids
-        ]
+    await _add_squads(session, cases, rules)
     wanted = [
         (case.terms.currency, [checks.THRESHOLD_CURRENCY] if case.terms.lines_of(AgentFee) else [])
         for case in cases

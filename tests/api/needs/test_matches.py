@@ -78,6 +78,25 @@ async def test_a_new_listing_tells_the_clubs_whose_needs_it_meets(
     assert await alerts(market, buyer) == []
 
 
+async def test_only_a_required_position_or_nationality_keeps_a_need_from_an_alert(
+    market, seller, buyer
+):
+    keeper = {"positions": ["GK"], "nationalities": ["FR"]}
+    await save(buyer, "Anyone")
+    await save(buyer, "Either", positions=["GK", "CF"], nationalities=["BR", "FR"])
+    await save(buyer, "Both required", **keeper)
+    await save(buyer, "A keeper", **keeper, preferred=["NATIONALITY"])
+    await save(buyer, "French", **keeper, preferred=["POSITION"])
+    await _listed(market, seller, "Nine", position="CF", nationalities=["ES", "FR"])
+    await _listed(market, seller, "Keeper", position="GK", nationalities=["ES"])
+    await _listed(market, seller, "Unknown", position=None, nationalities=[])
+    assert sorted(alert[1:] for alert in await alerts(market, buyer)) == [
+        *(("Keeper", "A keeper"), ("Keeper", "Anyone")),
+        *(("Nine", "Anyone"), ("Nine", "Either"), ("Nine", "French")),
+        ("Unknown", "Anyone"),
+    ]
+
+
 async def test_no_alert_rests_on_what_is_withheld(market, seller, buyer, rival, player):
     await save(buyer, "Low value", maxValue=eur(50_000_000))
     await seller.visibility_set(data_type="VALUATION", audience="NOBODY")
