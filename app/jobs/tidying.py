@@ -1,4 +1,4 @@
-"""Deleting what has expired, and keeping the tables behind searches quick."""
+"""Deleting what has expired, and keeping the tables behind searches and totals quick."""
 
 from sqlalchemy import ClauseElement, Table, delete, select, tuple_
 
@@ -6,6 +6,7 @@ from app.db import tables
 from app.db.bulk import merge_new_names
 from app.db.search_changes import prune_changes
 from app.db.statements import NOW, as_tuple, statement
+from app.db.tallies import fold_tallies
 from app.services.platform import Platform
 
 _TABLES = (
@@ -33,4 +34,5 @@ async def tidy(platform: Platform) -> None:
         while await platform.db.fetch(_deleting_expired(table), {"now": platform.clock()}):
             pass
     await prune_changes(platform.db)
+    await platform.db.transact(fold_tallies)
     await merge_new_names(platform.db)

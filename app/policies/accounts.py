@@ -70,14 +70,14 @@ def oversees(viewer: Viewer) -> bool:
     return viewer is Role.ADMIN
 
 
-def _for_admins(viewer: Viewer) -> Condition:
+def for_admins(viewer: Viewer) -> Condition:
     return true() if oversees(viewer) else false()
 
 
 @cache
 def seats(viewer: Viewer) -> View:
     """An owner sees his club's, and an admin all."""
-    allowed = _seat.c.party_id == PARTY if viewer is Role.OWNER else _for_admins(viewer)
+    allowed = _seat.c.party_id == PARTY if viewer is Role.OWNER else for_admins(viewer)
     return View(_seat.join(_user), _seat_fields, and_(is_held, allowed))
 
 
@@ -99,7 +99,7 @@ def invitations(viewer: Viewer) -> View:
     """An owner sees his club's own, and an admin those of the admins."""
     by_admin, source = _invitation.c.by_admin, OPEN_INVITATIONS.source
     own = and_(_invitation.c.party_id == PARTY, ~by_admin)
-    allowed = own if viewer is Role.OWNER else and_(_for_admins(viewer), by_admin)
+    allowed = own if viewer is Role.OWNER else and_(for_admins(viewer), by_admin)
     fields = shown(_invitation, "id", "email", "role", "party_id", "expires_at")
     return View(source, fields, and_(OPEN_INVITATIONS.allowed, allowed))
 
@@ -110,7 +110,7 @@ def claims(viewer: Viewer) -> View:
     secret = ("token_hash", "password_hash")
     fields = shown(_claim, *(column.name for column in _claim.c if column.name not in secret))
     confirmed = _claim.c.state != ClaimState.UNCONFIRMED.value
-    return View(_claim, fields, and_(_for_admins(viewer), confirmed))
+    return View(_claim, fields, and_(for_admins(viewer), confirmed))
 
 
 @cache
@@ -119,8 +119,14 @@ def audit_trail(viewer: Viewer) -> View:
     return View(
         audit.outerjoin(_seat, _seat.c.id == audit.c.seat_id).outerjoin(_user),
         shown(audit, *audit.c.keys()) | shown(_seat, "role", "party_id") | shown(_user, "email"),
-        _for_admins(viewer),
+        for_admins(viewer),
     )
+
+
+@cache
+def audited_seats(viewer: Viewer) -> View:
+    """Also those that were removed."""
+    return View(_seat, shown(_seat, "id", "party_id"), for_admins(viewer))
 
 
 def other_parties() -> ColumnElement[Any]:

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, false, or_, select, true
+from sqlalchemy import ColumnElement, and_, case, false, or_, select, true, tuple_
 
 from app.db import tables
 from app.db.statements import Condition
@@ -25,13 +25,13 @@ def _follows(viewer: Viewer, stream: Stream) -> Condition:
     return tier_reaches(viewer, Tier.BASIC) if follows_deals(viewer) else false()
 
 
-def _sees(view: View, id: ColumnElement[Any]) -> Condition:
-    found = view.select(view.value("id")).where(view.value("id") == id)
-    # Not EXISTS, for which the planner would first hash every row that the viewer sees.
-    return or_(id.is_(None), found.correlate(_event).scalar_subquery().is_not(None))
+def _sees(view: View, id: ColumnElement[Any], at_once: bool = False) -> Condition:
+    found = view.select(view.value("id")).where(view.value("id") == id).correlate(_event)
+    # For EXISTS, the planner first hashes every row that the viewer sees.
+    return or_(id.is_(None), found.exists() if at_once else found.scalar_subquery().is_not(None))
 
 
-def _sees_subject(viewer: Viewer, stream: Stream) -> Condition:
+def _sees_subject(viewer: Viewer, stream: Stream, in_bulk: bool) -> Condition:
     if stream is Stream.DEALS:
         return and_(
             # News of a contract has no deal, which would end with the mandate.
@@ -40,19 +40,32 @@ def _sees_subject(viewer: Viewer, stream: Stream) -> Condition:
                 _event.c.type.not_in([each.value for each in TOLD_BY_TIER]),
                 tier_reads(viewer, _event.c.leg),
             ),
-            _sees(deals(viewer), _event.c.deal_id),
+            # A party hears of each of its deals, but the admins of few.
+            _sees(deals(viewer), _event.c.deal_id, in_bulk and viewer is not Role.ADMIN),
             _sees(applications(viewer), _event.c.application_id),
         )
-    rest = _sees(people(viewer), _event.c.professional_id), _sees(needs(viewer), _event.c.need_id)
+    # Whoever sees a listing sees its person.
+    sees_person = case(
+        (_event.c.listing_id.is_(None), _sees(people(viewer), _event.c.professional_id)),
+        else_=_sees(listings(viewer), _event.c.listing_id),
+    )
     # Most old alerts are of listings that are gone, which one look-up shows. So that comes first.
-    return case((_sees(listings(viewer), _event.c.listing_id), and_(*rest)), else_=false())
+    return case((sees_person, _sees(needs(viewer), _event.c.need_id)), else_=false())
 
 
 @cache
-def events(viewer: Viewer, stream: Stream = Stream.DEALS) -> View:
+def events(viewer: Viewer, stream: Stream = Stream.DEALS, *, in_bulk: bool = False) -> View:
+    """`in_bulk` gives the same rows, and is quicker for a statement that reads most of them."""
     own = _event.c.party_id == PARTY, _event.c.stream == stream.value
-    allowed = and_(_follows(viewer, stream), *own, _sees_subject(viewer, stream))
+    allowed = and_(_follows(viewer, stream), *own, _sees_subject(viewer, stream, in_bulk))
     return View(_event, shown(_event, *_event.c.keys()), allowed)
+
+
+def numbered_from(low: Any, high: Any, stream: Stream) -> Condition:
+    """BETWEEN, for a view `in_bulk`. The planner takes a plain range for a handful of rows."""
+    return and_(
+        _event.c.number >= low, tuple_(*_event.c["stream", "number"]) <= tuple_(stream.value, high)
+    )
 
 
 @cache

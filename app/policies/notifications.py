@@ -21,9 +21,9 @@ OWN_DIGEST = View(
 
 
 @cache
-def news(viewer: Viewer, stream: Stream) -> View:
+def news(viewer: Viewer, stream: Stream, *, in_bulk: bool = False) -> View:
     """A colleague's move is news, and so is an agent's to his client."""
-    view = events(viewer, stream)
+    view = events(viewer, stream, in_bulk=in_bulk)
     return replace(view, allowed=and_(_event.c.by_seat_id.is_distinct_from(SEAT), view.allowed))
 
 

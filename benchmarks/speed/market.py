@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
+from typing import Any
 from uuid import UUID
 
 import asyncpg
@@ -12,6 +13,7 @@ import asyncpg
 from app.db import tables
 from app.db.bulk import insert_rows
 from app.db.database import Transaction
+from app.db.tallies import TALLIES, fold_tallies
 from app.domain.parties import ADMINS
 from app.errors import OperatorError
 from app.services.platform import open_platform
@@ -73,11 +75,18 @@ async def _build(url: str, clubs: int, now: datetime) -> list[Member]:
             async with copying.emptied_and_unindexed(sql):
                 await _add_people(tx, rng, start, positions, members, models)
                 await copying.copy_stories(sql, _actor_ids(cast))
-        await sql.execute("VACUUM ANALYZE")
-        await sql.execute("CHECKPOINT")
+        await tidy_after_copying(sql)
     finally:
         await sql.close()
     return members
+
+
+async def tidy_after_copying(sql: Any) -> None:
+    """What the tidying job and autovacuum would have done while the market grew."""
+    await fold_tallies(Transaction(sql))
+    await sql.execute(f"VACUUM FULL {', '.join(tally.name for tally in TALLIES)}")
+    await sql.execute("VACUUM ANALYZE")
+    await sql.execute("CHECKPOINT")
 
 
 async def _play(

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from app.db.database import Transaction
+from app.db.tallies import fold_tallies
 from benchmarks.sweep import coverage
 from benchmarks.sweep.meter import Figures
 from benchmarks.sweep.queries import QUERIES
@@ -59,10 +61,12 @@ def test_a_case_that_one_size_lacks_is_named_and_fails_the_verdict(order):
 
 async def test_a_committed_transfer_is_taken_back_whole(market, sql, seller, buyer, player):
     await market.window()
+    await fold_tallies(Transaction(sql))
     before = await contents(sql)
     async with noting_changes(sql), undone(sql):
         await transfer(seller, buyer, player)
         assert await contents(sql) != before
+    await fold_tallies(Transaction(sql))
     after = await contents(sql)
     # The search index must hear of the undoing too.
     assert {table for table in after if after[table] != before[table]} == {"search_change"}

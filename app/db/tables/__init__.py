@@ -35,6 +35,7 @@ from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.notifications import digest, read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
 from app.db.tables.search import search_change
+from app.db.tables.tallies import audit_tally, deal_tally
 from app.db.tables.templates import template
 from app.db.tables.webhooks import delivery, webhook
 
@@ -46,12 +47,14 @@ __all__ = [
     "arbitrator",
     "audience_column",
     "audit",
+    "audit_tally",
     "claim",
     "club",
     "competition",
     "contract_request",
     "credential",
     "deal",
+    "deal_tally",
     "deductions",
     "delivery",
     "digest",

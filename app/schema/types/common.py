@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from app.domain import money
 from app.domain.refusals import ErrorCode
 from app.schema.fields import batched, input_type, interface, output, plain
-from app.services.reads.paging import total_counts
+from app.services.reads.paging import USED_TO_COUNT, total_counts
 
 Node = TypeVar("Node")
 
@@ -58,7 +58,7 @@ class Connection(Generic[Node]):
     edges: list[Edge[Node]] = plain("The rows with their cursors.")
     page_info: PageInfo = plain("Where this page lies.")
     total_count: int = batched(
-        "How many rows of the whole list you may see.", total_counts, uses=["count", "parent_id"]
+        "How many rows of the whole list you may see.", total_counts, uses=USED_TO_COUNT
     )
 
 

@@ -5,15 +5,17 @@ from datetime import date, datetime
 from functools import cache
 from uuid import UUID
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, ColumnElement
 
 from app.db.selections import EVERYTHING, Selection
 from app.db.statements import ID, statement
 from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route
 from app.domain.negotiation.progress import DealBox
+from app.domain.parties import Role
 from app.domain.strategy import DataType
 from app.domain.words import DealType, Side
 from app.policies.deals import deals, is_in_box
+from app.policies.tallies import deal_tally, total_of
 from app.policies.views import Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
@@ -99,6 +101,12 @@ async def by_ids(
     return await one_each(session, _by_ids(session.viewer), ids, selection)
 
 
+def _total_for_admins(box: DealBox | None) -> ColumnElement[int]:
+    """They owe no work and have no drafts, so each deal is in the box in which it rests."""
+    tally = deal_tally(Role.ADMIN)
+    return total_of(tally, *([tally.value("box") == box.value] if box else []))
+
+
 @cache
 def _pager(viewer: Viewer, box: DealBox | None, of_person: bool) -> Pager[DealRow]:
     view = deals(viewer)
@@ -106,7 +114,8 @@ def _pager(viewer: Viewer, box: DealBox | None, of_person: bool) -> Pager[DealRo
     if box:
         filters.append(is_in_box(box))
     keys = [view["updated_at"], view["id"]]
-    return Pager(view, DealRow, "DEALS", keys, descending=True, filters=filters)
+    total = _total_for_admins(box) if viewer is Role.ADMIN and not of_person else None
+    return Pager(view, DealRow, "DEALS", keys, descending=True, filters=filters, total=total)
 
 
 async def inbox(

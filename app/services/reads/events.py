@@ -101,7 +101,8 @@ async def position(session: Session, stream: Stream, cursor: str | None) -> int:
 def _pager(viewer: Viewer, stream: Stream, of_deal: bool) -> Pager[EventRow]:
     view = events(viewer, stream)
     filters = [view.value("deal_id") == ID] if of_deal else []
-    return Pager(view, EventRow, f"{stream}_EVENTS", [view["number"]], filters=filters)
+    total = None if of_deal else events(viewer, stream, in_bulk=True).count().scalar_subquery()
+    return Pager(view, EventRow, f"{stream}_EVENTS", [view["number"]], filters=filters, total=total)
 
 
 async def page(

@@ -13,7 +13,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from app.db.statements import Condition, as_tuple, only, statement
 from app.domain.events import Stream
 from app.domain.notifications import MAX_UNREAD_COUNT, Reading
-from app.policies.events import events
+from app.policies.events import events, numbered_from
 from app.policies.notifications import first_number_from, news, readings
 from app.policies.views import View, Viewer
 from app.services.reads import cursors
@@ -74,8 +74,10 @@ async def own_readings(session: Session) -> Readings:
     return {stream: await _own_reading(session, stream) for stream in Stream}
 
 
-def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[Condition]]:
-    view = (news if shape.only_news else events)(viewer, stream)
+def _within(
+    viewer: Viewer, stream: Stream, shape: _Shape, in_bulk: bool = False
+) -> tuple[View, list[Condition]]:
+    view = (news if shape.only_news else events)(viewer, stream, in_bulk=in_bulk)
     low: Any = _LOW
     high: Any = _HIGH
     if shape.since:
@@ -83,8 +85,9 @@ def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[C
     if shape.until:
         high = first_number_from(stream, _UNTIL, _HIGH, "stop") - 1
     number = view.value("number")
+    in_span = numbered_from(low, high, stream) if in_bulk else number.between(low, high)
     # The planner hashes a subquery, and would search an array for every row.
-    return view, [number.between(low, high), number.not_in(select(func.unnest(_SKIPPED)))]
+    return view, [in_span, number.not_in(select(func.unnest(_SKIPPED)))]
 
 
 @statement(EventRow)
@@ -96,7 +99,13 @@ def _rows(viewer: Viewer, stream: Stream, shape: _Shape, size: int) -> ClauseEle
 
 
 @statement(only)
-def _counting(viewer: Viewer, stream: Stream, shape: _Shape) -> ClauseElement:
+def _counting_all(viewer: Viewer, stream: Stream, shape: _Shape) -> ClauseElement:
+    view, filters = _within(viewer, stream, shape, in_bulk=True)
+    return view.count().where(*filters)
+
+
+@statement(only)
+def _counting_newest(viewer: Viewer, stream: Stream, shape: _Shape) -> ClauseElement:
     view, filters = _within(viewer, stream, shape)
     number = view.value("number")
     newest = view.select(number).where(*filters).order_by(number.desc()).limit(_MOST)
@@ -132,9 +141,9 @@ class _Feed:
         return await self.session.fetch(statement, **values)
 
     async def count(self, most: int | None = None) -> int:
-        total = 0
+        total, way = 0, _counting_all if most is None else _counting_newest
         for stream, span in self.spans.items():
-            counting = _counting(self.session.viewer, stream, self.shape)
+            counting = way(self.session.viewer, stream, self.shape)
             total += sum(await self._fetch(counting, span, most and most - total))
         return total
 

@@ -78,6 +78,9 @@ class Page(Generic[Row]):
         return cursors.encode(self.order, self.keys[-1]) if self.keys else None
 
 
+USED_TO_COUNT = ("count", "parent_id")
+
+
 async def total_counts(session: Session, pages: Sequence[Page[Any]]) -> list[int]:
     counted = {count: await count() for count in {page.count for page in pages}}
     return [counted[page.count].get(page.parent_id, 0) for page in pages]
@@ -97,16 +100,20 @@ class Pager(Generic[Row]):
         filters: Sequence[Condition] = (),
         parent: str | None = None,
         counted: Condition | None = None,
+        total: ColumnElement[int] | None = None,
         replanned: bool = False,
     ) -> None:
-        """`keys` end in a unique one. Stretches follow each other, and `counted` is their union."""
+        """`keys` end in a unique one. Stretches follow each other, and `counted` is their union.
+
+        `total` is the length of the whole list, where there is a quicker way than to count it.
+        """
         self._view, self.row_class, self._filters = view, row_class, filters
         self._order, self.descending = f"{order}{'-' if descending else '+'}", descending
         plain = [key for key in keys if isinstance(key, Guarded)]
         self._stretches = [each for each in keys if isinstance(each, Stretch)] or [Stretch(plain)]
         self._parent = view[parent] if parent else None
         self._counted = [*filters, *([] if counted is None else [counted])]
-        self._replanned = replanned
+        self._total, self._replanned = total, replanned
         first = self._stretches[0]
         kinds = (key.sort_key.type.python_type for key in first.keys)
         self._kinds = (*map(type, first.mark), *kinds)
@@ -114,6 +121,8 @@ class Pager(Generic[Row]):
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
         size, start = request.size, self.start(request)
         rows: list[tuple[Any, ...]] = []
+        if request.selection.issubset(USED_TO_COUNT):
+            return self.page_of(rows, request, self._counter(session, values))
         resumed = [start if start and each.holds(start) else None for each in self._stretches]
         for at in range(resumed.index(start), len(resumed)):
             rows += await self._fetch(session, self._stretches[at], resumed[at], request, values)
@@ -133,6 +142,19 @@ class Pager(Generic[Row]):
             rows[keys[-1]].append((row, keys[:-1]))
         count = self._counter(session, values)
         return [self.page_of(rows[id], request, count, id) for id in parent_ids]
+
+    async def page_across(
+        self, session: Session, parent_ids: Sequence[UUID], request: PageRequest, **values: Any
+    ) -> Page[Row]:
+        """A page of a few parents' lists together, which reads at most a page of each."""
+        values["ids"] = set(parent_ids)
+        (stretch,) = self._stretches
+        found = await self._fetch(session, stretch, self.start(request), request, values)
+
+        async def count() -> dict[UUID | None, int]:
+            return {None: sum((await self._counter(session, values)()).values())}
+
+        return self.page_of([(row, keys[:-1]) for row, keys in found], request, count)
 
     def start(self, request: PageRequest) -> tuple[Any, ...] | None:
         if request.after is None:
@@ -168,6 +190,8 @@ class Pager(Generic[Row]):
 
     @cached_property
     def _counting(self) -> Statement[Any]:
+        if self._total is not None:
+            return Statement(select(null(), self._total), as_tuple)
         if self._parent is None:
             counting = self._view.select(null(), func.count()).where(*self._counted)
             return Statement(counting, as_tuple, replanned=self._replanned)

@@ -72,6 +72,22 @@ async def test_a_filtered_trail_pages_through_each_entry_once(admin):
     assert (details, page.total_count) == ([f"{days} days" for days in range(5, 0, -1)], 5)
 
 
+async def test_a_partys_trail_pages_through_all_its_seats_in_one_order(admin, seller, scout):
+    for _ in range(2):
+        await scout.api_key_create(name="robot")
+        await seller.approval_set(enabled=True)
+    await seller.seat_remove(seat_id=scout)
+    query = """query($party: ID, $after: String) {
+        auditTrail(partyId: $party, first: 3, after: $after) {
+            totalCount nodes { at partyId } pageInfo { endCursor hasNextPage } } }"""
+    pages = [(await admin.query(query, party=seller.id)).audit_trail]
+    while (last := pages[-1].page_info).has_next_page:
+        pages.append((await admin.query(query, party=seller.id, after=last.end_cursor)).audit_trail)
+    its = [entry for entry in await trail(admin, "at partyId") if entry.party_id == seller.id]
+    assert [entry for page in pages for entry in page.nodes] == its
+    assert {page.total_count for page in pages} == {len(its)} and len(pages) == 3
+
+
 async def test_an_admins_decisions_are_recorded_with_their_reasons(market, sql, admin, seller):
     duplicate = await market.shadow_club("Puerto Alto CF")
     pending = await claim(market, sql, clubId=seller.id)

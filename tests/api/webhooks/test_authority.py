@@ -2,7 +2,9 @@
 
 import asyncio
 
+from app.jobs.alerts import send_alerts
 from tests.api.accounts.steps import NEW_PASSWORD, reset_token
+from tests.api.needs.steps import seek
 from tests.api.webhooks.receiving import URL, answer, hook, log, say, webhooks
 from tests.support.client import Client
 from tests.support.market import PASSWORD, accept_both_legs, bid, personal_offer
@@ -61,6 +63,31 @@ async def test_a_retry_and_the_log_end_with_the_mandate(
     clock.advance(minutes=1)
     await courier.finish()
     assert len(receiver.requests) == 1
+
+
+async def test_the_logs_total_leaves_out_a_withheld_alert_and_nothing_beside_it(
+    platform, seller, buyer, rival, player, listing, receiver, courier
+):
+    """The alert and the first bid have the same number, each in its own stream."""
+    await send_alerts(platform)
+    everything, bids = (
+        await hook(seller, receiver.url),
+        await hook(seller, receiver.url, "OFFER_SENT"),
+    )
+    await seek(rival)
+    await send_alerts(platform)
+    await bid(buyer, player)
+    await bid(rival, player)
+    await courier.finish()
+    assert len(await log(seller, everything)) == 3
+    await seller.listing_withdraw(id=listing)
+    for state, count in ((None, 2), ("DELIVERED", 2), ("FAILED", 0)):
+        assert (
+            len(await log(seller, everything, state))
+            == len(await log(seller, bids, state))
+            == count
+        )
+    assert await log(buyer, everything) == []
 
 
 async def test_it_stops_with_the_seat_that_last_changed_it_until_an_owner_takes_it_over(

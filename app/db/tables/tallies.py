@@ -1,0 +1,27 @@
+"""Totals that would take too long to count. Each is the sum of `change` over its rows.
+
+Triggers only ever add a row, so no writer waits for another, and tidying folds those of one key.
+"""
+
+from sqlalchemy import BigInteger, Table, Text
+
+from app.db.columns import Choice
+from app.db.tables.base import Instant, metadata, required
+from app.domain.negotiation.progress import DealBox
+
+audit_tally = Table(
+    "audit_tally",
+    metadata,
+    # The instant at which it begins in UTC.
+    required("day", Instant),
+    required("action", Text),
+    required("change", BigInteger),
+)
+
+# Of the admins' places, since they have one in every deal.
+deal_tally = Table(
+    "deal_tally",
+    metadata,
+    required("box", Choice(DealBox)),
+    required("change", BigInteger),
+)

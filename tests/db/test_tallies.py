@@ -1,0 +1,74 @@
+"""The admins' totals come from tallies, and equal what their lists hold."""
+
+import asyncio
+from datetime import timedelta
+from itertools import product
+
+from app.db.database import Transaction
+from app.db.tallies import fold_tallies
+from app.domain.negotiation.progress import DealBox
+from app.jobs.tidying import tidy
+from tests.support.market import START, agree, bid
+
+MIDNIGHT = START.replace(hour=0)
+AUDITING = "INSERT INTO audit (at, action) SELECT unnest($1::timestamptz[]), $2"
+TRAIL = """query($action: String, $since: DateTime, $until: DateTime) {
+    found: auditTrail(action: $action, since: $since, until: $until) {
+        totalCount nodes { at } } }"""
+DEALS = "query($box: DealBox) { found: deals(box: $box) { totalCount nodes { id } } }"
+
+
+async def total(client, query, **variables):
+    found = (await client.query(query, **variables)).found
+    assert found.total_count == len(found.nodes), variables
+    return found.total_count
+
+
+async def test_the_trails_total_is_exact_wherever_its_ends_fall(platform, sql, admin):
+    tick, day = timedelta(microseconds=1), timedelta(days=1)
+    instants = [MIDNIGHT - tick, MIDNIGHT, MIDNIGHT + tick, MIDNIGHT + day, START + 2 * day]
+    await sql.execute(AUDITING, instants, "settle")
+    await sql.execute(AUDITING, instants, "offerCounter")
+    await tidy(platform)
+    await sql.execute(AUDITING, instants[1:], "settle")
+    ends = [None, *instants]
+    for action, since, until in product((None, "settle"), ends, ends):
+        await total(admin, TRAIL, action=action, since=since, until=until)
+    assert await total(admin, TRAIL, action="settle") == 9
+    assert await total(admin, TRAIL, action="settle", until="2199-12-31T23:59:59Z") == 9
+    assert await total(admin, TRAIL, since="2199-12-31T23:59:59Z") == 0
+
+
+async def test_each_boxs_total_follows_its_deals_and_only_admins_read_a_tally(
+    platform, market, admin, seller, buyer, rival, player
+):
+    async def boxes():
+        totals = {box: await total(admin, DEALS, box=box) for box in (None, *DealBox)}
+        return {box: count for box, count in totals.items() if count}
+
+    await market.window()
+    await bid(rival, player)
+    await bid(buyer, await market.person("Teo Marin", seller), draft=True)
+    assert await boxes() == {None: 1, "WAITING": 1}
+    await agree(seller, buyer, player)
+    assert await boxes() == {None: 2, "AGREED": 1, "FINISHED": 1}
+    await tidy(platform)
+    assert await boxes() == {None: 2, "AGREED": 1, "FINISHED": 1}
+    assert (await total(rival, DEALS), await total(rival, TRAIL)) == (1, 0)
+
+
+async def test_folding_leaves_a_row_for_each_key_and_loses_no_late_commit(platform, sql, admin):
+    stored = "SELECT array_agg(change) FROM audit_tally WHERE action = 'settle'"
+    for _ in range(3):
+        await sql.execute(AUDITING, [START], "settle")
+    async with sql.transaction():
+        await sql.execute(AUDITING, [START], "settle")
+        await platform.db.transact(fold_tallies)
+        assert await total(admin, TRAIL, action="settle") == 3
+    assert sorted(await sql.fetchval(stored)) == [1, 3]
+    async with sql.transaction():
+        await fold_tallies(Transaction(sql))
+        second = asyncio.create_task(platform.db.transact(fold_tallies))
+        assert await total(admin, TRAIL, action="settle") == 4
+    await second
+    assert await sql.fetchval(stored) == [4]
