@@ -23,6 +23,12 @@ def _all_of(queries: Iterable[str]) -> str:
     return " & ".join(f"({query})" for query in queries)
 
 
+def sharing_a_word(name: str) -> str:
+    """A name that has no word shares that with every other such name."""
+    words = words_of(name)
+    return _any_of(words or [count_key(words)])
+
+
 def _start(word: str) -> str:
     return _any_of([start_key(word)]) if len(word) <= SHORT_START else f"{_any_of([word])}:*"
 
@@ -87,13 +93,13 @@ class TextQuery:
         return values | (parts if words else dict.fromkeys(parts, ""))
 
 
-def _keys_match(name: str) -> Callable[[ColumnElement[Any]], Condition]:
-    query = cast(bindparam(name, type_=Text), TSQUERY)
-    return lambda keys: keys.bool_op("@@")(query)
+def _keys_match(query: str | ColumnElement[str]) -> Callable[[ColumnElement[Any]], Condition]:
+    text = bindparam(query, type_=Text) if isinstance(query, str) else query
+    return lambda keys: keys.bool_op("@@")(cast(text, TSQUERY))
 
 
-def matching(view: View, query: str = "text") -> Condition:
-    """`query` names one of a `TextQuery`'s values."""
+def matching(view: View, query: str | ColumnElement[str] = "text") -> Condition:
+    """`query` names one of a `TextQuery`'s values, or is a column of such values."""
     return view["search_keys"].where(_keys_match(query))
 
 

@@ -57,6 +57,16 @@ async def test_a_lookalike_is_neither_added_nor_matched_until_the_caller_says(se
     assert counts(await upload(seller, text, lookalikes="NEW_PERSON")) == {"added": 1}
 
 
+async def test_outside_the_squad_he_is_found_by_any_one_word_of_either_name(market, buyer):
+    await market.record("Iker Solana", bornOn="2000-01-01")
+    await market.record("Omar Said", bornOn="2000-01-02", arabicName="عمر سعيد")
+    await market.record("Noé Brandt", bornOn="2000-01-03")
+    names = ("Ikér Solanas", "سعيد عمر", "Iker Solana")
+    rows = "".join(f"{name},2000-01-0{day},,\n" for day, name in enumerate(names, 1))
+    seen = await preview(buyer, HEADER + rows, lookalikes="SAME_PERSON")
+    assert [row.action for row in seen.report.rows] == ["JOIN", "JOIN", "ADD"]
+
+
 async def test_a_line_does_not_replace_a_position_that_lies_in_it(seller):
     await upload(seller, "name,position\nBack,RB\nMoved,RB")
     await upload(seller, "name,position\nBack,Defender\nMoved,Forward")

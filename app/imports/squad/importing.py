@@ -80,8 +80,8 @@ class _Import:
         self.progress("Matching people", 0, None)
         matches = Matches(self.file, self.options.lookalikes)
         squad = list(map(Known._make, await squads.names_in_squad(tx, self.session)))
-        born_on = await asyncio.to_thread(matches.within_squad, squad)
-        others = list(map(Known._make, await squads.names_outside(tx, self.session, born_on)))
+        sought = await asyncio.to_thread(matches.within_squad, squad)
+        others = list(map(Known._make, await squads.names_outside(tx, self.session, sought)))
         await asyncio.to_thread(matches.beyond_squad, others)
         return matches
 

@@ -65,8 +65,8 @@ class Matches:
         elif self._is_first(at, candidates[0].id):
             self.people[at] = candidates[0].id
 
-    def within_squad(self, squad: list[Known]) -> set[date]:
-        """Returns the birth dates of those who are still to be looked for."""
+    def within_squad(self, squad: list[Known]) -> list[tuple[date, str]]:
+        """Returns the birth dates and names of those who are still to be looked for."""
         by_name, rest = _by_name(squad), []
         for at in self.file.good:
             if id := self.file.get(SquadField.ID, at):
@@ -86,7 +86,7 @@ class Matches:
         for at, key, named in rest:
             if self._is_first(at, (key, self._born_on(at))):
                 self._match_loosely(at, key, named, unlisted)
-        return set(filter(None, map(self._born_on, self._unmatched)))
+        return [(day, key) for at, key in self._unmatched.items() if (day := self._born_on(at))]
 
     def _not_listed(self, people: Iterable[Known]) -> list[Known]:
         return [each for each in people if each.id not in self._rows]
