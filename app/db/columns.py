@@ -1,5 +1,6 @@
 """Column types that turn stored values straight into the domain's own."""
 
+import json
 from collections.abc import Callable
 from dataclasses import fields
 from datetime import date
@@ -12,6 +13,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Dialect, Text, TypeDecorator, Uuid
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
+from app.domain.finance.flows import BudgetStage, Flows
 from app.domain.lines import LINE_KINDS, Line
 from app.domain.terms import Solidarity, Terms
 from app.domain.words import DealType
@@ -99,6 +101,20 @@ class Document(Converted):
 
     def from_stored(self, value: Any) -> Any:
         return _adapter(self.shape).validate_json(value)
+
+
+class FlowsText(Converted):
+    """Short JSON, which an index can hold. Its sums can be too large for orjson."""
+
+    impl = Text
+    cache_ok = True
+
+    def to_stored(self, value: Any) -> Any:
+        return json.dumps(value, separators=(",", ":"))
+
+    def from_stored(self, value: Any) -> Any:
+        """One value, or several that commas join."""
+        return [Flows(BudgetStage[stage], *rest) for stage, *rest in json.loads(f"[{value}]")]
 
 
 class TermsDocument(Converted):

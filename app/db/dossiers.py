@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from operator import attrgetter
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from sqlalchemy import (
     ClauseElement,
@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects.postgresql import ARRAY, insert
 
 from app.db import tables
+from app.db.budgets import revalue
 from app.db.columns import Ids
 from app.db.database import Transaction
 from app.db.exchange import latest_rates
@@ -184,6 +185,11 @@ class Snapshot:
         self.rows = [
             {item.id: part.values(item) for item in part.items(dossier)} for part in _PARTS
         ]
+        self._held = _days_held(dossier)
+
+    def retimed_deals(self, dossier: Dossier) -> set[UUID]:
+        """Those whose tenure now has other days, and so other wages."""
+        return {deal_id for deal_id, *_ in self._held ^ _days_held(dossier)}
 
     async def save(self, tx: Transaction, dossier: Dossier) -> None:
         written: list[Any] = []
@@ -195,10 +201,17 @@ class Snapshot:
         offers = [item for item in written if isinstance(item, Offer)]
         changed_ids = {item.id for item in written} | {offer.deal_id for offer in offers}
         changed_ids |= {event.deal_id for event in dossier.events}
+        changed_ids |= (retimed := self.retimed_deals(dossier))
         changed = [deal for deal in dossier.deals if deal.id in changed_ids]
         rows = [row for deal in changed for row in _place_rows(dossier, deal, offers)]
         await tx.run_many(_placing(), rows)
+        if not_loaded := retimed - {deal.id for deal in changed}:
+            await revalue(tx, not_loaded)
         await write_entries(tx, dossier.entries)
+
+
+def _days_held(dossier: Dossier) -> set[tuple[UUID, date | None, date | None]]:
+    return {(t.deal_id, t.starts_on, t.ends_on) for t in dossier.tenures if t.deal_id}
 
 
 async def write_entries(tx: Transaction, entries: Iterable[Entry]) -> None:
@@ -236,7 +249,7 @@ def _place_rows(dossier: Dossier, deal: Deal, written: list[Offer]) -> Iterator[
 @statement(as_tuple)
 def _placing() -> ClauseElement:
     place = tables.place
-    adding = insert(place).values(parameters(place, tuple(place.c.keys()))).inline()
+    adding = insert(place).values(parameters(place, (*_PLACE_COLUMNS, "updated_at"))).inline()
     changes: dict[str, Any] = {
         name: adding.excluded[name] for name in _PLACE_COLUMNS if name not in place.primary_key.c
     }

@@ -69,20 +69,20 @@ def clean_amount(amount: Decimal, currency: str, field: str) -> Decimal:
     """The same amount, written with exactly the currency's decimals."""
     if not 0 <= amount <= MAX_AMOUNT:
         raise invalid(f"An amount must be from 0 to 10^15, not {amount}.", field)
-    written = abs(amount.quantize(_from_minor(1, currency)))
+    written = abs(amount.quantize(from_minor(1, currency)))
     if written != amount:
         raise invalid(f"{currency} has {decimals_of(currency)} decimals; {amount} has more.", field)
     return written
 
 
 def total(amounts: list[Decimal], currency: str) -> Decimal:
-    return sum(amounts, _from_minor(0, currency))
+    return sum(amounts, from_minor(0, currency))
 
 
 def split(amount: Decimal, parts: int, currency: str) -> list[Decimal]:
     """Even parts that add up, the first ones taking the remainder."""
-    each, remainder = divmod(int(amount.scaleb(decimals_of(currency))), parts)
-    larger, smaller = _from_minor(each + 1, currency), _from_minor(each, currency)
+    each, remainder = divmod(to_minor(amount, currency), parts)
+    larger, smaller = from_minor(each + 1, currency), from_minor(each, currency)
     return [larger] * remainder + [smaller] * (parts - remainder)
 
 
@@ -91,8 +91,16 @@ def share(amount: Decimal, factor: Fraction, currency: str) -> Decimal:
     # In whole numbers, since each step on fractions would reduce them.
     over, under = amount.as_integer_ratio()
     over, under = over * factor.numerator * 10 ** decimals_of(currency), under * factor.denominator
-    return _from_minor(int(Fraction(2 * over + under, 2 * under)), currency)
+    return from_minor(rounded(over, under), currency)
 
 
-def _from_minor(units: int, currency: str) -> Decimal:
+def rounded(over: int, under: int) -> int:
+    return (2 * over + under) // (2 * under)
+
+
+def to_minor(amount: Decimal, currency: str) -> int:
+    return int(amount.scaleb(decimals_of(currency)))
+
+
+def from_minor(units: int, currency: str) -> Decimal:
     return Decimal(units).scaleb(-decimals_of(currency))

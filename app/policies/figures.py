@@ -2,19 +2,18 @@
 
 from functools import cache
 
-from sqlalchemy import Date, and_, case, cast, true
+from sqlalchemy import Date, and_, case, cast
 
 from app.db import tables
 from app.db.statements import NOW
-from app.domain.deals import DealStage, Route
 from app.domain.strategy import DataType
 from app.policies.audiences import sees, sees_profile
-from app.policies.deals import deals
+from app.policies.deals import is_own_place
 from app.policies.holders import person, with_holders
 from app.policies.people import people
 from app.policies.views import Guarded, Indexing, View, Viewer, age_on, shown
 
-_seller = tables.club.alias("seller")
+_place, _seller = tables.place, tables.club.alias("seller")
 
 
 @cache
@@ -42,19 +41,25 @@ def past_transfers(viewer: Viewer) -> View:
 
 
 @cache
-def market_deals(viewer: Viewer, *, with_people: bool = True) -> View:
-    """The viewer's own that came through a listing and were sent. The country is the seller's."""
-    deal, his = deals(viewer), people(viewer)
-    names = ("professional_id", "owning_club_id", "updated_at", "filed_at")
-    sent = (
-        deal.select(*(deal.value(name).label(name) for name in names))
-        .where(deal.value("route") == Route.MARKET.value)
-        .where(deal.value("stage") != DealStage.DRAFT.value)
-        .subquery("sent")
-    )
-    by_seller = sent.outerjoin(_seller, _seller.c.id == sent.c.owning_club_id)
-    fields = shown(sent, "updated_at", "filed_at") | {"club_country": Guarded(_seller.c.country)}
-    if not with_people and his.allowed is true():
-        return View(by_seller, fields)
-    source = with_holders(by_seller.join(person, person.c.id == sent.c.professional_id))
-    return View(source, fields | {name: his[name] for name in ("position", "age")}, his.allowed)
+def market_places(viewer: Viewer) -> View:
+    """The viewer's deals that came through a listing and were sent, as one index holds them.
+
+    Its reader leaves out the people whom the viewer does not see, as `market_deals` does.
+    """
+    fields = shown(_place, "professional_id", "position", "updated_at", "filed_at")
+    return View(_place, fields, and_(is_own_place(viewer), _place.c.on_market))
+
+
+@cache
+def market_places_by_country(viewer: Viewer) -> View:
+    """The country is the seller's."""
+    deal, view = tables.deal, market_places(viewer)
+    source = _place.outerjoin(deal).outerjoin(_seller, _seller.c.id == deal.c.owning_club_id)
+    return View(source, {**view.fields, "club_country": Guarded(_seller.c.country)}, view.allowed)
+
+
+@cache
+def market_deals(viewer: Viewer) -> View:
+    view, his = market_places_by_country(viewer), people(viewer)
+    source = with_holders(view.source.join(person, person.c.id == _place.c.professional_id))
+    return View(source, {**view.fields, "age": his["age"]}, and_(view.allowed, his.allowed))

@@ -39,6 +39,14 @@ def payroll(viewer: Viewer) -> View:
 
 
 @cache
+def budgeted(viewer: Viewer) -> View:
+    """What each of a club's deals adds to its budget, from the legs that it reads."""
+    allowed = and_(is_own_place(viewer), tier_reaches(viewer, Tier.FULL))
+    fields = shown(_place, "professional_id", "flows", "flows_until")
+    return View(_place, fields, allowed if viewer in NEGOTIATING_ROLES else false())
+
+
+@cache
 def past_moves(viewer: Viewer) -> View:
     """They are contract data. A move that has yet to take effect is its participants' secret."""
     imported = tables.past_transfer

@@ -21,7 +21,7 @@ from app.domain import (
 from app.domain.agents import Availability
 from app.domain.claims import ClaimAction, ClaimState
 from app.domain.events import EventType
-from app.domain.finance.budget import BudgetStage
+from app.domain.finance.flows import BudgetStage
 from app.domain.finance.net import DeductionBase, Gross
 from app.domain.language import Language
 from app.domain.ledger import Direction, PaymentState

@@ -22,7 +22,7 @@ from app.schema.types.finance import (
 )
 from app.services import finance
 from app.services.outcomes import Outcome
-from app.services.reads import exchange
+from app.services.reads import budgets, exchange
 from app.services.reads import finance as reads
 from app.services.reads.paging import PageRequest
 
@@ -77,7 +77,7 @@ async def budget(
 ) -> Outcome:
     """Your club's fees and wages from this season on. With `currency`, every sum that a rate
     converts is in that; the others keep lines of their own."""
-    found = await reads.budget(info.context, currency, as_rates(rates))
+    found = await budgets.budget(info.context, currency, as_rates(rates))
     return Outcome(result=found, warnings=found.warnings)
 
 

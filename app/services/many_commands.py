@@ -70,7 +70,9 @@ class ManyCommands:
             id = dossier.person.id
             credit(dossier.events, self._settled[id], seat_id)
             settle(dossier)
-            await self._before[id].save(self._tx if dossier.deals else gathered, dossier)
+            before = self._before[id]
+            has_deals = dossier.deals or before.retimed_deals(dossier)
+            await before.save(self._tx if has_deals else gathered, dossier)
             entries.append(AuditEntry(now, action, seat, subject_id=id))
             deal_ids = dict.fromkeys(event.deal_id for event in dossier.events if event.deal_id)
             entries += [

@@ -10,7 +10,9 @@ from uuid import UUID
 from sqlalchemy import Column, Table, Uuid
 
 from app.db import tables
-from benchmarks.speed.market import CLUBS_AT_SCALE_1
+from app.db.budgets import revalue
+from app.db.database import Transaction
+from benchmarks.speed.market import CLUBS_AT_SCALE_1, tidy_after_copying
 from benchmarks.sweep.stories import STORIES, Story, with_new_person
 from benchmarks.sweep.undo import noting_changes, undone
 
@@ -40,6 +42,7 @@ _KEEPING_NEW_ROWS = """
         EXCEPT ALL SELECT relation, old FROM sweep.change WHERE number > $2
     ) AS made"""
 _SEATS = "SELECT party_id, id FROM seat WHERE role = $1 AND password_hash IS NULL ORDER BY party_id"
+_ENDED_EARLY = "SELECT deal_id FROM tenure, today WHERE until_at = at AND deal_id IS NOT NULL"
 _COUNTING_EVENTS = """
     INSERT INTO event_counter (party_id, stream, head)
     SELECT party_id, stream, max(number) FROM event GROUP BY party_id, stream
@@ -80,9 +83,9 @@ async def fill(world: Any, clubs: int) -> None:
         await _copy(sql, [id for actor in busy for id in actor])
         await sql.execute(_COUNTING_EVENTS)
         await sql.execute(_AFTER.read_text())
+        await revalue(Transaction(sql), [id for (id,) in await sql.fetch(_ENDED_EARLY)])
         await sql.execute(_COUNTING_EVENTS)
-    await sql.execute("VACUUM ANALYZE")
-    await sql.execute("CHECKPOINT")
+    await tidy_after_copying(sql)
 
 
 def _casts(

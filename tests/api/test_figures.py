@@ -134,6 +134,23 @@ async def test_only_own_recent_deals_through_a_listing_count(
     assert await deals(buyer) == (0, 0)
 
 
+async def test_each_deal_counts_by_his_position_now_and_only_while_he_is_seen(
+    market, admin, seller, buyer, rival, player, listing
+):
+    async def active(viewer, **segment):
+        return (await figures(viewer, **segment)).deals.active
+
+    await bid(buyer, player, listing_id=listing)
+    withdrawn = await bid(rival, player, listing_id=listing)
+    await rival.deal_withdraw(deal_id=withdrawn.deal, reason="Too dear")
+    await seller.professional_update(professional_id=player, changes={"position": "GK"})
+    for viewer, count in ((admin, 2), (seller, 2), (buyer, 1), (rival, 1)):
+        assert await active(viewer, position="GK") == await active(viewer, maxAge=26) == count
+        assert await active(viewer, position="CF") == await active(viewer, minAge=27) == 0
+    await seller.visibility_set(data_type="PROFILE", audience="COUNTERPARTY")
+    assert [await active(each, position="GK") for each in (admin, buyer, rival)] == [2, 1, 0]
+
+
 async def test_comparable_transfers_are_paid_moves_at_his_position_age_and_value(
     market, seller, buyer, rival, player, move
 ):

@@ -1,6 +1,6 @@
 """The same world behind the real API, with its state read back from PostgreSQL."""
 
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from datetime import date
 from decimal import Decimal
 from types import SimpleNamespace
@@ -8,6 +8,7 @@ from uuid import UUID
 
 from strawberry.utils.str_converters import to_camel_case
 
+from app.db.columns import FlowsText
 from app.db.dossiers import Snapshot
 from app.domain.briefs import Brief
 from app.domain.countries import TIME_ZONES
@@ -19,6 +20,7 @@ from app.domain.words import Leg
 from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Caller, open_session
 from tests.api.bargaining.steps import brief
+from tests.api.finance.figures import answer, sums, valued_as_read
 from tests.simulation.aftermath import BooksOverHttp
 from tests.simulation.cast import COUNTRIES, MEMBERS, NEED_LASTS, WINDOWS, Cast, Reply
 from tests.support.client import SERVED, File
@@ -29,8 +31,13 @@ _COUNTS = """SELECT (SELECT count(*) FROM audit), (SELECT count(*) FROM event),
     (SELECT max(updated_at) FROM deal_party)"""
 _HIS_IDS = """SELECT id FROM deal WHERE professional_id = $1 UNION ALL
     SELECT offer.id FROM offer JOIN deal ON deal.id = deal_id WHERE professional_id = $1"""
-_PLACES = """SELECT deal_id, party_id, side, club_sight, personal_sight, box, owes_until, has_draft
+_PLACES = """SELECT deal_id, party_id, side, club_sight, personal_sight, box, owes_until, has_draft,
+    professional_id, on_market, filed_at, flows, flows_until
     FROM deal_party WHERE deal_id = ANY($1)"""
+_TALLIED = "SELECT box, sum(change) FROM deal_tally GROUP BY 1 HAVING sum(change) <> 0 ORDER BY 1"
+_IN_BOXES = """SELECT box, count(*) AS sum FROM deal_party
+    WHERE side IS NULL AND box <> 'DRAFTS' GROUP BY 1 ORDER BY 1"""
+_BUDGET = f"lines {{ season stage {sums('feesIn feesOut wagesIn wagesOut')} }}"
 
 
 def as_input(value):
@@ -139,6 +146,7 @@ class OverHttp:
 
     async def jump(self, span, run_job):
         self.clock.now += span
+        await self._check_budgets()
         if run_job:
             await self.market.settle()
 
@@ -172,7 +180,18 @@ class OverHttp:
                 row = stored.get((deal.id, place.party_id))
                 if place.mandate_id and deal.stage in ("REGISTERED", "CLOSED"):
                     continue
+                place = replace(place, flows=place.flows and FlowsText().to_stored(place.flows))
                 assert row and row == {name: getattr(place, name) for name in row}, (row, place)
+        assert await self.sql.fetch(_TALLIED) == await self.sql.fetch(_IN_BOXES)
+
+    async def _check_budgets(self):
+        async def budgets():
+            clubs = filter(self.cast.seats.get, self.cast.clubs)
+            return [await answer(self._owner(club), "budget", _BUDGET) for club in clubs]
+
+        from_stored_flows = await budgets()
+        async with valued_as_read(self.sql):
+            assert await budgets() == from_stored_flows
 
     async def fingerprint(self, person):
         dossier = await self._load(person)

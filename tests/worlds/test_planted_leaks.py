@@ -27,6 +27,7 @@ from app.policies.views import PARTY, Guarded
 from app.services import commands
 from app.services.reads import (
     applications,
+    budgets,
     deals,
     events,
     facts,
@@ -291,7 +292,7 @@ def a_budget_with_another_clubs_payroll(wrap, patcher):
         view = _unguarded(_open(view_of(viewer)))
         return replace(view, fields={**view.fields, "club_id": Guarded(PARTY)})
 
-    wrap(finance, "payroll", every_salary)
+    wrap(budgets, "payroll", every_salary)
 
 
 @planted("rival_owner", "needs", "the_club_behind", "nodes")

@@ -15,7 +15,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects.postgresql import ExcludeConstraint
 
-from app.db.columns import Choice, Choices, Document, TermsDocument
+from app.db.columns import Choice, Choices, Document, FlowsText, TermsDocument
 from app.db.tables.base import Instant, flag, key, link, metadata, required
 from app.domain.applications import ApplicationKind
 from app.domain.briefs import Brief
@@ -148,6 +148,13 @@ place = Table(
     required("updated_at", Instant),
     Column("club_arbitrator_id", Uuid),
     Column("personal_arbitrator_id", Uuid),
+    required("professional_id", Uuid),
+    # His, kept by triggers.
+    Column("position", Text),
+    flag("on_market"),
+    Column("filed_at", Instant),
+    Column("flows", FlowsText),
+    Column("flows_until", Instant),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
     Index(
@@ -163,4 +170,16 @@ place = Table(
     ),
     Index("places_with_drafts", "party_id", "updated_at", "deal_id", postgresql_where="has_draft"),
     Index(None, "party_id", "on_record_at", "deal_id", postgresql_where="on_record_at IS NOT NULL"),
+    Index(
+        "places_on_the_market",
+        *("party_id", "position", "updated_at"),
+        postgresql_include=["filed_at", "professional_id"],
+        postgresql_where="on_market",
+    ),
+    Index(
+        "places_in_budgets",
+        *("party_id", "professional_id"),
+        postgresql_include=["flows_until", "flows"],
+        postgresql_where="flows_until IS NOT NULL",
+    ),
 )

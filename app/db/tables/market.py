@@ -175,6 +175,15 @@ tenure = Table(
         postgresql_where="release_disclosed_to <> '{}'",
     ),
     Index("loans", "professional_id", postgresql_where="is_loan"),
+    Index(
+        "payrolls",
+        "club_id",
+        postgresql_include=[
+            *("deal_id", "is_loan", "starts_on", "ends_on", "from_at"),
+            *("salary_amount", "salary_currency"),
+        ],
+        postgresql_where="salary_currency IS NOT NULL",
+    ),
     ExcludeConstraint(
         ("professional_id", "="),
         ("is_loan", "="),

@@ -1,13 +1,13 @@
 """Amounts in different currencies meet only through a dated rate, which the result names."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 from app.domain.inputs import clean_name
-from app.domain.money import Money, clean_currency, share
+from app.domain.money import Money, clean_currency, decimals_of, rounded, share
 from app.domain.refusals import ErrorCode, Refusal, invalid, within
 
 _LARGEST_RATE = 10**9
@@ -59,6 +59,7 @@ class Converter:
             for rate in sorted(rates, key=lambda rate: rate.dated)
             if currency in (rate.base, rate.quote)
         }
+        self._of_minor_units: dict[str, Callable[[int], int]] = {}
 
     def rate_for(self, currency: str) -> ExchangeRate | None:
         return self._rates.get(currency)
@@ -82,6 +83,14 @@ class Converter:
             return money
         factor = self.factor(money.currency)
         return Money(share(money.amount, factor, self.currency), self.currency)
+
+    def of_minor_units(self, currency: str) -> Callable[[int], int]:
+        """`convert` in whole numbers, for thousands of sums."""
+        if currency not in self._of_minor_units:
+            scale = Fraction(10 ** decimals_of(self.currency), 10 ** decimals_of(currency))
+            over, under = (self.factor(currency) * scale).as_integer_ratio()
+            self._of_minor_units[currency] = lambda units: rounded(units * over, under)
+        return self._of_minor_units[currency]
 
     def factor(self, currency: str) -> Fraction:
         if currency == self.currency:

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from app.domain.deals import LIVE, Deal, DealStage, Route, Sight
 from app.domain.dossier import Dossier
+from app.domain.finance.flows import Flows, stored_for
 from app.domain.negotiation.progress import DealBox, owes_work_until, resting_box
 from app.domain.parties import ADMINS
 from app.domain.words import Leg, Side
@@ -28,6 +29,12 @@ class Place:
     personal_arbitrator_id: UUID | None
     # Set once the deal counts towards the party's reputation.
     on_record_at: datetime | None
+    # Copies, so that the market's figures and a club's budget need read only an index.
+    professional_id: UUID
+    on_market: bool
+    filed_at: datetime | None
+    flows: Flows | None
+    flows_until: datetime | None
 
 
 def _on_record_at(deal: Deal, side: Side | None) -> datetime | None:
@@ -43,6 +50,7 @@ def _on_record_at(deal: Deal, side: Side | None) -> datetime | None:
 
 def places(dossier: Dossier, deal: Deal) -> list[Place]:
     def place(party_id: UUID, side: Side | None, mandate_id: UUID | None = None) -> Place:
+        stored = stored_for(deal, side, dossier.tenures)
         return Place(
             deal_id=deal.id,
             party_id=party_id,
@@ -56,6 +64,11 @@ def places(dossier: Dossier, deal: Deal) -> list[Place]:
             on_record_at=_on_record_at(deal, side),
             club_arbitrator_id=None if side else deal.arbitrator_of(Leg.CLUB),
             personal_arbitrator_id=None if side else deal.arbitrator_of(Leg.PERSONAL),
+            professional_id=deal.professional_id,
+            on_market=deal.route is Route.MARKET and deal.stage is not DealStage.DRAFT,
+            filed_at=deal.filed_at,
+            flows=stored.flows,
+            flows_until=stored.until,
         )
 
     found = [place(deal.club_on(side) or deal.professional_id, side) for side in deal.reached]

@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from app.domain.finance import exchange, net
-from app.domain.finance.budget import BudgetStage
+from app.domain.finance.flows import BudgetStage
 from app.domain.finance.net import DeductionBase
 from app.domain.terms import Solidarity
 from app.schema.fields import computed, input_type, optional, output, plain

@@ -57,7 +57,10 @@ def _pager(of_currency: bool) -> Pager[ExchangeRate]:
     view = RATES_BY_CURRENCY if of_currency else _view
     filters = [view.value("currency") == bindparam("currency", type_=Text)] if of_currency else []
     keys = [view["dated"], view["pair"]]
-    return Pager(view, ExchangeRate, "RATES", keys, descending=True, filters=filters)
+    # Most rates share one base, so a plan for any currency would read them all.
+    return Pager(
+        view, ExchangeRate, "RATES", keys, descending=True, filters=filters, replanned=of_currency
+    )
 
 
 async def page(session: Session, currency: str | None, request: PageRequest) -> Page[ExchangeRate]:

@@ -1,21 +1,27 @@
 """The market's figures for one segment. Each is read only if it is asked for."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ClauseElement, DateTime, bindparam, func
+from sqlalchemy import ClauseElement, DateTime, bindparam, func, true
 
 from app.db.statements import Row, Statement, as_tuple, only, statement
 from app.domain.countries import clean_country
-from app.domain.criteria import MAX_AGE, Criteria, Criterion
+from app.domain.criteria import MAX_AGE, Criteria
 from app.domain.figures import RECENT_DAYS, Spread, spread_of
 from app.domain.inputs import check_between
 from app.domain.money import Money, clean_currency
-from app.policies.figures import market_deals, past_transfers
+from app.policies.deals import follows_deals
+from app.policies.figures import (
+    market_deals,
+    market_places,
+    market_places_by_country,
+    past_transfers,
+)
 from app.policies.listings import listings
+from app.policies.people import people_with_asking
 from app.policies.views import ViewOf
 from app.services.reads import exchange, needs
 from app.services.reads.searching import Search, Shape, prepare
@@ -25,7 +31,6 @@ if TYPE_CHECKING:
     from app.services.reads.index.rows import Rows
 
 _SINCE = bindparam("since", type_=DateTime(timezone=True))
-_deals_alone = partial(market_deals, with_people=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,8 +143,13 @@ async def moves_without_fee(session: Session, of: Segment) -> int:
 
 
 async def recent_deals(session: Session, of: Segment) -> RecentDeals:
-    by_person = any(test.criterion is not Criterion.CLUB_COUNTRY for test in of.criteria.tests())
-    view_of = market_deals if by_person else _deals_alone
-    search = await prepare(session, view_of, Search(criteria=of.criteria))
     since = session.now - timedelta(days=RECENT_DAYS)
-    return (await session.fetch(_deals(search.shape), since=since, **search.values))[0]
+    ages = Criteria(min_age=of.criteria.min_age, max_age=of.criteria.max_age)
+    people = await prepare(session, people_with_asking, Search(criteria=ages))
+    of_any_age = replace(of.criteria, min_age=None, max_age=None)
+    places = market_places_by_country if of.criteria.club_countries else market_places
+    deals = await prepare(session, places, Search(criteria=of_any_age))
+    depends_on_people = people.tests or people.shape.view.allowed is not true()
+    if depends_on_people and follows_deals(session.viewer):
+        deals = await prepare(session, market_deals, Search(criteria=of.criteria))
+    return (await session.fetch(_deals(deals.shape), since=since, **deals.values))[0]

@@ -1,6 +1,5 @@
-"""Reading comparisons, net statements, yearly costs and budgets."""
+"""Reading comparisons, net statements and yearly costs."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +10,12 @@ from uuid import UUID
 from sqlalchemy import ClauseElement, or_
 from sqlalchemy.dialects.postgresql import distinct_on
 
-from app.db.statements import ID, among, as_tuple, statement
+from app.db.statements import among, as_tuple, statement
 from app.domain.deals import DealStage
-from app.domain.finance import budget as budgeting
-from app.domain.finance.budget import STAGES, BudgetedDeal, BudgetLine, Held
 from app.domain.finance.comparison import Bid, compare
 from app.domain.finance.cost import YearlyCost, yearly_cost
-from app.domain.finance.exchange import Converter, ExchangeRate
+from app.domain.finance.exchange import ExchangeRate
+from app.domain.finance.flows import STAGES
 from app.domain.finance.net import Deduction, Gross, NetStatement, net_statement
 from app.domain.inputs import check_percent
 from app.domain.money import clean_currency
@@ -27,20 +25,17 @@ from app.domain.terms import Terms
 from app.domain.valuation import Valuation
 from app.domain.words import Leg, Side
 from app.policies import deals as visible
-from app.policies.authority import check_reads_budget, signed_in
-from app.policies.finance import deductions, payroll
-from app.policies.views import PARTY, Viewer
+from app.policies.authority import signed_in
+from app.policies.finance import deductions
+from app.policies.views import Viewer
 from app.services.reads import exchange, offers
+from app.services.reads.batches import rows_among
 from app.services.reads.deals import DealRow
 from app.services.reads.offers import Request
 from app.services.sessions import Session
 
 Rates = Sequence[ExchangeRate]
 _STANDING = frozenset({"id", "leg", "terms", "stands_at"})
-_BUDGETED = frozenset(
-    {"id", "professional_id", "acquiring_club_id", "side", "stage", "clause"}
-    | {"deal_type", "starts_on", "loan_ends_on"}
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,10 +45,11 @@ class Comparison:
 
 
 @statement(DealRow)
-def _deals_at(viewer: Viewer, stages: tuple[DealStage, ...], of_person: bool) -> ClauseElement:
+def deals_at(viewer: Viewer, stages: tuple[DealStage, ...]) -> ClauseElement:
+    """For the people in `ids`."""
     view = visible.deals(viewer)
-    rows = view.rows(DealRow).where(view.value("stage").in_([stage.value for stage in stages]))
-    return rows.where(view.value("professional_id") == ID) if of_person else rows
+    rows = rows_among(view, DealRow, "professional_id")
+    return rows.where(view.value("stage").in_([stage.value for stage in stages]))
 
 
 @statement(Offer)
@@ -81,8 +77,8 @@ async def comparison(
     actor, day = signed_in(session.actor), on or session.now.date()
     check_percent(percent, "ratePercent")
     leg = Leg.CLUB if actor.club_id else Leg.PERSONAL
-    live = _deals_at(actor.role, (DealStage.OPEN, DealStage.AGREED), of_person=True)
-    rows = await session.fetch(live, id=professional_id)
+    live = deals_at(actor.role, (DealStage.OPEN, DealStage.AGREED))
+    rows = await session.fetch(live, ids=[professional_id])
     ids = [row.id for row in rows if row.side is leg.counterpart]
     latest = await session.fetch(_latest_bids(actor.role, leg), ids=ids)
     bids = [bid for bid in latest if bid.state is not OfferState.WITHDRAWN]
@@ -169,55 +165,3 @@ async def yearly_costs(
     converters = await exchange.converters(session, wanted, session.now.date(), rates)
     costs = dict(zip(legs_of, map(yearly_cost, legs_of.values(), converters), strict=True))
     return [costs.get(row.id) for row in rows]
-
-
-@statement(Held)
-def _payroll(viewer: Viewer) -> ClauseElement:
-    view = payroll(viewer)
-    # The club's own, and those of the people in `ids`: each half has an index.
-    return view.rows(Held).where(
-        or_(view.value("club_id") == PARTY, among(view.value("professional_id")))
-    )
-
-
-@dataclass(frozen=True, slots=True)
-class Budget:
-    lines: list[BudgetLine]
-    rates: list[ExchangeRate]
-    warnings: list[Refusal]
-
-
-async def budget(session: Session, currency: str | None, rates: Rates) -> Budget:
-    actor, today = signed_in(session.actor), session.now.date()
-    check_reads_budget(actor)
-    counted = _deals_at(actor.role, tuple(STAGES), of_person=False)
-    rows = await session.fetch(counted.narrowed(_BUDGETED))
-    lent = {row.professional_id for row in rows if row.loan_ends_on}
-    tenures = await session.fetch(_payroll(actor.role), ids=lent)
-    held = {tenure.deal_id: tenure for tenure in tenures}
-    budgeted = [
-        BudgetedDeal(
-            row.professional_id,
-            row.acquiring_club_id,
-            row.side is Side.ACQUIRING_CLUB,
-            STAGES[row.stage],
-            row.clause,
-            row.starts_on,
-            legs,
-            held.get(row.id),
-        )
-        for row, legs in zip(rows, await standing_terms(session, rows), strict=True)
-    ]
-
-    async def summed(converter: Converter | None) -> list[BudgetLine]:
-        """In a thread, so that other requests do not wait for thousands of deals."""
-        return await asyncio.to_thread(budgeting.budget, budgeted, tenures, converter, today)
-
-    if currency is None:
-        return Budget(await summed(None), [], [])
-    currencies = {terms.currency for deal in budgeted for terms in deal.legs.values()}
-    currencies |= {tenure.salary_currency for tenure in tenures if tenure.salary_currency}
-    wanted = [(clean_currency(currency), currencies)]
-    (converter,) = await exchange.converters(session, wanted, today, rates)
-    lines = await summed(converter)
-    return Budget(lines, converter.rates_for(currencies), converter.warnings(currencies))

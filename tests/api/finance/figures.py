@@ -1,5 +1,7 @@
 """Asking for figures, and reading them as plain strings."""
 
+from contextlib import asynccontextmanager
+
 from strawberry.utils.str_converters import to_camel_case
 
 from tests.support.client import PROBLEM, SERVED, Answer
@@ -48,6 +50,17 @@ async def answer(client, name, selection, **arguments):
     payload = await ask(client, name, selection, **arguments)
     assert payload.errors == []
     return payload
+
+
+@asynccontextmanager
+async def valued_as_read(sql):
+    """Meanwhile no budget relies on the flows that places store."""
+    stored = await sql.fetch("SELECT flows_until, deal_id, party_id FROM deal_party")
+    await sql.execute("UPDATE deal_party SET flows_until = 'epoch'")
+    yield
+    await sql.executemany(
+        "UPDATE deal_party SET flows_until = $1 WHERE deal_id = $2 AND party_id = $3", stored
+    )
 
 
 async def refusal(client, name, **arguments):

@@ -1,9 +1,11 @@
 """A club's fees and wages by season. A row holds fees in and out, then wages in and out."""
 
 from decimal import Decimal
+from random import Random
 
 import pytest
 
+from app.domain.finance.flows import MOST_STORED
 from tests.api.finance.figures import POUND, RATE, answer, line, refusal, rows, sums
 from tests.support.market import (
     accept_both_legs,
@@ -73,6 +75,8 @@ async def test_a_sale_cuts_short_the_contract_that_a_purchase_began(
     await market.window(country="IT")
     await register(buyer, player, await agree(seller, buyer, player, fee(100), TWO_SEASONS))
     clock.advance(days=10)
+    # The purchase is settled, so the sale's commands do not load it.
+    await market.settle()
     onward = await agree(buyer, rival, player, fee(130), wages(startsOn="2027-01-20"))
     await register(rival, player, onward)
     assert await budget(buyer) == ["2026/27 REGISTERED EUR 130 100 0 10"]
@@ -93,6 +97,32 @@ async def test_the_largest_bid_that_is_still_open_counts(market, clock, seller, 
     assert (await budget(seller), await budget(rival)) == (["2026/27 OFFERED EUR 10 0 0 0"], [])
     clock.advance(days=8)
     assert await budget(seller) == []
+
+
+async def test_an_accepted_fee_still_counts_when_the_personal_terms_expire(
+    clock, seller, buyer, player
+):
+    offer = await bid(buyer, player, fee(100))
+    await seller.offer_accept(offer_id=offer)
+    await buyer.offer_send(deal_id=offer.deal, leg="PERSONAL", terms=TWO_SEASONS)
+    assert await budget(buyer) == [
+        "2026/27 OFFERED EUR 0 100 0 172",
+        "2027/28 OFFERED EUR 0 0 0 365",
+    ]
+    clock.advance(days=8)
+    assert await budget(buyer) == ["2026/27 OFFERED EUR 0 100 0 0"]
+
+
+@pytest.mark.parametrize("count", [MOST_STORED, MOST_STORED + 1, 120])
+async def test_a_long_schedule_of_large_sums_counts_beside_a_short_one(
+    market, seller, buyer, rival, count
+):
+    rng, person = Random(count), await market.record("Unpaid", seller)
+    amounts = [Decimal(rng.randrange(10**18, 10**19)).scaleb(-4) for _ in range(count)]
+    payments = [{"amount": str(each), "dueOn": "2027-03-01"} for each in amounts]
+    await bid(buyer, person, fee(lines=[line("instalments", payments=payments)], currency="CLF"))
+    await bid(rival, person, fee(5, currency="CLF"))
+    assert await budget(seller) == [f"2026/27 OFFERED CLF {sum(amounts).normalize():f} 0 0 0"]
 
 
 async def lend(market, seller, buyer, player, *lines):

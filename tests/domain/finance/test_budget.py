@@ -3,7 +3,14 @@ from uuid import UUID
 
 from app.domain import lines
 from app.domain.deals import Clause
-from app.domain.finance.budget import BudgetedDeal, BudgetStage, Held, budget
+from app.domain.finance.budget import budget
+from app.domain.finance.flows import (
+    BudgetedDeal,
+    BudgetStage,
+    Payroll,
+    flows_for_one_person,
+    flows_on_file,
+)
 from app.domain.lines import PurchaseKind
 from app.domain.words import Leg
 from tests.domain.finance.samples import into, rate
@@ -14,14 +21,16 @@ JULY = "2027-07-01"
 
 def deal(stage, club=None, personal=None, *, out=True, who=1, buyer=1, starts=None, **more):
     legs = {leg: each for leg, each in ((Leg.CLUB, club), (Leg.PERSONAL, personal)) if each}
-    parties = UUID(int=who), UUID(int=buyer)
-    return BudgetedDeal(
-        *parties, out, BudgetStage(stage), more.get("clause"), day(starts), legs, more.get("held")
-    )
+    facts = BudgetStage(stage), more.get("clause"), day(starts), legs, more.get("held")
+    return who, BudgetedDeal(UUID(int=buyer), out, *facts)
 
 
-def held(starts, ends, salary=MILLION, currency="EUR", deal_id=None):
-    return Held(deal_id, day(starts), day(ends), utc("2027-01-05"), salary, currency)
+def held(starts, ends):
+    return day(starts), day(ends)
+
+
+def pay(starts, ends, salary=MILLION, currency="EUR", from_deal=False):
+    return Payroll(from_deal, day(starts), day(ends), utc("2027-01-05"), salary, currency)
 
 
 def table(*deals, on_file=(), converter=None, today="2027-01-10"):
@@ -32,7 +41,9 @@ def table(*deals, on_file=(), converter=None, today="2027-01-10"):
         figures = " ".join(f"{(each.amount / MILLION).normalize():f}" for each in sums)
         return f"{line.season} {line.stage} {line.fees_in.currency} {figures}"
 
-    return list(map(row, budget(list(deals), on_file, converter, day(today))))
+    people = [[each for whose, each in deals if whose == who] for who in dict(deals)]
+    flows = [*map(flows_for_one_person, people), *([flows_on_file(each)] for each in on_file)]
+    return list(map(row, budget([(each, 1) for each in flows], converter, day(today))))
 
 
 def test_sums_are_split_by_season_certainty_and_direction():
@@ -58,6 +69,29 @@ def test_a_bid_with_no_start_counts_from_the_deals_and_is_not_due_again_each_sea
     ]
 
 
+def test_an_undated_bid_counts_from_the_day_of_reading():
+    bid = deal("OFFERED", terms("PERMANENT", lines.Instalments(None, 3 * MILLION, 3, 5)))
+    assert table(bid, today="2027-01-31") == [
+        "2026/27 OFFERED EUR 0 2 0 0",
+        "2027/28 OFFERED EUR 0 1 0 0",
+    ]
+    assert table(bid, today="2027-08-31") == ["2027/28 OFFERED EUR 0 3 0 0"]
+
+
+def test_of_equal_bids_the_same_one_counts_in_any_order():
+    bids = deal("OFFERED", fee(3)), deal("OFFERED", fee(3), starts=JULY)
+    assert len(table(*bids)) == 1
+    assert table(*bids) == table(*reversed(bids))
+
+
+def test_each_payment_is_rounded_by_itself_however_many_are_alike():
+    cents = terms("PERMANENT", lines.Instalments(None, Decimal("0.04"), 2, 1), currency="GBP")
+    flows = flows_for_one_person([deal("AGREED", cents)[1]])
+    (line,) = budget([(flows, 5)], into("EUR", rate()), day("2027-01-10"))
+    # Each of the ten comes to two and a half cents.
+    assert str(line.fees_out) == "EUR 0.30"
+
+
 def test_of_rival_bids_for_one_person_the_largest_counts():
     bids = [deal("OFFERED", fee(millions), out=False, buyer=millions) for millions in (3, 9, 4)]
     others = deal("OFFERED", fee(1), out=False, who=2), deal("OFFERED", fee(2))
@@ -68,7 +102,7 @@ def test_currencies_meet_only_through_a_rate():
     offers = (("USD", 1), ("GBP", 8), ("EUR", 9))
     bids = [deal("OFFERED", fee(millions, currency=code)) for code, millions in offers]
     assert table(*bids) == [f"2026/27 OFFERED {code} 0 {sum} 0 0" for code, sum in offers[::-1]]
-    on_file = [held(None, "2027-06-30", currency="GBP")]
+    on_file = [pay(None, "2027-06-30", currency="GBP")]
     assert table(*bids, on_file=on_file, converter=into("EUR", rate())) == [
         "2026/27 OFFERED EUR 0 10 0 0",
         "2026/27 OFFERED USD 0 1 0 0",
@@ -92,9 +126,8 @@ def test_a_wage_share_is_wages_and_runs_for_the_days_that_he_was_lent():
 
 def test_a_contract_on_file_counts_if_it_has_a_salary_and_an_end_and_came_from_no_deal():
     end = "2027-06-30"
-    counted = [held("2020-02-29", end), held("2027-04-19", end)]
-    others = [held(None, None), held(None, end, None), held(None, end, deal_id=UUID(int=1))]
-    others.append(held(None, end, currency=None))
+    counted = [pay("2020-02-29", end), pay("2027-04-19", end)]
+    others = [pay(None, None), pay(None, end, None), pay(None, end, from_deal=True)]
     assert table(on_file=counted + others) == ["2026/27 REGISTERED EUR 0 0 0 1.2"]
 
 
@@ -102,8 +135,8 @@ def test_an_obligation_to_buy_counts_once():
     def lent(kind, stage="REGISTERED", **parties):
         return deal(stage, loan(lines.PurchaseClause(30 * MILLION, PurchaseKind(kind))), **parties)
 
-    pay = contract(starts="2027-04-19", ends="2027-06-30")
-    bought = deal("OFFERED", fee(30), pay, clause=Clause.OBLIGATION)
+    wages = contract(starts="2027-04-19", ends="2027-06-30")
+    bought = deal("OFFERED", fee(30), wages, clause=Clause.OBLIGATION)
     assert table(lent("OBLIGATION"), bought, deal("REGISTERED", personal=loan())) == [
         "2026/27 OFFERED EUR 0 0 0 0.2",
         "2026/27 REGISTERED EUR 0 30 0 0",
@@ -113,6 +146,6 @@ def test_an_obligation_to_buy_counts_once():
         (lent("OBLIGATION", "AGREED"), bought),
         (lent("OBLIGATION", who=2), bought),
         (lent("OBLIGATION", buyer=2), bought),
-        (lent("OBLIGATION"), deal("OFFERED", fee(30), pay)),
+        (lent("OBLIGATION"), deal("OFFERED", fee(30), wages)),
     ):
         assert table(earlier, later)[0] == "2026/27 OFFERED EUR 0 30 0 0.2"

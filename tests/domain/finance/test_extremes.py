@@ -6,8 +6,9 @@ from uuid import UUID
 import pytest
 
 from app.domain import lines
-from app.domain.finance.budget import BudgetedDeal, BudgetStage, budget
+from app.domain.finance.budget import budget
 from app.domain.finance.cost import yearly_cost
+from app.domain.finance.flows import BudgetedDeal, BudgetStage, flows_of
 from app.domain.finance.solidarity import estimate
 from app.domain.payments import PayPeriod
 from app.domain.regulations.book import SHIPPED, Regulation, Rule, RuleBook
@@ -37,8 +38,9 @@ def test_the_largest_sums_on_the_furthest_days(starts, ends):
     for figure in ("1e-9", "1e9"):
         converter, fee = into("EUR", rate("KWD", figure=figure)), MOST * Decimal(figure)
         assert sum(each.fee.amount for each in yearly_cost(legs, converter).seasons) == fee
-    deal = BudgetedDeal(UUID(int=1), UUID(int=2), True, BudgetStage.AGREED, None, None, legs, None)
-    assert sum(line.fees_out.amount for line in budget([deal], [], None, day(FIRST))) == MOST
+    deal = BudgetedDeal(UUID(int=2), True, BudgetStage.AGREED, None, None, legs, None)
+    seasons = budget([([flows_of(deal)], 1)], None, day(FIRST))
+    assert sum(line.fees_out.amount for line in seasons) == MOST
 
 
 @pytest.mark.parametrize(("starts", "ends"), PERIODS)

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from app.policies.finance import deductions, past_moves, payroll
+from app.policies.finance import budgeted, deductions, past_moves, payroll
 from tests.policies.scene.cast import BUYER, CLUBS, FULL, SELLER, SPORTING
 
 
@@ -28,6 +28,14 @@ async def test_deductions_belong_to_the_side_that_entered_them(look, who, expect
 
 async def test_a_payroll_is_read_by_the_clubs_dealers_who_read_pay(look):
     assert await look.who_sees(payroll, "player", key="professional_id") == SELLER & FULL
+
+
+async def test_a_clubs_flows_are_read_by_its_dealers_who_read_pay(look):
+    for who in SELLER & FULL:
+        flows = [each for (its,) in await look.rows(who, budgeted, "flows") for each in its or ()]
+        assert {len(each.legs) for each in flows if not each.outgoing} == {1}
+    for who in (SELLER - FULL) | {"player", "agent", "admin", "anonymous"}:
+        assert await look.rows(who, budgeted, "flows") == []
 
 
 async def test_a_club_reads_the_loans_that_it_made_without_their_pay_and_no_other_move(look):
