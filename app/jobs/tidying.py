@@ -8,6 +8,7 @@ from app.db.search_changes import prune_changes
 from app.db.statements import NOW, as_tuple, statement
 from app.db.tallies import fold_tallies
 from app.services.platform import Platform
+from app.services.reads import index
 
 _TABLES = (
     tables.idempotency_key,
@@ -36,3 +37,4 @@ async def tidy(platform: Platform) -> None:
     await prune_changes(platform.db)
     await platform.db.transact(fold_tallies)
     await merge_new_names(platform.db)
+    await index.catch_up(platform)

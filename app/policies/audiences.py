@@ -33,6 +33,7 @@ _STAND_INS = {
     Audience.CLUBS: (Role.OWNER, _STRANGER),
     Audience.COUNTERPARTY: (Role.OWNER, ANY_COUNTERPARTY),
 }
+IS_ANY_COUNTERPARTY = PARTY == ANY_COUNTERPARTY
 ANY_CLUB = Actor(_STRANGER, _STRANGER, Role.OWNER, _STRANGER, read_only=True)
 
 
@@ -71,11 +72,15 @@ def makes_counterparty(deal: FromClause, data_type: DataType) -> Condition:
     return and_(running, has_reached_person(deal)) if data_type is DataType.CONTACT else running
 
 
+def discloses_any(deal: FromClause) -> Condition:
+    return deal.c.disclosed != literal_column("'{}'")
+
+
 def discloses(deal: FromClause, data_type: DataType) -> Condition:
     """A disclosure ends when whoever made it no longer keeps the data."""
     return and_(
         # Implied by the next condition, but it is the one that the index knows.
-        deal.c.disclosed != literal_column("'{}'"),
+        discloses_any(deal),
         among(literal(data_type.value), deal.c.disclosed),
         deal.c.owning_club_id.is_not_distinct_from(contract.c.club_id),
     )
@@ -101,7 +106,7 @@ def in_audience(viewer: Viewer, data_type: DataType, audience: ColumnElement[Any
     for_clubs = audience.in_([Audience.PUBLIC.value, Audience.CLUBS.value])
     public = and_(audience == Audience.PUBLIC.value, is_adult)
     if viewer in CLUB_ROLES:
-        deals = or_(PARTY == ANY_COUNTERPARTY, _has_deal(viewer, data_type))
+        deals = or_(IS_ANY_COUNTERPARTY, _has_deal(viewer, data_type))
         within = or_(for_clubs, and_(audience == Audience.COUNTERPARTY.value, deals))
         return and_(within, may_reach_clubs(data_type))
     if viewer is Role.ADMIN:

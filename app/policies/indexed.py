@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import reduce
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
+    FromClause,
     Select,
     Uuid,
     case,
@@ -24,21 +25,32 @@ from sqlalchemy.sql.visitors import replacement_traverse
 
 from app.db import tables
 from app.db.statements import NOW, Condition, among
-from app.domain.parties import CLUB_ROLES, Actor, Role, Tier, tier_of
+from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Actor, Role, Tier, tier_of
+from app.domain.strategy import DataType
 from app.domain.words import DealType
-from app.policies import holders
-from app.policies.audiences import ANY_COUNTERPARTY, is_himself
-from app.policies.holders import person
+from app.policies import audiences, holders
+from app.policies.holders import contract, person
+from app.policies.mandates import mandate_runs
 from app.policies.views import PARTY, TIER, Options, View, Viewer, ViewOf
 
-Onlooker = tuple[Viewer, Tier]
 
-# Of a person to whom he has no tie, every viewer sees what one of these sees.
-STRANGERS: tuple[Onlooker, ...] = (
-    (None, Tier.BASIC),
-    (Role.PROFESSIONAL, Tier.FULL),
-    (Role.ADMIN, Tier.FULL),
-    *((Role.OWNER, tier) for tier in Tier),
+class Onlooker(NamedTuple):
+    viewer: Viewer
+    tier: Tier
+    # To every person: a club as a counterparty, and anyone else as the person himself.
+    is_tied: bool = False
+
+    @property
+    def column(self) -> str:
+        return f"withheld_{ONLOOKERS.index(self)}"
+
+
+# Except of those whom he `knows_better`, every viewer sees of a person what one of these sees.
+ONLOOKERS = (
+    Onlooker(None, Tier.BASIC),
+    Onlooker(Role.ADMIN, Tier.FULL),
+    *(Onlooker(Role.PROFESSIONAL, Tier.FULL, is_tied) for is_tied in (False, True)),
+    *(Onlooker(Role.OWNER, tier, is_tied) for tier in Tier for is_tied in (False, True)),
 )
 _LIKE: dict[Viewer, Viewer] = {
     Role.AGENT: Role.PROFESSIONAL,
@@ -64,28 +76,48 @@ BITS: Mapping[str, int] = {name: 1 << at for at, name in enumerate((ROW, *DealTy
 
 def onlooker(actor: Actor | None) -> Onlooker:
     if actor is None:
-        return None, Tier.BASIC
-    return actor.role, min(actor.tier, tier_of(actor.role), key=lambda tier: tier.rank)
+        return Onlooker(None, Tier.BASIC)
+    return Onlooker(actor.role, min(actor.tier, tier_of(actor.role), key=lambda tier: tier.rank))
 
 
-def stranger_like(actor: Actor | None) -> Onlooker | None:
-    """None for one who previews what counterparties see, which is more than any stranger does."""
-    viewer, tier = onlooker(actor)
-    stranger = _LIKE.get(viewer, viewer), tier
-    is_tied_to_all = actor is not None and actor.party_id == ANY_COUNTERPARTY
-    return stranger if stranger in STRANGERS and not is_tied_to_all else None
+def onlookers_like(actor: Actor | None) -> tuple[Onlooker, Onlooker | None] | None:
+    """For most people, and for those among whose `ties` his party is, if that shows him more."""
+    viewer, tier, _ = onlooker(actor)
+    is_preview = actor is not None and actor.party_id == audiences.ANY_COUNTERPARTY
+    usual = Onlooker(_LIKE.get(viewer, viewer), tier, is_preview)
+    has_ties = viewer is Role.AGENT or viewer in NEGOTIATING_ROLES
+    tied = usual._replace(is_tied=True) if has_ties else None
+    return (usual, tied) if usual in ONLOOKERS else None
 
 
-def tied_to(viewer: Viewer) -> Select[Any]:
-    """Everyone of whom he may see more than a stranger. A property test holds this to the views."""
+def _ties() -> FromClause:
+    """The clubs that bid for him and his agent, until the clock ends the first of these ties."""
+    deal, mandate = tables.deal, tables.mandate
+    bids = select(deal.c.acquiring_club_id, deal.c.counterparty_until).where(
+        deal.c.professional_id == person.c.id, audiences.makes_counterparty(deal, DataType.PROFILE)
+    )
+    agents = select(mandate.c.agent_id, mandate.c.until_at).where(
+        mandate.c.professional_id == person.c.id, mandate_runs(mandate)
+    )
+    party, until = union_all(bids.correlate(person, contract), agents.correlate(person)).lateral().c
+    parties = func.array_agg(party).label("parties")
+    return select(parties, func.min(until).label("until")).lateral("ties")
+
+
+def knows_better(viewer: Viewer) -> Select[Any] | None:
+    """Those of whom he may see more than his onlookers. A property test holds this to the views."""
+    if viewer is Role.PROFESSIONAL:
+        return select(person.c.id).where(audiences.is_himself(viewer))
     if viewer not in CLUB_ROLES:
-        return select(person.c.id).where(is_himself(viewer))
+        return None
     tenure, deal = tables.tenure, tables.deal
     held = select(tenure.c.professional_id).where(tenure.c.club_id == PARTY, holders.holds(tenure))
-    bid_for = select(deal.c.professional_id).where(
-        deal.c.acquiring_club_id == PARTY, deal.c.counterparty_until > NOW
+    disclosed = select(deal.c.professional_id).where(
+        deal.c.acquiring_club_id == PARTY,
+        deal.c.counterparty_until > NOW,
+        audiences.discloses_any(deal),
     )
-    return select(union_all(held, bid_for).subquery())
+    return select(union_all(held, disclosed).subquery())
 
 
 def _withheld(view: View) -> ColumnElement[Any]:
@@ -108,22 +140,35 @@ def _replacing(clause: Any, *pairs: tuple[Any, Any]) -> Any:
     return replacement_traverse(clause, {}, replacement)
 
 
+def _in_place_of_party(of: Onlooker) -> list[tuple[Any, Any]]:
+    if of.is_tied and of.viewer is Role.PROFESSIONAL:
+        return [(PARTY, person.c.id)]
+    return [(PARTY, cast(null(), Uuid)), (audiences.IS_ANY_COUNTERPARTY, literal(of.is_tied))]
+
+
 def indexed_rows(view_of: ViewOf, own: Onlooker | None) -> Select[*tuple[Any, ...]]:
-    """The rows about the people in `ids`, with the bits of every stranger, or the viewer's own."""
+    """The rows about the people in `ids`, with the bits of every onlooker, or the viewer's own."""
     view = view_of(Role.OWNER)
     assert view.indexing
     # A club's date is slow to work out, and the policy asks for it dozens of times.
     today = select(holders.today.label("day")).correlate(holders.owner).offset(0).lateral("today")
-    same_day = holders.today, today.c.day
-    party = PARTY, PARTY if own else cast(null(), Uuid)
-    steady_until = func.least(holders.steady_until, view.indexing.steady_until, type_=NOW.type)
-    columns = {name: view[name].sort_key for name in _FIELDS if name in view.fields}
-    columns |= {"person": person.c.id, "steady_until": steady_until}
+    same_day, source = (holders.today, today.c.day), view.source.join(today, true())
+
+    def bits(of: Onlooker, *pairs: tuple[Any, Any]) -> Any:
+        tier = TIER, literal(of.tier.rank)
+        return _replacing(_withheld(view_of(of.viewer)), same_day, tier, *pairs)
+
+    columns = {n: _replacing(view[n].sort_key, same_day) for n in _FIELDS if n in view.fields}
+    columns["person"] = person.c.id
     if "search_keys" in view.fields:
         columns["beginnings"] = array([view.value("name"), view.value("arabic_name")])
-    for at, (viewer, tier) in enumerate([own] if own else STRANGERS):
-        bits = _withheld(view_of(viewer))
-        columns[f"withheld_{at}"] = _replacing(bits, party, (TIER, literal(tier.rank)))
-    labelled = (_replacing(column, same_day).label(name) for name, column in columns.items())
-    rows = select(*labelled).select_from(view.source.join(today, true()))
+    if own:
+        columns["withheld"] = bits(own)
+    else:
+        source = source.join(ties := _ties(), true())
+        changes = _replacing(holders.steady_until, same_day), view.indexing.steady_until
+        columns["steady_until"] = func.least(*changes, ties.c.until, type_=NOW.type)
+        columns["ties"] = ties.c.parties
+        columns |= {each.column: bits(each, *_in_place_of_party(each)) for each in ONLOOKERS}
+    rows = select(*(column.label(name) for name, column in columns.items())).select_from(source)
     return rows.where(among(person.c.id), view.indexing.rows)

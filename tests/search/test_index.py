@@ -4,8 +4,9 @@ import asyncio
 import os
 from contextlib import nullcontext
 from dataclasses import astuple, replace
+from datetime import timedelta
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
@@ -63,6 +64,7 @@ def viewers(writer):
         (Role.SCOUT, Tier.SPORTING),
     ):
         yield role, writer.pick(*writer.clubs), tier
+    yield Role.NEGOTIATOR, writer.pick(*writer.clubs), writer.pick(Tier.SPORTING, Tier.FULL)
     yield Role.PROFESSIONAL, writer.pick(*writer.people), Tier.FULL
     yield from ((Role.AGENT, writer.agents[0]), (Role.ADMIN,), (None,))
 
@@ -221,7 +223,8 @@ async def test_the_clock_alone_changes_the_answers_going_either_way(platform, wr
 
 async def test_each_write_alone_changes_the_answers(platform, writer):
     await writer.sql.execute(
-        """UPDATE club SET contract_audience = 'CLUBS';
+        """UPDATE club SET contract_audience = 'CLUBS', listing_audience = 'CLUBS',
+            profile_audience = 'CLUBS';
         UPDATE past_transfer SET moved_on = '2020-01-01', fee_amount = 0,
             from_club_id = (SELECT id FROM club LIMIT 1)"""
     )
@@ -248,19 +251,17 @@ async def test_each_write_alone_changes_the_answers(platform, writer):
 
 @pytest.mark.parametrize("view_of", [people_with_asking, listings_view, past_transfers])
 async def test_a_trigger_follows_every_table_that_the_index_reads(sql, view_of):
-    read = set()
-    for viewer, _ in indexed.STRANGERS:
-        view = view_of(viewer)
-        fields = [view.value(name) for name in indexed._FIELDS if name in view.fields]
-        read |= {each.name for each in iterate(view.select(*fields)) if isinstance(each, Table)}
+    read = {
+        each.name
+        for each in iterate(indexed.indexed_rows(view_of, None))
+        if isinstance(each, Table)
+    }
+    assert {"professional", "club", "deal", "mandate"} < read
     triggers = await sql.fetch(
         """SELECT event_object_table, event_manipulation FROM information_schema.triggers
         WHERE trigger_name LIKE 'search_follows%'"""
     )
-    # Deals only grant sight of those whom `tied_to` names, who are read live.
-    unseen = set(product(read - {"deal"}, ("INSERT", "UPDATE", "DELETE"))) - set(
-        map(tuple, triggers)
-    )
+    unseen = set(product(read, ("INSERT", "UPDATE", "DELETE"))) - set(map(tuple, triggers))
     # No row refers to a club as it is added or deleted.
     assert unseen == {("club", "INSERT"), ("club", "DELETE")}
 
@@ -278,6 +279,83 @@ async def test_a_club_finds_those_whom_only_it_sees(platform, writer, clock):
     for role, party, count in ((Role.SCOUT, club, 2), (Role.PROFESSIONAL, writer.people[2], 1)):
         ask = partial(professionals.facets, session_of(platform, role, party), Search(), None)
         assert (await agreed(ask)).counted == count
+
+
+async def test_each_change_of_a_tie_alone_changes_whom_a_club_or_an_agent_finds(
+    platform, writer, clock, monkeypatch
+):
+    club, other = [
+        await writer.insert("club", **writer.named(), **writer.club(), search_keys="")
+        for _ in range(2)
+    ]
+    await writer.sql.execute(
+        """DELETE FROM tenure; DELETE FROM deal; DELETE FROM mandate;
+        UPDATE professional SET profile_audience = 'COUNTERPARTY'"""
+    )
+    him, agent, soon = writer.people[0], writer.agents[0], clock.now + timedelta(minutes=1)
+    viewers = (Role.OWNER, club), (Role.SCOUT, club), (Role.OWNER, other), (Role.AGENT, agent)
+    read_live, read = [], keeping.Index._read
+
+    def noting(index, fetch, people, own):
+        read_live.extend(people if own else [])
+        return read(index, fetch, people, own)
+
+    async def found():
+        asks = (partial(professionals.facets, session_of(platform, *each)) for each in viewers)
+        return [(await agreed(partial(ask, Search(), None))).counted for ask in asks]
+
+    async def after(write, *arguments):
+        await writer.sql.execute(write, *arguments)
+        return await found()
+
+    monkeypatch.setattr(keeping.Index, "_read", noting)
+    assert await found() == [0, 0, 0, 0]
+    await writer.bid(him, acquiring_club_id=club, counterparty_until=FOREVER, disclosed=[])
+    assert await found() == [1, 0, 0, 0]
+    assert await after("UPDATE deal SET acquiring_club_id = $1", other) == [0, 0, 1, 0]
+    assert await after("UPDATE deal SET counterparty_until = NULL") == [0, 0, 0, 0]
+    assert await after("UPDATE deal SET counterparty_until = $1", soon) == [0, 0, 1, 0]
+    mandate = {"professional_id": him, "agent_id": agent, "ends_on": soon.date()}
+    await writer.insert("mandate", **mandate, until_at=soon + timedelta(minutes=1))
+    assert await found() == [0, 0, 1, 0]
+    assert await after("UPDATE mandate SET confirmed_at = $1", clock.now) == [0, 0, 1, 1]
+    for minutes, expected in (1, [0, 0, 0, 1]), (1, [0, 0, 0, 0]), (-2, [0, 0, 1, 1]):
+        clock.advance(minutes=minutes)
+        assert await found() == expected
+    assert await after("UPDATE professional SET profile_audience = 'NOBODY'") == [0, 0, 0, 1]
+    assert await after("DELETE FROM mandate") == [0, 0, 0, 0]
+    assert not read_live
+    assert await after("UPDATE deal SET disclosed = '{PROFILE}'") == [0, 0, 1, 0]
+
+
+async def test_a_bid_shows_nothing_once_another_club_holds_him(platform, writer, clock):
+    await writer.sql.execute(
+        """DELETE FROM tenure; DELETE FROM deal;
+        UPDATE club SET profile_audience = 'COUNTERPARTY';
+        UPDATE professional SET profile_audience = 'COUNTERPARTY'"""
+    )
+    him, (bidder, seller, buyer, *_) = writer.people[0], writer.clubs
+    edges = NEVER, clock.now + timedelta(minutes=1), FOREVER
+    for club, (start, end) in zip((seller, buyer), pairwise(edges), strict=True):
+        held = {"professional_id": him, "season": "", "from_at": start, "until_at": end}
+        await writer.insert("tenure", **held, club_id=club, is_loan=False)
+    deal = {"acquiring_club_id": bidder, "owning_club_id": seller, "disclosed": []}
+    await writer.bid(him, **deal, counterparty_until=FOREVER)
+    for expected in 1, 0:
+        session = session_of(platform, Role.OWNER, bidder)
+        found = await agreed(partial(professionals.facets, session, Search(), None))
+        assert found.counted == expected
+        clock.advance(minutes=1)
+
+
+async def test_a_squad_of_any_size_is_searched_through_the_index(platform, writer, monkeypatch):
+    await everyone(platform)
+    club = await writer.sql.fetchval("SELECT mode() WITHIN GROUP (ORDER BY club_id) FROM tenure")
+    for bound in "MOST_LIVE", "BATCH":
+        monkeypatch.setattr(keeping, bound, 2)
+    session = session_of(platform, Role.OWNER, club)
+    renewable = Search(criteria=Criteria(deal_types=(DealType.RENEWAL,)))
+    assert (await agreed(partial(professionals.facets, session, renewable, None))).counted > 2
 
 
 async def everyone(platform):
@@ -372,15 +450,16 @@ async def test_sql_answers_while_a_large_change_is_read(platform, writer, monkey
     monkeypatch.setattr(keeping, "BATCH", 1)
     held, read, go_on = (
         index.indexes_of(platform.db)[people_with_asking],
-        keeping.Index._read,
+        keeping.Index._read_for_all,
         asyncio.Event(),
     )
 
-    async def slowly(*arguments):
-        await go_on.wait()
-        return await read(*arguments)
+    async def slowly(index, db, people, now):
+        if len(people):
+            await go_on.wait()
+        return await read(index, db, people, now)
 
-    monkeypatch.setattr(keeping.Index, "_read", slowly)
+    monkeypatch.setattr(keeping.Index, "_read_for_all", slowly)
     await writer.sql.execute("UPDATE professional SET position = 'GK'")
     meanwhile = await professionals.facets(session_of(platform), Search(), None)
     assert [each.count for each in meanwhile.positions] == [len(writer.people)]
@@ -398,7 +477,8 @@ async def test_a_preview_as_a_counterparty_is_no_strangers_view(platform, writer
     session = session_of(platform, Role.OWNER, writer.clubs[0])
     for audience, expected in (("CLUBS", 0), ("COUNTERPARTY", len(writer.people))):
         preview = replace(session, actor=stand_in(session.actor, audience, Tier.FULL))
-        assert (await professionals.facets(preview, Search(), None)).counted == expected
+        found = await agreed(partial(professionals.facets, preview, Search(), None))
+        assert found.counted == expected
 
 
 @pytest.mark.parametrize(
@@ -408,6 +488,27 @@ async def test_a_cursor_with_a_sum_that_cannot_be_is_refused(platform, writer, k
     request = PageRequest(after=cursors.encode("VALUE+", [*keys, UUID(int=1)]))
     with pytest.raises(Refusal, match="not a cursor"):
         await professionals.search(session_of(platform), Search(sort=MarketSort.VALUE), request)
+
+
+async def test_tidying_keeps_an_index_that_nobody_asks_from_falling_behind(
+    platform, writer, monkeypatch
+):
+    await everyone(platform)
+    await writer.sql.execute("UPDATE professional SET position = 'GK'")
+    await tidy(platform)
+    monkeypatch.setattr(keeping.Index, "_read_for_all", None)
+    assert await keepers(platform) == len(writer.people)
+
+
+async def test_a_person_is_mentioned_each_time_he_is_named_if_he_is_seen(platform, writer):
+    await writer.sql.execute(
+        """DELETE FROM tenure;
+        UPDATE professional SET profile_audience = 'PUBLIC', born_on = NULL"""
+    )
+    seen, hidden, *_ = writer.people
+    await writer.update("professional", hidden, profile_audience="NOBODY")
+    async with index.consult(session_of(platform, None), people_with_asking) as found:
+        assert found.rows.mentions(seen.bytes + hidden.bytes + seen.bytes + bytes(16)) == 2
 
 
 async def test_tidying_merges_new_names_into_their_index(platform, writer, sql):

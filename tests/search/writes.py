@@ -16,6 +16,7 @@ AMOUNTS = (Decimal("0.00"), Decimal("5.00"), Decimal("5.01"), Decimal(f"{10**15}
 NAMES = ("", "ana", "ana lobo", "bartolomeu silva a", "bartolomeu silva b", "ze silva", "علي")
 # More beginnings than the index holds, and one letter that runs into the next word.
 NAMES += ("luis maria de la cruz sousa zanetti", "b anaya")
+_AUDIENCES = ("PUBLIC", "CLUBS", "COUNTERPARTY", *Audience)
 _TYPES = ("profile", "listing", "contract", "valuation", "salary")
 
 
@@ -45,7 +46,7 @@ class Writer:
         return {f"{name}_amount": amount, f"{name}_currency": currency} if known else {}
 
     def strategy(self):
-        return {f"{kind}_audience": self.pick("PUBLIC", "CLUBS", *Audience) for kind in _TYPES}
+        return {f"{kind}_audience": self.pick(*_AUDIENCES) for kind in _TYPES}
 
     async def insert(self, table, **row):
         row["id"] = UUID(int=self.rng.getrandbits(128) & self.pick(-1, -1 << 16))
@@ -107,7 +108,7 @@ class Writer:
     async def add_person(self):
         person = await self.insert("professional", **self.profile())
         self.people.append(person)
-        for add in (self.move, self.advertise, self.bid, self.represent, self.record_fee):
+        for add in (self.move, self.advertise, self.bid, self.bid, self.represent, self.record_fee):
             await add(person)
 
     async def edit_profile(self, person):
@@ -156,15 +157,19 @@ class Writer:
                 **self.money("asking"),
             )
 
-    async def bid(self, person):
+    async def bid(self, person, **given):
         owner = await self._any_holder(person)
+        disclosed = ["SALARY", "VALUATION"], ["PROFILE", "LISTING", "CONTRACT"]
+        drawn = {
+            "owning_club_id": owner,
+            "acquiring_club_id": self.pick(*(club for club in self.clubs if club != owner)),
+            "counterparty_until": self.instant(),
+            "disclosed": self.pick([], [], *disclosed),
+        }
         await self.insert(
             "deal",
             professional_id=person,
-            owning_club_id=owner,
-            acquiring_club_id=self.pick(*(club for club in self.clubs if club != owner)),
-            counterparty_until=self.instant(),
-            disclosed=self.pick([], ["SALARY", "VALUATION"], ["PROFILE", "LISTING", "CONTRACT"]),
+            **drawn | given,
             active_at=self.clock.now,
             **dict.fromkeys(("owner_consent", "person_consent", "owner_gate"), "PENDING"),
             **{name: [] for name in ("reached", "cancellation_by", "referred_legs")},
@@ -172,6 +177,13 @@ class Writer:
             route="DIRECT",
             season="",
             stage="OPEN",
+        )
+
+    async def move_bids(self, person):
+        await self.sql.execute(
+            "UPDATE deal SET counterparty_until = $2 WHERE professional_id = $1",
+            person,
+            self.pick(None, self.instant()),
         )
 
     async def represent(self, person):
@@ -204,4 +216,4 @@ class Writer:
     async def write(self):
         edits = self.edit_profile, self.edit_club, self.move, self.advertise, self.bid
         more = self.represent, self.record_fee, self.forget_fees, lambda _: self.add_person()
-        await self.pick(*edits, *more)(self.pick(*self.people))
+        await self.pick(*edits, *more, self.move_bids)(self.pick(*self.people))

@@ -1,10 +1,12 @@
-"""What the search index of each process must read again. Only triggers write here."""
+"""What the search index of each process must read again."""
 
-from sqlalchemy import BigInteger, Column, Table
+from sqlalchemy import BigInteger, Column, Index, Table
 
 from app.db.columns import Ids
 from app.db.tables.base import flag, metadata, required
+from app.db.tables.deals import deal
 
+# Only triggers write here.
 search_change = Table(
     "search_change",
     metadata,
@@ -14,4 +16,11 @@ search_change = Table(
     Column("club_ids", Ids),
     # What changed up to this writer is no longer known.
     flag("is_gap"),
+)
+
+# A club's search reads these people afresh.
+Index(
+    "disclosures_to_clubs",
+    *deal.c["acquiring_club_id", "counterparty_until"],
+    postgresql_where="disclosed <> '{}'",
 )

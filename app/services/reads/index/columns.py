@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
+from itertools import chain, count
 from typing import Any
 from uuid import UUID
 
@@ -16,7 +17,7 @@ from app.domain.money import decimals_of
 from app.services.reads.index import beginnings
 
 Array = NDArray[Any]
-# Arrays of one length, by field.
+# Arrays of one length, by field. But "ties" has those of all rows end to end, by "tie_counts".
 Block = dict[str, Array]
 
 # Ids and the beginnings of names, which compare as their bytes do.
@@ -86,10 +87,15 @@ class Vocabulary(dict[Any, int]):
 class Encoder:
     def __init__(self) -> None:
         self.vocabularies = {name: Vocabulary() for name in WORDS}
+        self.parties: defaultdict[UUID, int] = defaultdict(count().__next__)
 
     def block(self, names: Iterable[str], rows: Sequence[tuple[Any, ...]]) -> Block:
         columns = zip(*rows, strict=True)
-        return {name: self.column(name, next(columns, ())) for name in names}
+        values = {name: next(columns, ()) for name in names}
+        block = {name: self.column(name, each) for name, each in values.items()}
+        if "ties" in values:
+            block["tie_counts"] = narrow([len(each or ()) for each in values["ties"]])
+        return block
 
     def column(self, name: str, values: Sequence[Any]) -> Array:
         if name in ("id", "person"):
@@ -100,11 +106,19 @@ class Encoder:
             return np.array(list(map(beginnings.encode, values)), beginnings.DTYPE)
         if name in WORDS:
             return narrow(list(map(self.vocabularies[name].__getitem__, values)))
+        if name == "ties":
+            return narrow([self.parties[id] for id in chain.from_iterable(filter(None, values))])
         if name.startswith("withheld"):
             return narrow(values)
         # Most values recur.
         numbers = {value: 0 if value is None else number_of(value) for value in set(values)}
         return narrow(list(map(numbers.__getitem__, values)))
+
+
+def _runs(starts: Array, counts: Array) -> Array:
+    """So many numbers from each start on."""
+    runs: Array = np.arange(counts.sum()) + (starts + counts - counts.cumsum()).repeat(counts)
+    return runs
 
 
 def places_of(people: Array, block: Block) -> Array:
@@ -114,15 +128,21 @@ def places_of(people: Array, block: Block) -> Array:
         return np.empty(0, np.intp)
     near = people[people.searchsorted(held[0]) : people.searchsorted(held[-1], "right")]
     starts = held.searchsorted(near)
-    counts = held.searchsorted(near, "right") - starts
-    places: Array = np.arange(counts.sum()) + (starts + counts - counts.cumsum()).repeat(counts)
-    return places
+    return _runs(starts, held.searchsorted(near, "right") - starts)
+
+
+def taken(block: Block, places: Array) -> Block:
+    rows = {name: column[places] for name, column in block.items() if name != "ties"}
+    if "ties" in block:
+        counts = block["tie_counts"].astype(np.intp)
+        rows["ties"] = block["ties"][_runs((counts.cumsum() - counts)[places], counts[places])]
+    return rows
 
 
 def joined(blocks: Sequence[Block]) -> Block:
     """One block, in the order of its people."""
-    order = np.concatenate([block["person"] for block in blocks]).argsort(kind="stable")
-    whole = {name: np.concatenate([block[name] for block in blocks])[order] for name in blocks[0]}
+    whole = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
+    whole = taken(whole, whole["person"].argsort(kind="stable"))
     # In the index of people, one copy serves as both.
     return (
         whole | {"id": whole["person"]} if np.array_equal(whole["id"], whole["person"]) else whole
@@ -130,6 +150,4 @@ def joined(blocks: Sequence[Block]) -> Block:
 
 
 def without(people: Array, block: Block) -> Block:
-    kept = np.ones(len(block["person"]), bool)
-    kept[places_of(people, block)] = False
-    return {name: column[kept] for name, column in block.items()}
+    return taken(block, np.delete(np.arange(len(block["person"])), places_of(people, block)))

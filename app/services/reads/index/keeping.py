@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,12 +10,12 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from sqlalchemy import ClauseElement, select
+from sqlalchemy import select
 
 from app.db import search_changes
 from app.db.database import Database, Transaction
 from app.db.search_changes import Mark, packed
-from app.db.statements import Statement, as_tuple, only, statement
+from app.db.statements import Statement, as_tuple, only
 from app.errors import DatabaseUnavailable
 from app.policies import indexed
 from app.policies.indexed import Onlooker
@@ -24,17 +24,19 @@ from app.services.reads.index import columns
 from app.services.reads.index.columns import Array, Block, Encoder, number_of
 from app.services.reads.index.found import Found
 from app.services.reads.index.rows import Rows
+from app.services.reads.index.shelves import Shelf
 from app.services.sessions import Session
 
 # People. Reading one batch holds up other requests for a few milliseconds.
 BATCH = 500
-# No search reads more people live than this, or waits for more to be read.
+# No search reads more stale people live than this, or waits for more to be read.
 MOST_LIVE = 2_000
 # A search catches the index up first if more than one person in so many is stale.
 STALE_SHARE = 2_000
 # Sixteen blocks, by the first digit of the person's id. A change copies one at a time.
 _BOUNDS = np.array([bytes([digit << 4]) for digit in range(1, 16)], columns.BYTES)
 
+_Onlookers = tuple[Onlooker, Onlooker | None]
 _log = logging.getLogger(__name__)
 
 
@@ -44,9 +46,10 @@ def _reading(view_of: ViewOf, own: Onlooker | None) -> tuple[list[str], Statemen
     return list(rows.selected_columns.keys()), Statement(rows, as_tuple)
 
 
-@statement(only)
-def _tied_to(viewer: Viewer) -> ClauseElement:
-    return select(packed(indexed.tied_to(viewer).limit(MOST_LIVE + 1)))
+@lru_cache
+def _known_better(viewer: Viewer) -> Statement[bytes] | None:
+    people = indexed.knows_better(viewer)
+    return None if people is None else Statement(select(packed(people)), only)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,22 +58,19 @@ class _Edition:
 
     mark: Mark
     people_at_first: int
-    blocks: tuple[Block, ...]
+    shelves: tuple[Shelf, ...]
 
     @property
     def size(self) -> int:
-        return max(self.people_at_first, sum(len(block["person"]) for block in self.blocks))
+        return max(self.people_at_first, sum(len(each.block["person"]) for each in self.shelves))
 
     async def stale(self, reader: Database | Transaction, now: datetime, most: int) -> Array | None:
         """The people whom it may have wrong. None if that is too many, or could be anyone."""
         changed = await search_changes.changed_since(reader, self.mark, most)
         if changed is None:
             return None
-        instant, found = number_of(now), [columns.unpack(changed)]
-        for block in self.blocks:
-            until = block["steady_until"]
-            is_over = (until <= instant) & (until != 0)
-            found.append(block["person"][is_over | (block["read_at"] > instant)])
+        instant = number_of(now)
+        found = [columns.unpack(changed), *(each.overtaken(instant) for each in self.shelves)]
         return np.concatenate(found) if sum(map(len, found)) <= most else None
 
 
@@ -82,11 +82,12 @@ class Index:
         self._stop_waiting = asyncio.Event()
 
     @asynccontextmanager
-    async def seen_by(self, session: Session, stranger: Onlooker) -> AsyncIterator[Found | None]:
+    async def seen_by(self, session: Session, onlookers: _Onlookers) -> AsyncIterator[Found | None]:
         for is_caught_up in (False, True):
             if self.edition and not self._is_far_behind:
                 async with session.platform.db.snapshot() as tx:
-                    if (rows := await self._rows(session, tx, stranger, is_caught_up)) is not None:
+                    rows = await self._rows(session, tx, onlookers, is_caught_up)
+                    if rows is not None:
                         yield Found(self._view_of, rows, session.within(tx))
                         return
             if is_caught_up or not await self._catch_up_if_quick(session):
@@ -98,7 +99,7 @@ class Index:
         return self.catching_up is not None and self._stop_waiting.is_set()
 
     async def _rows(
-        self, session: Session, tx: Transaction, stranger: Onlooker, is_caught_up: bool
+        self, session: Session, tx: Transaction, onlookers: _Onlookers, is_caught_up: bool
     ) -> Rows | None:
         # Taken before the first statement, so that nothing in it is newer than the snapshot.
         if not (edition := self.edition):
@@ -107,23 +108,24 @@ class Index:
         if (stale := await edition.stale(tx, session.now, most)) is None:
             return None
         within = session.within(tx)
-        (tied,) = map(columns.unpack, await within.fetch(_tied_to(session.viewer)))
-        if len(tied) > MOST_LIVE:
-            return None
-        people = np.unique(np.concatenate([stale, tied]))
-        live = {name: column[:0] for name, column in edition.blocks[0].items()}
-        if len(people):
-            names, reading = _reading(self._view_of, indexed.onlooker(session.actor))
-            found = await within.fetch(reading, ids=columns.as_uuids(people))
-            live = columns.joined([self._encoder.block(names, found)])
-        bits = f"withheld_{indexed.STRANGERS.index(stranger)}"
-        return Rows.seen(self._encoder, edition.blocks, bits, people, live)
+        if knowing := _known_better(session.viewer):
+            stale = np.concatenate([stale, *map(columns.unpack, await within.fetch(knowing))])
+        people, party = np.unique(stale), session.actor and session.actor.party_id
+        live = await self._read(within.fetch, people, indexed.onlooker(session.actor))
+        number = self._encoder.parties.get(party) if party else None
+        bits = [each.withheld(*onlookers, number, people) for each in edition.shelves]
+        blocks = [each.block for each in edition.shelves]
+        return Rows.seen(self._encoder, [*blocks, live], [*bits, live["withheld"]])
+
+    def start_catching_up(self, db: Database, now: datetime) -> asyncio.Task[None]:
+        if self.catching_up is None:
+            self._stop_waiting = asyncio.Event()
+            self.catching_up = asyncio.create_task(self._catch_up(db, now))
+        return self.catching_up
 
     async def _catch_up_if_quick(self, session: Session) -> bool:
         """Long work goes on in the background."""
-        if self.catching_up is None:
-            self._stop_waiting = asyncio.Event()
-            self.catching_up = asyncio.create_task(self._catch_up(session.platform.db, session.now))
+        self.start_catching_up(session.platform.db, session.now)
         await self._stop_waiting.wait()
         return not self._is_far_behind
 
@@ -146,34 +148,38 @@ class Index:
         if self.edition:
             stale = await self.edition.stale(db, now, MOST_LIVE + self.edition.size // 2)
         if self.edition and stale is not None:
-            people, blocks = self.edition.people_at_first, list(self.edition.blocks)
+            people, shelves = self.edition.people_at_first, list(self.edition.shelves)
         else:
             self.edition, stale = None, columns.unpack(await search_changes.everyone(db))
-            people, blocks = len(stale), [self._block([], now)] * (len(_BOUNDS) + 1)
+            empty = Shelf(await self._read_for_all(db, stale[:0], now))
+            people, shelves = len(stale), [empty] * (len(_BOUNDS) + 1)
         if is_long := len(stale) > MOST_LIVE:
             self._stop_waiting.set()
         stale = np.sort(stale, kind="stable")
-        all_read = None if is_long else await self._read(db, stale, now)
+        all_read = None if is_long else await self._read_for_all(db, stale, now)
         for at, own in enumerate(np.split(stale, stale.searchsorted(_BOUNDS))):
             if len(own):
-                read = all_read or await self._read(db, own, now)
-                places = columns.places_of(np.unique(own), read)
-                new = {name: column[places] for name, column in read.items()}
-                blocks[at] = columns.joined([columns.without(own, blocks[at]), new])
+                read = all_read or await self._read_for_all(db, own, now)
+                new = columns.taken(read, columns.places_of(np.unique(own), read))
+                shelves[at] = Shelf(columns.joined([columns.without(own, shelves[at].block), new]))
                 if self.edition:
-                    self.edition = replace(self.edition, blocks=tuple(blocks))
+                    self.edition = replace(self.edition, shelves=tuple(shelves))
                 await asyncio.sleep(0)
-        self.edition = _Edition(mark, people, tuple(blocks))
+        self.edition = _Edition(mark, people, tuple(shelves))
 
-    async def _read(self, db: Database, people: Array, now: datetime) -> Block:
-        (_, reading), people = _reading(self._view_of, None), np.unique(people)
-        blocks = [self._block([], now)]
+    async def _read_for_all(self, db: Database, people: Array, now: datetime) -> Block:
+        def fetch(reading: Statement[Any], **values: Any) -> Awaitable[list[Any]]:
+            return db.fetch(reading, values | {"now": now})
+
+        block = await self._read(fetch, np.unique(people), None)
+        return block | {"read_at": np.full(len(block["person"]), number_of(now), np.uint64)}
+
+    async def _read(
+        self, fetch: Callable[..., Awaitable[list[Any]]], people: Array, own: Onlooker | None
+    ) -> Block:
+        names, reading = _reading(self._view_of, own)
+        blocks = []
         for at in range(0, len(people), BATCH):
-            values = {"ids": columns.as_uuids(people[at : at + BATCH]), "now": now}
-            blocks.append(self._block(await db.fetch(reading, values), now))
-        return columns.joined(blocks)
-
-    def _block(self, rows: list[Any], now: datetime) -> Block:
-        names, _ = _reading(self._view_of, None)
-        read_at = np.full(len(rows), number_of(now), np.uint64)
-        return self._encoder.block(names, rows) | {"read_at": read_at}
+            rows = await fetch(reading, ids=columns.as_uuids(people[at : at + BATCH]))
+            blocks.append(self._encoder.block(names, rows))
+        return columns.joined(blocks or [self._encoder.block(names, [])])

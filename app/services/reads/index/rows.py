@@ -36,19 +36,10 @@ class Rows:
     places: Array
 
     @staticmethod
-    def seen(
-        encoder: Encoder, held: Sequence[Block], bits: str, stale: Array, live: Block
-    ) -> "Rows":
-        """The live block takes the place of what is held of the stale people."""
-        starts = np.cumsum([0, *(len(block["person"]) for block in (*held, live))])
-        withheld = np.concatenate(
-            [*(block[bits] for block in held), live["withheld_0"]], dtype=np.uint32
-        )
-        for start, block in zip(starts, held, strict=False):
-            withheld[start + columns.places_of(stale, block)] |= BITS[ROW]
+    def seen(encoder: Encoder, blocks: Sequence[Block], bits: Sequence[Array]) -> "Rows":
+        starts, withheld = np.cumsum([0, *map(len, bits)]), np.concatenate(bits)
         places = np.flatnonzero((withheld & BITS[ROW]) == 0)
-        ever = int(np.bitwise_or.reduce(withheld))
-        return Rows(encoder, [*held, live], starts, withheld, ever, places)
+        return Rows(encoder, blocks, starts, withheld, int(np.bitwise_or.reduce(withheld)), places)
 
     def __len__(self) -> int:
         return len(self.places)
@@ -82,6 +73,13 @@ class Rows:
     def about(self, people: bytes, is_wanted: bool = True) -> "Rows":
         named = columns.in_order(columns.unpack(people))
         return self._where(self._are_among(partial(columns.places_of, named)) == is_wanted)
+
+    def mentions(self, people: bytes) -> int:
+        """How many rows are about these people, who count each time that they are named."""
+        named, is_left = columns.in_order(columns.unpack(people)), np.zeros(self.starts[-1], bool)
+        is_left[self.places] = True
+        pairs = zip(self.starts, self.blocks, strict=False)
+        return sum(int(is_left[at + columns.places_of(named, each)].sum()) for at, each in pairs)
 
     def within(self, *others: "Rows", is_wanted: bool = True) -> "Rows":
         """Those that any of the others hold too."""

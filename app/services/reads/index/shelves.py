@@ -1,0 +1,41 @@
+"""A block that the index keeps, with what spares each search a pass over its rows."""
+
+import numpy as np
+
+from app.policies.indexed import BITS, ROW, Onlooker
+from app.services.reads.index import columns
+from app.services.reads.index.columns import Array, Block
+
+
+class Shelf:
+    def __init__(self, block: Block) -> None:
+        self.block, rows = block, len(block["person"])
+        self._tied_places = np.arange(rows, dtype=np.min_scalar_type(rows)).repeat(
+            block["tie_counts"]
+        )
+        until = block["steady_until"]
+        self._last_read = int(block["read_at"].max(initial=0))
+        self._first_change = int(until[until != 0].min()) if until.any() else 2**64
+
+    def overtaken(self, instant: int) -> Array:
+        """The people whose rows were read for another time."""
+        block, until = self.block, self.block["steady_until"]
+        if self._last_read <= instant < self._first_change:
+            return block["person"][:0]
+        people: Array = block["person"][
+            (until <= instant) & (until != 0) | (block["read_at"] > instant)
+        ]
+        return people
+
+    def withheld(
+        self, usual: Onlooker, tied: Onlooker | None, party: int | None, hidden: Array
+    ) -> Array:
+        """One viewer's bits. The rows about the `hidden` people are withheld whole."""
+        bits = self.block[usual.column].copy()
+        if tied and party is not None:
+            his = self._tied_places[self.block["ties"] == party]
+            his_bits = self.block[tied.column][his]
+            bits = bits.astype(np.result_type(bits, his_bits), copy=False)
+            bits[his] = his_bits
+        bits[columns.places_of(hidden, self.block)] |= BITS[ROW]
+        return bits
