@@ -1,39 +1,74 @@
 """From records to rows. As dataclasses does, it writes one plain function for each shape."""
 
 import dataclasses
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
 from typing import Any
 
 from app.db.columns import Convert
 
+# On the class of a row that came with relations: the names of the attributes that hold them.
+JOINED = "joined"
 
-def row_maker(
-    row_class: Callable[..., Any],
-    readers: Sequence[Convert | None],
-    *,
-    beside: int | None = None,
-    only: Sequence[str] | None = None,
-    tagged: bool = False,
-) -> Convert:
-    """`readers` has one for each column. The last `beside` make a tuple that follows the row.
 
-    With `only`, the columns are those fields. The row lacks the others, so using one raises.
-    A `tagged` record has one more column, which is left out.
-    """
-    values = [f"read{at}(v{at})" if read else f"v{at}" for at, read in enumerate(readers)]
-    width = len(values) - (beside or 0)
-    own, rest = values[:width], "".join(f"{value}, " for value in values[width:])
-    if only is None:
-        lines = [f"row = build({', '.join(_arguments(row_class, own))})"]
-    else:
-        lines = ["row = new(build)", *map("row.{} = {}".format, only, own)]
-    unpacking = f"[{', '.join(f'v{at}' for at in range(len(values) + tagged))}] = record"
-    result = "return row" if beside is None else f"return row, ({rest})"
-    scope: dict[str, Any] = {f"read{at}": read for at, read in enumerate(readers)}
-    scope |= {"build": row_class, "new": object.__new__}
+@dataclass(frozen=True)
+class Layout:
+    """What a record's columns are."""
+
+    row_class: Callable[..., Any]
+    # One for each column, those of `joined` apart.
+    readers: Sequence[Convert | None]
+    # So many last columns make a tuple that follows the row.
+    beside: int | None = None
+    # The columns are just these fields. The row lacks the others, so using one raises.
+    only: Sequence[str] | None = None
+    # The attributes whose columns follow. One is None if all of its columns are.
+    joined: Sequence[tuple[str, "Layout"]] = ()
+    # What a joined row is wrapped in.
+    wrap: Convert | None = None
+
+
+def row_maker(layout: Layout, *, tagged: bool = False) -> Convert:
+    """A `tagged` record has one more column, which is left out."""
+    scope: dict[str, Any] = {"new": object.__new__}
+    places = count()
+    lines, _, rest = _making("row", layout, places, scope)
+    unpacking = f"[{', '.join(f'v{at}' for at in range(next(places) + tagged))}] = record"
+    result = "return row" if layout.beside is None else f"return row, ({rest})"
     exec("\n ".join(["def make(record):", unpacking, *lines, result]), scope)
     make: Convert = scope["make"]
     return make
+
+
+def _making(
+    row: str, layout: Layout, places: Iterator[int], scope: dict[str, Any]
+) -> tuple[list[str], list[str], str]:
+    """The lines that make the row, the names of its columns, and the values beside it."""
+    readers = {f"v{next(places)}": read for read in layout.readers}
+    scope |= {f"read_{column}": read for column, read in readers.items()}
+    values = [f"read_{column}({column})" if read else column for column, read in readers.items()]
+    width = len(values) - (layout.beside or 0)
+    joined = tuple(name for name, _ in layout.joined)
+    scope[f"{row}_class"] = _with_room(layout.row_class, joined) if joined else layout.row_class
+    if layout.only is None:
+        lines = [f"{row} = {row}_class({', '.join(_arguments(layout.row_class, values[:width]))})"]
+    else:
+        lines = [f"{row} = new({row}_class)"]
+        lines += map(f"{row}.{{}} = {{}}".format, layout.only, values)
+    for name, child in layout.joined:
+        making, columns, _ = _making(f"{row}_{name}", child, places, scope)
+        lines.append(f"if {' and '.join(f'{each} is None' for each in columns)}:")
+        lines += [f" {row}.{name} = None", "else:", *(f" {line}" for line in making)]
+        made, scope[f"wrap_{name}"] = f"{row}_{name}", child.wrap
+        lines.append(f" {row}.{name} = " + (f"wrap_{name}({made})" if child.wrap else made))
+    return lines, list(readers), "".join(f"{value}, " for value in values[width:])
+
+
+@cache
+def _with_room(row_class: Any, joined: tuple[str, ...]) -> type:
+    return type(row_class.__name__, (row_class,), {"__slots__": joined, JOINED: joined})
 
 
 def _arguments(row_class: Any, values: list[str]) -> list[str]:

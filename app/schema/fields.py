@@ -63,25 +63,43 @@ def _with_shortcut(
 
 
 def computed(description: str, of_parent: Callable[[Any], Any]) -> Any:
-    def resolve(root: Any) -> Any:
-        return list(map(of_parent, root))
+    return _at_hand(description, lambda parent, _: of_parent(parent), [ANY])
 
-    return _with_shortcut(description, resolve, Shortcut(lambda rows, *_: resolve(rows)), [ANY])
+
+def at_now(description: str, method: str) -> Any:
+    """What the parent's method of that name says of the present moment."""
+    return _at_hand(description, lambda row, session: getattr(row, method)(session.now), [method])
+
+
+def _at_hand(description: str, of_one: Callable[[Any, Session], Any], uses: Sequence[str]) -> Any:
+    def read(parents: list[Any], session: Session, _: Selection = EVERYTHING) -> list[Any]:
+        return [of_one(parent, session) for parent in parents]
+
+    def resolve(root: Any, info: Info) -> Any:
+        return read(root, info.context)
+
+    return _with_shortcut(description, resolve, Shortcut(read, of_one=of_one), uses)
 
 
 def batched(
-    description: str, read: Reader, by: str | None = None, *, uses: Sequence[str] = (ANY,)
+    description: str,
+    read: Reader,
+    by: str | None = None,
+    *,
+    uses: Sequence[str] = (ANY,),
+    joinable: bool = False,
 ) -> Any:
     """Read once for all parents: from their attribute `by`, or from the parents themselves.
 
     A reader that has a parameter `selection` is told what is used of its results.
+    A `joinable` field is also a `Relation` of its name, which the parents' own read may bring.
     """
 
     async def resolve(root: Any, info: Info) -> Any:
         keys = [getattr(parent, by) for parent in root] if by else root
         return await _selective(read)(keys, info.context, selected(info))
 
-    shortcut = Shortcut(_selective(read), attrgetter(by) if by else None)
+    shortcut = Shortcut(_selective(read), attrgetter(by) if by else None, is_joinable=joinable)
     return _with_shortcut(description, resolve, shortcut, [by] if by else uses)
 
 

@@ -4,10 +4,11 @@ import graphql
 import pytest
 
 from app.db.database import Database
+from app.schema.execution import executor
 from app.schema.root import schema
 from app.services.sessions import Caller, open_session
 from tests.schema.operations import run_reference
-from tests.support.market import accept_both_legs, bid, fee
+from tests.support.market import accept_both_legs, bid, fee, free
 
 PLACES = {
     "Professional": 'professional(id: "%(player)s") { %(field)s }',
@@ -30,8 +31,10 @@ def fields_alone(type_name):
 
 
 async def test_each_field_alone_answers_as_it_does_from_whole_rows(
-    platform, seller, buyer, rival, player, listing
+    monkeypatch, platform, seller, buyer, rival, player, listing
 ):
+    monkeypatch.setattr(executor, "TIMES_BEFORE_A_BUILDER", 0)
+    monkeypatch.setattr(executor, "NEW_BUILDERS_A_RUN", 10)
     offer = await bid(rival, player, listing_id=listing)
     await seller.offer_counter(offer_id=offer, terms=fee(), draft=True)
     await accept_both_legs(seller, buyer, player)
@@ -43,6 +46,44 @@ async def test_each_field_alone_answers_as_it_does_from_whole_rows(
             whole = await run_reference(schema, query, {}, session)
             assert narrow.errors is whole.errors is None, query
             assert narrow.data == whole.data, query
+
+
+OFFER = "{ id state terms { lines { __typename ... on FixedFeeLine { amount } } } }"
+INBOX = f"""{{ deals {{ nodes {{
+    id professional {{ name }} owningClub {{ name approvalRequired }} acquiringClub {{ id }}
+    clubLeg {{ id state latestOffer {OFFER} }}
+    personalLeg {{ state latestOffer {OFFER} }} }} }} }}"""
+MARKET = """{ listings { edges { cursor node {
+    club { name } professional { name contractEndsOn yearlySalary { amount } } } } } }"""
+
+
+async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_reads_give_them(
+    monkeypatch, platform, admin, seller, buyer, rival, player, leaver, listing
+):
+    offer = await bid(rival, player, listing_id=listing)
+    await seller.offer_counter(offer_id=offer, terms=fee(), draft=True)
+    await accept_both_legs(seller, buyer, player)
+    await bid(buyer, leaver, free(), draft=True)
+    await leaver.listing_publish(professional_id=leaver)
+    statements, fetch = [], Database.fetch
+
+    async def note(db, statement, values):
+        statements.append(statement)
+        return await fetch(db, statement, values)
+
+    monkeypatch.setattr(Database, "fetch", note)
+    monkeypatch.setattr(executor, "TIMES_BEFORE_A_BUILDER", 0)
+    monkeypatch.setattr(executor, "NEW_BUILDERS_A_RUN", 10)
+    monkeypatch.delattr(executor.Executor, "_field_by_field")
+    for viewer in (seller, buyer, rival, player, admin):
+        session = await open_session(platform, Caller(viewer.token))
+        for query in (INBOX, MARKET):
+            statements.clear()
+            joined = await schema.execute(query, {}, session)
+            assert len(statements) == 1 or (query is MARKET and viewer in (player, admin))
+            whole = await run_reference(schema, query, {}, session)
+            assert joined.errors is whole.errors is None
+            assert joined.data == whole.data
 
 
 @pytest.mark.parametrize(

@@ -63,6 +63,15 @@ async def test_the_same_for_fields_that_are_read_together():
         assert places(ours) == places(theirs), f"seed {seed}"
 
 
+async def test_the_same_for_whole_trees_that_need_no_read():
+    person = "{ __typename id ... on Coach { tags scores } ... on Player { fit foot shirt } }"
+    team = f"{{ physio {person} bench {person} deputy {person} captain {{ name }} }}"
+    for seed in range(40):
+        query = f"{{ teams {{ rivals {team} }} }}"
+        ours, theirs = await answers(seed, query, fault_rate=seed % 3 * 0.01, size=seed % 2 + 1)
+        assert places(ours) == places(theirs), f"seed {seed}"
+
+
 # graphql-core drops the fields that it had begun when their sibling fails at once.
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 async def test_the_same_nulls_when_resolvers_wait():

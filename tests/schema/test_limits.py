@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.schema.execution import limits
+from app.schema.execution import executor, limits
 from tests.schema.toy import World, schema
 
 
@@ -90,6 +90,32 @@ async def test_lists_that_are_longer_than_estimated_are_stopped_as_they_are_read
     query = "{ team { rivals { rivals { rivals { id } } } } }"
     assert not (await schema.execute(query, None, World(size=5))).errors
     result = await schema.execute(query, None, World(size=8))
+    assert (result.data, result.errors[0].extensions["code"]) == (None, "LIMIT_EXCEEDED")
+
+
+BENCHES = "{ teams(first: 1) { bench { name ... on Coach { tags } } } }"
+
+
+def with_builders_only(monkeypatch):
+    monkeypatch.setattr(executor, "TIMES_BEFORE_A_BUILDER", 0)
+    monkeypatch.setattr(executor, "NEW_BUILDERS_A_RUN", 10)
+    monkeypatch.delattr(executor.Executor, "_field_by_field")
+
+
+async def test_a_built_answer_spends_as_much_as_any_other(monkeypatch):
+    allowances = [limits.Allowance(), limits.Allowance()]
+    monkeypatch.setattr(executor, "Allowance", iter(allowances).__next__)
+    await schema.execute(BENCHES, None, World(size=8))
+    with_builders_only(monkeypatch)
+    await schema.execute(BENCHES, None, World(size=8))
+    assert allowances[0].left == allowances[1].left != limits.Allowance().left
+
+
+@pytest.mark.parametrize("limit", ["MAX_OBJECTS", "MAX_ANSWER_CHARACTERS"])
+async def test_a_built_answer_is_stopped_as_it_is_written(monkeypatch, limit):
+    with_builders_only(monkeypatch)
+    monkeypatch.setattr(limits, limit, 1_000)
+    result = await schema.execute(BENCHES, None, World(size=40))
     assert (result.data, result.errors[0].extensions["code"]) == (None, "LIMIT_EXCEEDED")
 
 

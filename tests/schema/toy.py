@@ -11,10 +11,12 @@ from uuid import UUID
 import strawberry
 from strawberry.schema.config import StrawberryConfig
 
+from app.db.making import JOINED
 from app.domain.language import Language
 from app.domain.refusals import ErrorCode, Refusal
 from app.errors import DatabaseUnavailable
 from app.schema.execution import BATCH, SHORTCUT, Schema, Shortcut
+from app.schema.fields import computed
 from app.services.sessions import BadCredential
 from app.services.subscriptions import Batch
 
@@ -71,7 +73,8 @@ class Row:
         return wrong if fault == "wrong" else None
 
     def child(self, at, name="child"):
-        row = Row(self.world, self.number * 10 + at + 1)
+        number = self.number * 10 + at + 1
+        row = (JoinedRow if (number + self.world.seed) % 4 else Row)(self.world, number)
         return self.value(f"{name} {at}", row, may_raise=False)
 
     def children(self, name):
@@ -90,6 +93,16 @@ class Row:
     captain = property(lambda row: row.value("captain", row.child(0)))
     nodes = property(lambda row: row.children("nodes"))
     kind = property(lambda row: row.value("kind", ("Player", "Coach")[row.number % 2], "Team"))
+    bench = property(lambda row: row.children("bench"))
+
+
+class JoinedRow(Row):
+    """One that was read with a relation."""
+
+    physio = property(lambda row: row.child(0, "physio"))
+
+
+setattr(JoinedRow, JOINED, ("physio",))
 
 
 def parse_shirt(value):
@@ -137,6 +150,17 @@ def colleague(graphql_type, key_of):
         return colleagues(list(map(key_of, root)), info.context, None)
 
     metadata = {BATCH: True, SHORTCUT: Shortcut(colleagues, key_of)}
+    return strawberry.field(resolver=resolve, graphql_type=graphql_type, metadata=metadata)
+
+
+def physio(graphql_type):
+    def read(rows, world, _selection):
+        return world.answer(lambda: [row.child(0, "physio") for row in rows])
+
+    def resolve(root, info: strawberry.Info):
+        return read(root, info.context, None)
+
+    metadata = {BATCH: True, SHORTCUT: Shortcut(read, is_joinable=True)}
     return strawberry.field(resolver=resolve, graphql_type=graphql_type, metadata=metadata)
 
 
@@ -188,6 +212,9 @@ class Team:
     captain: Player | None
     founder: Player | None = colleague(Player | None, lambda row: row.number)
     scout: Player = colleague(Player, lambda row: row.number + 1)
+    physio: Person | None = physio(Person | None)
+    bench: list[Person] | None
+    deputy: Person = computed("", lambda row: row.child(3, "deputy"))
     staff: list[Person | None] = batch(list[Person | None], lambda row: row.children("staff"))
     rivals: list[TeamType] | None = batch(list[TeamType] | None, lambda row: row.children("rivals"))
     formation: list[list[Person] | None] = batch(

@@ -10,7 +10,8 @@ A field is one of three kinds:
 
 A batch field with no arguments may give `metadata[SHORTCUT]`, which is then called in place of its
 resolver. `metadata[USES]` names the attributes of the parent that a resolver uses; without it, any
-may be.
+may be. A parent that was read with a joinable field's value has it as an attribute, and then the
+field reads nothing.
 
 A field that is given an oversized or unstorable variable is refused without being resolved.
 A `Refusal` is an error, unless the field's `metadata[ON_REFUSAL]` makes an answer of it.

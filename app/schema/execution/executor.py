@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import AsyncGenerator, Callable, Iterable, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from graphql import (
@@ -15,13 +16,14 @@ from graphql import (
 from graphql.pyutils import Path, is_awaitable, is_iterable
 from strawberry.types import ExecutionResult
 
+from app.db.making import JOINED
 from app.db.selections import Selection
 from app.domain.inputs import check_deeply
 from app.domain.refusals import Refusal
 from app.schema.execution.builders import make_builder
 from app.schema.execution.errors import BadOperation, ErrorReporter, OverLimit
 from app.schema.execution.failures import Failure, extract_errors
-from app.schema.execution.limits import CHARACTERS_PER_VALUE, Allowance
+from app.schema.execution.limits import CHARACTERS_PER_VALUE, Allowance, characters_of
 from app.schema.execution.plan import (
     AbstractShape,
     Builder,
@@ -98,15 +100,15 @@ class Executor:
         return ExecutionResult(extract_errors(data, [], errors), errors or None)
 
     async def _objects(self, fields: Fields, parents: list[Any]) -> Column:
-        characters = fields.key_characters + CHARACTERS_PER_VALUE * len(fields)
-        self._allowance.spend(characters * len(parents))
+        self._allowance.spend(characters_of(fields) * len(parents))
         done: dict[str, Column] = {}
-        if build := fields.builder or self._new_builder(fields):
+        joined = getattr(type(parents[0]), JOINED, ())
+        if builder := fields.builders.get(joined) or self._new_builder(fields, joined):
             ahead: dict[str, Column] = {}
-            for field in fields.others:
+            for field in builder.others:
                 if self._failed:
                     break
-                if twins := fields.twins.get(field.key):
+                if twins := builder.twins.get(field.key):
                     ahead |= await self._read_together(twins, parents)
                 if field.key in ahead:
                     done[field.key] = await self._complete(field, field.shape, ahead[field.key])
@@ -114,12 +116,11 @@ class Executor:
                     done[field.key] = await self._column(field, parents)
             if not self._failed:
                 try:
-                    rows, characters = build(parents, done.values())
+                    return builder.build(parents, done.values(), self._context, self._allowance)
+                except OverLimit:
+                    raise
                 except Exception:
                     pass  # The way below finds which values are at fault.
-                else:
-                    self._allowance.spend(characters)
-                    return rows
         return await self._field_by_field(fields, parents, done)
 
     async def _read_together(self, twins: list[Field], parents: list[Any]) -> dict[str, Column]:
@@ -132,12 +133,12 @@ class Executor:
             return {each.key: [self._answer_to(each, error)] * len(parents) for each in twins}
         return {each.key: found[at * size : (at + 1) * size] for at, each in enumerate(twins)}
 
-    def _new_builder(self, fields: Fields) -> Builder | None:
+    def _new_builder(self, fields: Fields, joined: tuple[str, ...]) -> Builder | None:
         fields.times_built += 1
         if fields.times_built > TIMES_BEFORE_A_BUILDER and self._builders_left:
             self._builders_left -= 1
-            fields.builder = make_builder(fields)
-        return fields.builder
+            fields.builders[joined] = make_builder(fields, joined)
+        return fields.builders.get(joined)
 
     async def _field_by_field(
         self, fields: Fields, parents: list[Any], done: dict[str, Column]
@@ -174,6 +175,8 @@ class Executor:
     async def _resolve(self, field: Field, parents: list[Any]) -> Column:
         resolve = field.resolve
         assert resolve is not None, "Strawberry and introspection give every field a resolver"
+        if field.joined_as and all(hasattr(parent, field.joined_as) for parent in parents):
+            return list(map(attrgetter(field.joined_as), parents))
         try:
             if shortcut := field.shortcut:
                 keys = list(map(shortcut.key_of, parents)) if shortcut.key_of else parents

@@ -34,6 +34,10 @@ class Allowance:
     def __init__(self) -> None:
         self._objects, self._characters = MAX_OBJECTS, MAX_ANSWER_CHARACTERS
 
+    @property
+    def left(self) -> tuple[int, int]:
+        return self._objects, self._characters
+
     def spend(self, characters: int, objects: int = 0) -> None:
         self._objects -= objects
         self._characters -= characters
@@ -43,6 +47,11 @@ class Allowance:
             raise OverLimit(
                 f"The answer has more than {MAX_ANSWER_CHARACTERS:,} characters. Ask for less."
             )
+
+
+def characters_of(fields: Fields) -> int:
+    """What each object takes besides its texts."""
+    return fields.key_characters + CHARACTERS_PER_VALUE * len(fields)
 
 
 def check_aliases(fields: list[Field]) -> None:
@@ -82,18 +91,18 @@ def check_objects(schema: GraphQLSchema, fields: Fields, variables: VariableValu
 def _aliases(fields: list[Field]) -> int:
     return sum(
         (field.key != field.nodes[0].name.value)
-        + max(map(_aliases, _alternatives(field.shape)), default=0)
+        + max(map(_aliases, alternatives(field.shape)), default=0)
         for field in fields
     )
 
 
-def _alternatives(shape: Shape) -> list[list[Field]]:
+def alternatives(shape: Shape) -> list[list[Field]]:
     """The selections of which one applies to each object in this place."""
     match shape:
         case LeafShape():
             return []
         case ListShape():
-            return _alternatives(shape.item)
+            return alternatives(shape.item)
         case ObjectShape():
             return [shape.fields]
         case AbstractShape():
@@ -117,7 +126,7 @@ def _objects_below(fields: list[Field], list_size: int, sizes: _Sizes) -> int:
         while isinstance(shape, ListShape):
             count, size, shape = count * size, ASSUMED_LIST_SIZE, shape.item
         total += count * max(
-            (1 + _objects_below(each, size_below, sizes) for each in _alternatives(shape)),
+            (1 + _objects_below(each, size_below, sizes) for each in alternatives(shape)),
             default=0,
         )
     return total

@@ -1,6 +1,5 @@
 """An operation as a tree of fields, with fragments expanded and every look-up already made."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -88,6 +87,10 @@ class Shortcut:
     read: Callable[[list[Any], Any, Selection], Any]
     # None: the parents are the keys.
     key_of: Callable[[Any], Any] | None = None
+    # Where nothing has to be read: the same result, from one parent and the context.
+    of_one: Callable[[Any, Any], Any] | None = None
+    # Whether a parent's own read may bring the result, as the attribute of the field's name.
+    is_joinable: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,32 +112,34 @@ class Field:
     # Set for a field that answers a refusal with a value rather than an error.
     on_refusal: Callable[[Refusal], Any] | None
     shortcut: Shortcut | None
+    # The attribute of a parent that came with this relation.
+    joined_as: str | None
 
     @property
-    def is_stored_leaf(self) -> bool:
-        return self.read is not None and isinstance(self.shape, LeafShape)
+    def is_at_hand(self) -> bool:
+        """Whether any parent gives its value without a read."""
+        return bool(self.read or (self.shortcut and self.shortcut.of_one))
 
 
-# From the parents and the columns of `Fields.others`, to the objects and the length of their texts.
-Builder = Callable[[list[Any], Iterable[list[Any]]], tuple[list[Any], int]]
+@dataclass(frozen=True, slots=True)
+class Builder:
+    # From the parents, the columns of `others`, the context and the allowance, to the objects.
+    build: Callable[[list[Any], Iterable[list[Any]], Any, Any], list[Any]]
+    others: list[Field]
+    # Those that differ only in their keys, as a deal's two clubs do, under the first of them.
+    twins: dict[str, list[Field]]
 
 
 class Fields(list[Field]):
     """The fields of one object."""
 
-    __slots__ = ("builder", "fitting_sizes", "key_characters", "others", "times_built", "twins")
+    __slots__ = ("builders", "fitting_sizes", "key_characters", "times_built")
 
     def __init__(self, fields: Iterable[Field]) -> None:
         super().__init__(fields)
         self.key_characters = sum(len(field.key) for field in self)
-        self.others = [field for field in self if not field.is_stored_leaf]
-        # Fields that differ only in their keys, as a deal's two clubs do, under the first of them.
-        alike = defaultdict(list)
-        for field in self.others:
-            if field.shortcut and field.shortcut.key_of:
-                alike[field.shortcut.read, field.selection].append(field)
-        self.twins = {each[0].key: each for each in alike.values() if len(each) > 1}
-        self.builder: Builder | None = None
+        # By the relations that the parents came with.
+        self.builders: dict[tuple[str, ...], Builder] = {}
         self.times_built = 0
         # At the root: the variables for page sizes with which it last kept within the limits.
         self.fitting_sizes: dict[str, Any] | None = None
@@ -239,6 +244,8 @@ class _Planner:
         elif declared is not None and declared.is_basic_field:
             attribute = declared.python_name
             read, uses = attrgetter(attribute), (attribute,)
+        shortcut = metadata.get(SHORTCUT)
+        joined_as = declared.python_name if declared and shortcut and shortcut.is_joinable else None
         below = [node.selection_set for node in nodes if node.selection_set]
         shape = self._shape(definition.type, below, depth + 1)
         return Field(
@@ -247,14 +254,15 @@ class _Planner:
             definition,
             parent_type,
             shape,
-            uses,
+            (*uses, joined_as) if joined_as else uses,
             _selection(shape),
             attribute,
             read,
             _resolver(parent_type, name) if declared and not read else definition.resolve,
             BATCH in metadata,
             metadata.get(ON_REFUSAL),
-            metadata.get(SHORTCUT),
+            shortcut,
+            joined_as,
         )
 
     def _shape(self, type_: GraphQLType, below: list[SelectionSetNode], depth: int) -> Shape:
@@ -284,8 +292,8 @@ def _selection(shape: Shape) -> Selection:
         return EVERYTHING
     paths = {name for field in shape.fields for name in field.uses}
     for field in shape.fields:
-        if field.attribute:
-            paths.update(f"{field.attribute}.{path}" for path in field.selection)
+        if attribute := field.attribute or field.joined_as:
+            paths.update(f"{attribute}.{path}" for path in field.selection)
     return frozenset(paths)
 
 

@@ -19,7 +19,7 @@ from app.domain.strategy import DataType
 from app.domain.talks import Step
 from app.domain.term_sheet.composing import STATUSES
 from app.domain.words import DealType, Leg, Side
-from app.schema.fields import Info, batch_field, batched, computed, output, paged, plain
+from app.schema.fields import Info, at_now, batch_field, batched, computed, output, paged, plain
 from app.schema.operations import key
 from app.schema.types.agents import Agent
 from app.schema.types.briefs import Brief
@@ -85,7 +85,7 @@ class Offer:
     deal: "Deal" = batched("Its deal.", deals.by_ids, "deal_id")
     leg: Leg = plain("Its leg.")
     number: int | None = plain("Its place in the leg, from 1. Null for a draft.")
-    state: OfferState = batched("Where it stands now.", offers.states, uses=["state_at"])
+    state: OfferState = at_now("Where it stands now.", "state_at")
     awaiting_approval: bool = plain("Whether this draft waits for one of the club's owners.")
     sent_by: Side = plain("The side that wrote it.")
     terms: Terms = plain("What it proposes.")
@@ -124,7 +124,7 @@ class Request:
     """One leg of a deal. The side that is not part of it sees its state only."""
 
     id: ID = plain("Its id.")
-    state: RequestState | None = plain("Null while it holds drafts only.")
+    state: RequestState | None = at_now("Null while it holds drafts only.", "state_at")
     latest_offer: Offer | None = plain("The latest that was sent.")
     draft: Offer | None = plain("Your side's draft. A side keeps one on each leg.")
     deductions: list[Deduction] = batched("Your side's own, in order.", finance.deductions_on)
@@ -189,24 +189,30 @@ class Deal:
     frozen: bool = plain("Whether its listing was withdrawn.")
     is_trayed: bool = plain("Whether the bid lies in the lister's tray.", name="outOfScope")
     professional: Professional = batched(
-        "Who would move.", professionals.at_least_named, "professional_id"
+        "Who would move.", professionals.at_least_named, "professional_id", joinable=True
     )
     person_has_seat: bool | None = plain(
         "False if the deal has reached him and he has yet to be invited.",
         name="professionalHasSeat",
     )
-    owning_club: Club | None = batched("Who held him at the start.", clubs.by_ids, "owning_club_id")
-    acquiring_club: Club = batched("Who would get him.", clubs.by_ids, "acquiring_club_id")
+    owning_club: Club | None = batched(
+        "Who held him at the start.", clubs.by_ids, "owning_club_id", joinable=True
+    )
+    acquiring_club: Club = batched(
+        "Who would get him.", clubs.by_ids, "acquiring_club_id", joinable=True
+    )
     agent: Agent | None = batched("His agent, once he is reached.", agents.by_ids, "agent_id")
     club_leg: Request | None = batched(
         "Null until it has a sent offer or a draft of your side's.",
         partial(offers.requests, leg=Leg.CLUB),
         "id",
+        joinable=True,
     )
     personal_leg: Request | None = batched(
         "Null until it has a sent offer or a draft of your side's.",
         partial(offers.requests, leg=Leg.PERSONAL),
         "id",
+        joinable=True,
     )
     owning_club_gate: Gate = plain("The owning club's consent.")
     professional_gate: Gate = plain("The person's consent.")

@@ -111,9 +111,11 @@ class Listing:
     id: ID = plain("Its id.")
     headline: str = batched("One sentence, by `Accept-Language`.", headlines.of_listings)
     professional: Professional = batched(
-        "Who is listed.", professionals.at_least_named, "professional_id"
+        "Who is listed.", professionals.at_least_named, "professional_id", joinable=True
     )
-    club: Club | None = batched("The lister; null if he lists himself.", clubs.by_ids, "club_id")
+    club: Club | None = batched(
+        "The lister; null if he lists himself.", clubs.by_ids, "club_id", joinable=True
+    )
     asking: Money | None = plain("The asking price.")
     policy: ListingPolicy = plain("How it sorts bids.")
     note: str | None = plain("The lister's own words.")

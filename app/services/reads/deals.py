@@ -17,6 +17,7 @@ from app.domain.words import DealType, Side
 from app.policies.deals import deals, is_in_box
 from app.policies.tallies import deal_tally, total_of
 from app.policies.views import Viewer
+from app.services.reads import relations
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
@@ -122,4 +123,5 @@ async def inbox(
     session: Session, box: DealBox | None, professional_id: UUID | None, request: PageRequest
 ) -> Page[DealRow]:
     pager = _pager(session.viewer, box, professional_id is not None)
+    request = relations.bringing(relations.OF_DEALS, session.viewer, request)
     return await pager.page(session, request, id=professional_id)

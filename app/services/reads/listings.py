@@ -9,7 +9,7 @@ from app.db.statements import statement
 from app.domain.listings import Listing
 from app.policies.listings import listings
 from app.policies.views import Viewer
-from app.services.reads import searching
+from app.services.reads import relations, searching
 from app.services.reads.batches import Ids, many_each, one_each, rows_among
 from app.services.reads.facets import Facets, count_facets
 from app.services.reads.paging import Page, PageRequest
@@ -39,6 +39,7 @@ async def of_people(session: Session, ids: Ids) -> list[list[Listing]]:
 
 
 async def search(session: Session, wanted: Search, request: PageRequest) -> Page[Listing]:
+    request = relations.bringing(relations.OF_FOUND_LISTINGS, session.viewer, request)
     return await searching.run(session, listings, Listing, wanted, request)
 
 

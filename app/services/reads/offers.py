@@ -10,8 +10,7 @@ from uuid import UUID, uuid5
 from sqlalchemy import ClauseElement
 
 from app.db.selections import EVERYTHING, Selection, below
-from app.db.statements import Row, statement
-from app.domain.calendar import NEVER
+from app.db.statements import Row, Statement, statement
 from app.domain.differences import Change, changes
 from app.domain.offers import Offer, OfferState, RequestState
 from app.domain.words import Leg
@@ -21,20 +20,20 @@ from app.services.reads.batches import Ids, many_each, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
+_DRAFT = OfferState.DRAFT
+
 
 @dataclass(slots=True)
 class Request:
     deal_id: UUID
     leg: Leg
-    now: datetime = NEVER
     # It has no id where only the leg's state is seen.
     _latest: Offer | None = None
     draft: Offer | None = None
 
-    @property
-    def state(self) -> RequestState | None:
+    def state_at(self, now: datetime) -> RequestState | None:
         latest = self._latest
-        return latest.request_state(latest.state_at(self.now)) if latest else None
+        return latest.request_state(latest.state_at(now)) if latest else None
 
     @property
     def latest_offer(self) -> Offer | None:
@@ -70,19 +69,27 @@ async def current_of(
     return await many_each(session, reading, deal_ids, attrgetter("deal_id"))
 
 
+def for_requests(reading: Statement[Offer], selection: Selection) -> Statement[Offer]:
+    needed = ["id", "deal_id", "state"]
+    if "state_at" in selection:
+        needed += ["state_at", "request_state"]
+    return reading.narrowed(below(selection, "latest_offer", "draft"), *needed)
+
+
+def request_with(leg: Leg, offer: Offer) -> Request:
+    if offer.state is _DRAFT:
+        return Request(offer.deal_id, leg, draft=offer)
+    return Request(offer.deal_id, leg, offer)
+
+
 async def requests(
     session: Session, deal_ids: Ids, leg: Leg, selection: Selection = EVERYTHING
 ) -> list[Request | None]:
-    needed = ["id", "deal_id", "state"]
-    if "state" in selection:
-        needed += ["state_at", "request_state"]
-    reading = _current(session.viewer, leg).narrowed(
-        below(selection, "latest_offer", "draft"), *needed
-    )
+    reading = for_requests(_current(session.viewer, leg), selection)
     found: dict[UUID | None, Request] = {}
     for offer in await session.fetch(reading.piped, ids=set(deal_ids)):
-        request = found.setdefault(offer.deal_id, Request(offer.deal_id, leg, session.now))
-        if offer.state is OfferState.DRAFT:
+        request = found.setdefault(offer.deal_id, Request(offer.deal_id, leg))
+        if offer.state is _DRAFT:
             request.draft = offer
         else:
             request._latest = offer
@@ -122,10 +129,6 @@ async def histories(
     session: Session, legs: Sequence[Request], request: PageRequest
 ) -> list[Page[Offer]]:
     return await page_each_leg(session, partial(_history_pager, session.viewer), legs, request)
-
-
-async def states(session: Session, rows: Sequence[Offer]) -> list[OfferState]:
-    return [offer.state_at(session.now) for offer in rows]
 
 
 async def changes_in(session: Session, later: Sequence[Offer]) -> list[list[Change]]:

@@ -18,7 +18,7 @@ from sqlalchemy import (
 )
 
 from app.db.selections import EVERYTHING, Selection, below
-from app.db.statements import IDS, Condition, Row, Statement, among, as_tuple
+from app.db.statements import IDS, Condition, Joins, Row, Statement, among, as_tuple
 from app.domain.limits import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from app.domain.refusals import invalid
 from app.policies.views import Guarded, View
@@ -33,6 +33,11 @@ class PageRequest:
     after: str | None = None
     # What is used of the page.
     selection: Selection = EVERYTHING
+    joins: Joins = ()
+
+    @property
+    def of_rows(self) -> Selection:
+        return below(self.selection, "nodes", "edges.node")
 
     @property
     def size(self) -> int:
@@ -208,9 +213,9 @@ class Pager(Generic[Row]):
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
         compiled = _compiled(self, stretch, start is not None, request.size)
-        used = below(request.selection, "nodes", "edges.node")
         has_cursors = "edges" in request.selection or "page_info" in request.selection
-        compiled = compiled.narrowed(used, bare=not (has_cursors or self._parent))
+        bare = not (has_cursors or self._parent)
+        compiled = compiled.narrowed(request.of_rows, bare=bare, joins=request.joins)
         if not stretch.sieve and not compiled.replanned:
             compiled = compiled.piped
         after = {f"after_{at}": key for at, key in enumerate(start or ())}
