@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ClauseElement, DateTime, bindparam, func, true
+from sqlalchemy import ClauseElement, DateTime, bindparam, func, select, true
 
+from app.db.search_changes import packed
 from app.db.statements import Row, Statement, as_tuple, only, statement
 from app.domain.countries import clean_country
 from app.domain.criteria import MAX_AGE, Criteria
@@ -96,6 +97,15 @@ def _deals(shape: Shape) -> ClauseElement:
     return view.select(func.count(), registered).where(active, *shape.filters)
 
 
+@statement(as_tuple, replanned=True)
+def _people_in_deals(shape: Shape) -> ClauseElement:
+    """Packed, and once for each deal: of those that are active, and of those registered."""
+    view = shape.view
+    active = view.select(view.value("professional_id"))
+    active = active.where(view.value("updated_at") > _SINCE, *shape.filters)
+    return select(packed(active), packed(active.where(view.value("filed_at") > _SINCE)))
+
+
 async def _read(
     session: Session,
     view_of: ViewOf,
@@ -151,5 +161,10 @@ async def recent_deals(session: Session, of: Segment) -> RecentDeals:
     deals = await prepare(session, places, Search(criteria=of_any_age))
     depends_on_people = people.tests or people.shape.view.allowed is not true()
     if depends_on_people and follows_deals(session.viewer):
+        async with people.in_index(session) as seen:
+            if seen:
+                reading = _people_in_deals(deals.shape)
+                (ids,) = await seen.session.fetch(reading, since=since, **deals.values)
+                return RecentDeals(*map(seen.rows.mentions, ids))
         deals = await prepare(session, market_deals, Search(criteria=of.criteria))
     return (await session.fetch(_deals(deals.shape), since=since, **deals.values))[0]
