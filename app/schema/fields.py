@@ -9,7 +9,7 @@ from typing import Any, TypeVar, dataclass_transform
 import strawberry
 
 from app.db.selections import ANY, EVERYTHING, Selection
-from app.schema.execution import BATCH, SHORTCUT, USES, Shortcut
+from app.schema.execution import BATCH, SEARCHES, SHORTCUT, USES, Shortcut
 from app.services.reads.paging import PageRequest
 from app.services.sessions import Session
 
@@ -47,6 +47,12 @@ def optional(description: str, default: Any = None) -> Any:
 def batch_field(description: str, resolver: Callable[..., Any]) -> Any:
     """The resolver takes the list of all parents as `root`, and returns one answer for each."""
     return strawberry.field(resolver=resolver, description=description, metadata={BATCH: True})
+
+
+def searching(field: Any) -> Any:
+    """For a field that costs a pass over the market, however small its answer."""
+    field.metadata = {**field.metadata, SEARCHES: True}
+    return field
 
 
 def selected(info: Info) -> Selection:

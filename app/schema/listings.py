@@ -8,7 +8,7 @@ from strawberry import ID, Maybe
 from app.domain.negotiation import listing as rules
 from app.domain.negotiation.listing import Advert
 from app.policies.search import MarketSort
-from app.schema.fields import Info, selected
+from app.schema.fields import Info, searching, selected
 from app.schema.operations import key, mutation, preview, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import (
@@ -34,6 +34,7 @@ async def listing(info: Info, id: ID) -> object:
     return (await reads.by_ids(info.context, [key(id)], selected(info)))[0]
 
 
+@searching
 @query(Connection[Listing])
 async def listings(
     info: Info,

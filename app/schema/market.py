@@ -10,7 +10,7 @@ from app.domain.countries import TIME_ZONES, clean_countries
 from app.domain.criteria import Criteria
 from app.domain.parties import ActorType
 from app.domain.strategy import Audience, DataType
-from app.schema.fields import Info
+from app.schema.fields import Info, searching
 from app.schema.operations import key, mutation, query
 from app.schema.types.agents import AgentPayload
 from app.schema.types.clubs import (
@@ -39,6 +39,7 @@ async def club(info: Info, id: ID) -> object:
     return (await club_reads.by_ids(info.context, [key(id)]))[0]
 
 
+@searching
 @query(Connection[Club])
 async def clubs(
     info: Info,

@@ -9,7 +9,7 @@ from app.domain.needs import NeedState
 from app.domain.negotiation.applying import decline, withdraw
 from app.domain.negotiation.proposing import Proposal
 from app.policies.search import MarketSort
-from app.schema.fields import Info
+from app.schema.fields import Info, searching
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.deals import OfferPayload
@@ -54,6 +54,7 @@ async def own_needs(
     return await reads.own(info.context, state, PageRequest(first, after))
 
 
+@searching
 @query(Connection[Professional] | None)
 async def need_search(
     info: Info,
@@ -68,6 +69,7 @@ async def need_search(
     return await matches.people_for(info.context, key(need_id), sort, descending, page)
 
 
+@searching
 @query(Connection[Match] | None)
 async def need_matches(
     info: Info, need_id: ID, first: int | None = None, after: str | None = None
@@ -76,6 +78,7 @@ async def need_matches(
     return await matches.for_need(info.context, key(need_id), PageRequest(first, after))
 
 
+@searching
 @query(Connection[Match])
 async def squad_matches(
     info: Info,

@@ -7,7 +7,7 @@ from strawberry import ID, Maybe
 
 from app.domain.negotiation import clauses, contracts, permissions
 from app.policies.search import MarketSort
-from app.schema.fields import Info, selected
+from app.schema.fields import Info, searching, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import CriteriaInput, as_criteria
@@ -27,6 +27,7 @@ async def professional(info: Info, id: ID) -> object:
     return (await reads.by_ids(info.context, [key(id)], selected(info)))[0]
 
 
+@searching
 @query(Connection[Professional])
 async def professionals(
     info: Info,

@@ -2,7 +2,7 @@
 
 from strawberry import ID
 
-from app.schema.fields import Info
+from app.schema.fields import Info, searching
 from app.schema.operations import key, query
 from app.schema.types.common import Connection
 from app.schema.types.figures import MarketFigures
@@ -22,6 +22,7 @@ async def search(
     return Search(text, as_criteria(criteria))
 
 
+@searching
 @query(Facets)
 async def professional_facets(
     info: Info,
@@ -33,6 +34,7 @@ async def professional_facets(
     return await professionals.facets(info.context, Search(text, as_criteria(criteria)), up_to)
 
 
+@searching
 @query(Facets)
 async def listing_facets(
     info: Info,
@@ -58,6 +60,7 @@ async def market_figures(
     return figures.segment(position, min_age, max_age, country, currency)
 
 
+@searching
 @query(Connection[PastTransfer] | None)
 async def comparable_transfers(
     info: Info, professional_id: ID, first: int | None = None, after: str | None = None

@@ -31,7 +31,7 @@ class Operation:
 def without_size_limits():
     """Lets one operation read everything."""
     with (
-        patch.multiple(limits, MAX_OBJECTS=10**12, MAX_ALIASES=10**4),
+        patch.multiple(limits, MAX_OBJECTS=10**12, MAX_ALIASES=10**4, MAX_SEARCHES=10**4),
         patch.object(documents, "MAX_TOKENS", 10**5),
         patch.object(plan, "MAX_SELECTIONS", 10**6),
     ):

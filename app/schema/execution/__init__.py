@@ -13,13 +13,15 @@ resolver. `metadata[USES]` names the attributes of the parent that a resolver us
 may be. A parent that was read with a joinable field's value has it as an attribute, and then the
 field reads nothing.
 
+An operation may hold only a few fields that have `metadata[SEARCHES]`.
 A field that is given an oversized or unstorable variable is refused without being resolved.
 A `Refusal` is an error, unless the field's `metadata[ON_REFUSAL]` makes an answer of it.
 
 Only a raised exception is an error. One that is returned is a value like any other.
 """
 
+from app.schema.execution.limits import SEARCHES
 from app.schema.execution.plan import BATCH, ON_REFUSAL, SHORTCUT, USES, Shortcut
 from app.schema.execution.schema import Schema
 
-__all__ = ["BATCH", "ON_REFUSAL", "SHORTCUT", "USES", "Schema", "Shortcut"]
+__all__ = ["BATCH", "ON_REFUSAL", "SEARCHES", "SHORTCUT", "USES", "Schema", "Shortcut"]

@@ -1,10 +1,12 @@
 """Refuses a plan that would cost too much to run, and stops one that was underestimated."""
 
+from collections.abc import Callable
 from itertools import accumulate
 from typing import Any
 
 from graphql import GraphQLSchema, IntValueNode, Undefined, VariableNode
 from graphql.execution.values import VariableValues
+from strawberry.schema.schema_converter import GraphQLCoreConverter
 
 from app.schema.execution import introspection
 from app.schema.execution.errors import OverLimit
@@ -19,7 +21,10 @@ from app.schema.execution.plan import (
 )
 from app.services.reads.paging import PageRequest
 
+SEARCHES = "searches"
+
 MAX_ALIASES = 50
+MAX_SEARCHES = 12
 MAX_OBJECTS = 50_000
 # Lists that are not paged are short: the lines of an offer, a person's listings.
 ASSUMED_LIST_SIZE = 3
@@ -54,9 +59,14 @@ def characters_of(fields: Fields) -> int:
     return fields.key_characters + CHARACTERS_PER_VALUE * len(fields)
 
 
-def check_aliases(fields: list[Field]) -> None:
-    if _aliases(fields) > MAX_ALIASES:
+def check_repeats(fields: list[Field]) -> None:
+    if _how_many(_is_aliased, fields) > MAX_ALIASES:
         raise OverLimit(f"The operation has more than {MAX_ALIASES} aliases.")
+    if _how_many(_searches, fields) > MAX_SEARCHES:
+        raise OverLimit(
+            f"The operation has more than {MAX_SEARCHES} searches, facets, matches and market "
+            "figures. Send the others in another."
+        )
 
 
 class _Sizes(dict[str, Any]):
@@ -88,10 +98,19 @@ def check_objects(schema: GraphQLSchema, fields: Fields, variables: VariableValu
         fields.fitting_sizes = dict(sizes)
 
 
-def _aliases(fields: list[Field]) -> int:
+def _is_aliased(field: Field) -> bool:
+    return field.key != field.nodes[0].name.value
+
+
+def _searches(field: Field) -> bool:
+    declared = field.definition.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
+    return declared is not None and SEARCHES in declared.metadata
+
+
+def _how_many(counts: Callable[[Field], bool], fields: list[Field]) -> int:
     return sum(
-        (field.key != field.nodes[0].name.value)
-        + max(map(_aliases, alternatives(field.shape)), default=0)
+        counts(field)
+        + max((_how_many(counts, each) for each in alternatives(field.shape)), default=0)
         for field in fields
     )
 

@@ -15,7 +15,7 @@ from app.schema.execution.cache import WeightedCache
 from app.schema.execution.documents import Document, check_no_cycles, check_valid, read_document
 from app.schema.execution.errors import BadOperation, OverLimit
 from app.schema.execution.executor import Executor
-from app.schema.execution.limits import check_aliases, check_objects
+from app.schema.execution.limits import check_objects, check_repeats
 from app.schema.execution.plan import Plan, make_plan
 from app.schema.execution.subscriptions import Results, answer_batches, ended_by
 from app.schema.execution.variables import Variables, read_variables
@@ -160,7 +160,7 @@ class Schema(strawberry.Schema):
         try:
             if plan is None:
                 plan = make_plan(self._schema, document, operation, values)
-                check_aliases(plan.fields)
+                check_repeats(plan.fields)
                 if is_valid:
                     weight = document.weight + plan.selections
                     self._plans.add((text, operation_name, switches), plan, weight)

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from app.schema.fields import batched, output, plain
+from app.schema.fields import batched, output, plain, searching
 from app.schema.types.common import Money
 from app.schema.types.finance import ExchangeRate
 from app.services.reads import figures
@@ -15,7 +15,7 @@ def _figure(description: str, read: Callable[[Session, Segment], Awaitable[Any]]
     async def of_each(session: Session, segments: list[Segment]) -> list[Any]:
         return [await read(session, each) for each in segments]
 
-    return batched(description, of_each)
+    return searching(batched(description, of_each))
 
 
 @output

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from app.domain.words import DealType
-from app.schema.fields import computed, output, paged, plain
+from app.schema.fields import computed, output, paged, plain, searching
 from app.schema.types.clubs import Club
 from app.schema.types.common import Connection
 from app.schema.types.listings import Listing
@@ -20,7 +20,7 @@ def _found(description: str, find: Callable[[Session, Search, PageRequest], Awai
     async def of_each(session: Session, searches: list[Search], page: PageRequest) -> list[Any]:
         return [await find(session, each, page) for each in searches]
 
-    return paged(description, of_each)
+    return searching(paged(description, of_each))
 
 
 @output

@@ -64,6 +64,8 @@ class Page(Generic[Row]):
     # Counts this page's whole list, and those of the pages that were read with it.
     count: Callable[[], Awaitable[dict[UUID | None, int]]]
     parent_id: UUID | None = None
+    # Kept, because aliases can ask for it many times over.
+    total: int | None = None
 
     @property
     def edges(self) -> list[Edge[Row]]:
@@ -87,8 +89,11 @@ USED_TO_COUNT = ("count", "parent_id")
 
 
 async def total_counts(session: Session, pages: Sequence[Page[Any]]) -> list[int]:
-    counted = {count: await count() for count in {page.count for page in pages}}
-    return [counted[page.count].get(page.parent_id, 0) for page in pages]
+    uncounted = [page for page in pages if page.total is None]
+    counted = {count: await count() for count in {page.count for page in uncounted}}
+    for page in uncounted:
+        page.total = counted[page.count].get(page.parent_id, 0)
+    return [page.total or 0 for page in pages]
 
 
 class Pager(Generic[Row]):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from app.services.reads.index.keeping import Index
 
 _indexes: WeakKeyDictionary[Database, dict[ViewOf, "Index"]] = WeakKeyDictionary()
+_turns: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
 
 
 def indexes_of(db: Database) -> dict[ViewOf, "Index"]:
@@ -42,6 +43,7 @@ async def consult(session: Session, view_of: ViewOf) -> AsyncIterator["Found | N
     if view_of not in indexes:
         # A process that never needs an index is spared NumPy's memory.
         keeping = await asyncio.to_thread(import_module, f"{__name__}.keeping")
-        indexes.setdefault(view_of, keeping.Index(view_of))
+        turn = _turns.setdefault(session.platform.db, asyncio.Lock())
+        indexes.setdefault(view_of, keeping.Index(view_of, turn))
     async with indexes[view_of].seen_by(session, onlookers) as found:
         yield found

@@ -75,8 +75,9 @@ class _Edition:
 
 
 class Index:
-    def __init__(self, view_of: ViewOf) -> None:
-        self._view_of, self._encoder = view_of, Encoder()
+    def __init__(self, view_of: ViewOf, turn: asyncio.Lock) -> None:
+        """Indexes that share a `turn` catch up over one connection between them."""
+        self._view_of, self._turn, self._encoder = view_of, turn, Encoder()
         self.edition: _Edition | None = None
         self.catching_up: asyncio.Task[None] | None = None
         self._stop_waiting = asyncio.Event()
@@ -144,13 +145,15 @@ class Index:
         # Compiling the policy for every stranger would hold up other requests.
         await asyncio.to_thread(_reading, self._view_of, None)
         # Whatever is read from here on is at least as new as the mark.
-        mark, stale = await search_changes.mark(db), None
-        if self.edition:
-            stale = await self.edition.stale(db, now, MOST_LIVE + self.edition.size // 2)
+        async with self._turn:
+            mark, stale = await search_changes.mark(db), None
+            if self.edition:
+                stale = await self.edition.stale(db, now, MOST_LIVE + self.edition.size // 2)
         if self.edition and stale is not None:
             people, shelves = self.edition.people_at_first, list(self.edition.shelves)
         else:
-            self.edition, stale = None, columns.unpack(await search_changes.everyone(db))
+            async with self._turn:
+                self.edition, stale = None, columns.unpack(await search_changes.everyone(db))
             empty = Shelf(await self._read_for_all(db, stale[:0], now))
             people, shelves = len(stale), [empty] * (len(_BOUNDS) + 1)
         if is_long := len(stale) > MOST_LIVE:
@@ -168,8 +171,9 @@ class Index:
         self.edition = _Edition(mark, people, tuple(shelves))
 
     async def _read_for_all(self, db: Database, people: Array, now: datetime) -> Block:
-        def fetch(reading: Statement[Any], **values: Any) -> Awaitable[list[Any]]:
-            return db.fetch(reading, values | {"now": now})
+        async def fetch(reading: Statement[Any], **values: Any) -> list[Any]:
+            async with self._turn:
+                return await db.fetch(reading, values | {"now": now})
 
         block = await self._read(fetch, np.unique(people), None)
         return block | {"read_at": np.full(len(block["person"]), number_of(now), np.uint64)}
