@@ -26,6 +26,7 @@ from sqlalchemy.dialects.postgresql import ARRAY, insert
 from app.db import tables
 from app.db.budgets import revalue
 from app.db.columns import Ids
+from app.db.conduct import record_conduct
 from app.db.database import Transaction
 from app.db.exchange import latest_rates
 from app.db.rows import delete_row, insert_row, inserting, parameters, update_row
@@ -165,6 +166,8 @@ def _offers_in_order(dossier: Dossier) -> list[Offer]:
 
 # The database fills in the position.
 _LISTING_COLUMNS = [column.name for column in tables.listing.c if column.name != "position"]
+# And the copies of his name.
+_TENURE_COLUMNS = [c.name for c in tables.tenure.c if not c.name.startswith("person_")]
 # In the order that their foreign keys need.
 _PARTS = (
     _part(tables.professional, lambda dossier: [dossier.person], "id", "vouched"),
@@ -172,7 +175,7 @@ _PARTS = (
     _part(tables.listing, attrgetter("listings"), *_LISTING_COLUMNS),
     _part(tables.permission, attrgetter("permissions")),
     _part(tables.deal, attrgetter("deals")),
-    _part(tables.tenure, attrgetter("tenures")),
+    _part(tables.tenure, attrgetter("tenures"), *_TENURE_COLUMNS),
     _part(tables.contract_request, attrgetter("contract_requests")),
     _part(tables.offer, _offers_in_order),
 )
@@ -207,6 +210,7 @@ class Snapshot:
         await tx.run_many(_placing(), rows)
         if not_loaded := retimed - {deal.id for deal in changed}:
             await revalue(tx, not_loaded)
+        await record_conduct(tx, [deal.id for deal in changed if deal.stage not in LIVE])
         await write_entries(tx, dossier.entries)
 
 

@@ -3,10 +3,10 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, exists, false, func, or_, type_coerce
+from sqlalchemy import ColumnElement, and_, case, exists, false, func, or_, select, type_coerce
 
 from app.db import tables
-from app.db.statements import NOW, Condition
+from app.db.statements import NOW, Condition, among
 from app.domain.deals import DealStage
 from app.domain.needs import LIVE_NEEDS, NeedState
 from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Role, Tier
@@ -15,18 +15,20 @@ from app.policies.mandates import mandate_runs
 from app.policies.views import PARTY, Guarded, View, Viewer, opaque, shown, tier_reaches
 
 _need, _application = tables.need, tables.application
-_publisher = tables.club.alias("publisher")
+_publisher, _filling = tables.club.alias("publisher"), tables.deal.alias("filling")
+_is_registered = _filling.c.stage == DealStage.REGISTERED.value
 
 
-def _state() -> ColumnElement[NeedState]:
-    deal = tables.deal.alias("filling")
-    filled = exists().where(
-        deal.c.need_id == _need.c.id, deal.c.stage == DealStage.REGISTERED.value
-    )
+def _is_filled() -> Condition:
+    filling = exists().where(_filling.c.need_id == _need.c.id, _is_registered)
+    return filling.correlate(_need)
+
+
+def _state(is_filled: Condition) -> ColumnElement[NeedState]:
     state = case(
         (_need.c.closed_as.is_not(None), _need.c.closed_as),
         (_need.c.published_at.is_(None), NeedState.SAVED.value),
-        (filled.correlate(_need), NeedState.FILLED.value),
+        (is_filled, NeedState.FILLED.value),
         (_need.c.deadline <= NOW, NeedState.EXPIRED.value),
         else_=NeedState.OPEN.value,
     )
@@ -75,10 +77,20 @@ def needs(viewer: Viewer) -> View:
         **shown(_need, "club_id", when=named),
         **shown(_need, "alerts", "created_at", when=own),
         **shown(_publisher, "country", "competition_id", when=named),
-        "state": Guarded(_state()),
+        "state": Guarded(_state(_is_filled())),
     }
     allowed = and_(tier_reaches(viewer, Tier.SPORTING), opaque(or_(own, on_board)))
     return View(_need.join(_publisher), fields, allowed)
+
+
+@cache
+def own_needs(viewer: Viewer) -> View:
+    """A club's own of those, whose states two indexes tell with no look-up for each need."""
+    # Only a need's own club takes a candidate up.
+    its = _filling.c.acquiring_club_id == PARTY, _filling.c.need_id.is_not(None), _is_registered
+    filled = func.array(select(_filling.c.need_id).where(*its).scalar_subquery())
+    fields = shown(_need, *_need.c.keys()) | {"state": Guarded(_state(among(_need.c.id, filled)))}
+    return View(_need, fields, and_(tier_reaches(viewer, Tier.SPORTING), _is_own(viewer)))
 
 
 def is_open(view: View) -> Condition:
@@ -115,5 +127,5 @@ def applications(viewer: Viewer, *, own_only: bool = False) -> View:
 @cache
 def alerting_needs() -> View:
     """For the job that writes alerts. It addresses each to the need's own club."""
-    live = _state().in_(sorted(LIVE_NEEDS))
+    live = _state(_is_filled()).in_(sorted(LIVE_NEEDS))
     return View(_need, shown(_need, "id", "club_id", "criteria"), and_(_need.c.alerts, live))

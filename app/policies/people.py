@@ -6,7 +6,7 @@ from sqlalchemy import and_, false, func, or_, select, true
 
 from app.db import tables
 from app.db.statements import NOW, Condition, among
-from app.domain.parties import NEGOTIATING_ROLES, Role
+from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Role
 from app.domain.people import ProfileType
 from app.domain.strategy import LEAST_TIER, DataType
 from app.domain.words import DealType
@@ -118,8 +118,20 @@ def squads(viewer: Viewer) -> View:
     members = held.join(
         person, and_(person.c.id == held.c.professional_id, stays, holders.holds(held))
     )
-    squad = {"squad_id": Guarded(held.c.club_id)}
+    squad = {"squad_id": Guarded(held.c.club_id), "sort_name": Guarded(held.c.person_sort_name)}
     return View(with_holders(members), fields(viewer) | squad, sees_profile(viewer))
+
+
+@cache
+def own_squad(viewer: Viewer) -> View:
+    """The names in a club's own squad. It sees them all, so the tenures alone are read."""
+    held = tables.tenure
+    own = held.c.club_id == PARTY if viewer in CLUB_ROLES else false()
+    copies = {
+        name: Guarded(held.c[f"person_{name}"]) for name in ("name", "arabic_name", "born_on")
+    }
+    stays = and_(own, held.c.until_at > NOW, holders.holds(held))
+    return View(held, copies | {"id": Guarded(held.c.professional_id)}, stays)
 
 
 @cache

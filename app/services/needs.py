@@ -18,8 +18,8 @@ from app.domain.money import Money
 from app.domain.names import search_keys
 from app.domain.needs import LIVE_NEEDS, Need, NeedState
 from app.domain.parties import Actor
-from app.policies.needs import needs
-from app.policies.views import PARTY, Viewer
+from app.policies.needs import own_needs
+from app.policies.views import Viewer
 from app.services import rates
 from app.services.changes import change
 from app.services.outcomes import Outcome
@@ -39,9 +39,8 @@ async def _positions(session: Session) -> list[str]:
 
 @statement(only)
 def _kept(viewer: Viewer) -> ClauseElement:
-    view = needs(viewer)
-    live = view.value("state").in_(sorted(LIVE_NEEDS))
-    return view.count().where(view["club_id"].where(lambda club_id: club_id == PARTY), live)
+    view = own_needs(viewer)
+    return view.count().where(view.value("state").in_(sorted(LIVE_NEEDS)))
 
 
 async def create(session: Session, given: dict[str, Any]) -> Outcome:

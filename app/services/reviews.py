@@ -4,6 +4,7 @@ from dataclasses import asdict
 from uuid import UUID
 
 from app.db import tables
+from app.db.conduct import record_conduct
 from app.db.database import Transaction
 from app.db.rows import insert_row
 from app.domain.negotiation import reviewing
@@ -22,6 +23,7 @@ async def write(
         (known,) = await reviews.of_deals(session.within(tx), [deal_id])
         review = reviewing.review(me, known, subject, rating, comment)
         await insert_row(tx, tables.review, asdict(review))
+        await record_conduct(tx, [deal_id])
         return review.id
 
     return await within_deal(session, deal_id, work)

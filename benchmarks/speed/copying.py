@@ -19,6 +19,7 @@ _COPIED = {
     tables.deal: "professional_id",
     tables.offer: "deal_id",
     tables.place: "deal_id",
+    tables.conduct: "deal_id",
     tables.entry: "deal_id",
     tables.event: "professional_id",
     tables.audit: "coalesce(deal_id, subject_id)",

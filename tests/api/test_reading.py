@@ -95,6 +95,13 @@ async def test_nested_pages_resume_and_count_for_each_parent(market, seller, buy
     assert (await squads(cursor))[0] == [("D", 2, False), ("E", 3, False)]
 
 
+async def test_a_squad_is_ordered_by_the_names_of_today(market, seller):
+    first, _ = [await market.record(name, seller) for name in "AB"]
+    await seller.professional_update(professional_id=first, changes={"name": "C"})
+    squad = (await seller.read("club", seller, "squad { nodes { name } }")).squad
+    assert [each.name for each in squad.nodes] == ["B", "C"]
+
+
 async def test_the_executor_answers_as_graphql_core_does_on_the_real_schema(market, seller, buyer):
     listing, offer = await add_deal(market, seller, buyer)
     await add_deal(market, seller, buyer)

@@ -67,6 +67,15 @@ async def test_outside_the_squad_he_is_found_by_any_one_word_of_either_name(mark
     assert [row.action for row in seen.report.rows] == ["JOIN", "JOIN", "ADD"]
 
 
+async def test_in_the_squad_he_is_found_by_his_names_and_birth_date_of_today(market, seller):
+    person = await market.record("Omar Said", seller)
+    for change in ({"name": "Omar Saeed"}, {"arabicName": "عمر سعيد"}, {"bornOn": "2001-02-03"}):
+        await seller.professional_update(professional_id=person, changes=change)
+    for name in ("Omar Saeed", "عمر سعيد"):
+        seen = await preview(seller, f"{HEADER}{name},2001-02-03,,199")
+        assert counts(seen) == {"updated": 1}
+
+
 async def test_a_line_does_not_replace_a_position_that_lies_in_it(seller):
     await upload(seller, "name,position\nBack,RB\nMoved,RB")
     await upload(seller, "name,position\nBack,Defender\nMoved,Forward")

@@ -19,6 +19,7 @@ from app.domain.negotiation.settling import settle
 from app.domain.words import Leg
 from app.services.reads.dossiers import dossiers_for
 from app.services.sessions import Caller, open_session
+from tests.api.after_agreement.steps import check_kept_conduct
 from tests.api.bargaining.steps import brief
 from tests.api.finance.figures import answer, sums, valued_as_read
 from tests.simulation.aftermath import BooksOverHttp
@@ -183,6 +184,7 @@ class OverHttp:
                 place = replace(place, flows=place.flows and FlowsText().to_stored(place.flows))
                 assert row and row == {name: getattr(place, name) for name in row}, (row, place)
         assert await self.sql.fetch(_TALLIED) == await self.sql.fetch(_IN_BOXES)
+        await check_kept_conduct(self.market.platform)
 
     async def _check_budgets(self):
         async def budgets():

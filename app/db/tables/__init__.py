@@ -10,7 +10,7 @@ from app.db.tables.accounts import (
     seat,
     user,
 )
-from app.db.tables.aftermath import payment, review
+from app.db.tables.aftermath import conduct, payment, review
 from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
 from app.db.tables.finance import deductions, exchange_rate, regulation
@@ -51,6 +51,7 @@ __all__ = [
     "claim",
     "club",
     "competition",
+    "conduct",
     "contract_request",
     "credential",
     "deal",

@@ -1,16 +1,19 @@
-"""What follows a registration: payments and reviews."""
+"""What follows a registration: payments, reviews and each party's conduct."""
 
 from sqlalchemy import (
     Column,
     Date,
     Index,
+    Interval,
     Numeric,
+    PrimaryKeyConstraint,
     SmallInteger,
     Table,
     Text,
     UniqueConstraint,
     Uuid,
 )
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db.columns import Choice
 from app.db.tables.base import Instant, key, link, metadata, required
@@ -58,4 +61,18 @@ review = Table(
     Column("comment", Text),
     required("written_at", Instant),
     UniqueConstraint("deal_id", "author", "subject"),
+)
+
+# A row for each place that is on record. `app.db.conduct` writes it.
+conduct = Table(
+    "conduct",
+    metadata,
+    link("deal_id", "deal"),
+    required("party_id", Uuid),
+    required("on_record_at", Instant),
+    required("ratings", ARRAY(SmallInteger)),
+    # Empty where they are too many for the index.
+    Column("waits", ARRAY(Interval)),
+    PrimaryKeyConstraint("deal_id", "party_id"),
+    Index(None, "party_id", "on_record_at", "deal_id", postgresql_include=["ratings", "waits"]),
 )

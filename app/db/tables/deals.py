@@ -90,6 +90,11 @@ deal = Table(
     Index(None, "due_at", postgresql_where="due_at IS NOT NULL"),
     Index(None, "invited_club_id", postgresql_where="invited_club_id IS NOT NULL"),
     Index(None, "need_id", postgresql_where="need_id IS NOT NULL"),
+    Index(
+        "deals_that_fill_needs",
+        *("acquiring_club_id", "need_id"),
+        postgresql_where="need_id IS NOT NULL AND stage = 'REGISTERED'",
+    ),
     Index(None, "professional_id", "acquiring_club_id"),
     Index("agreed_deals", "acquiring_club_id", postgresql_where="stage = 'AGREED'"),
     Index("disclosing_deals", "professional_id", postgresql_where="disclosed <> '{}'"),
@@ -169,7 +174,6 @@ place = Table(
         postgresql_where="owes_until IS NOT NULL",
     ),
     Index("places_with_drafts", "party_id", "updated_at", "deal_id", postgresql_where="has_draft"),
-    Index(None, "party_id", "on_record_at", "deal_id", postgresql_where="on_record_at IS NOT NULL"),
     Index(
         "places_on_the_market",
         *("party_id", "position", "updated_at"),

@@ -166,7 +166,21 @@ tenure = Table(
     link("followed_by", "deal", optional=True),
     Column("signed_ends_on", Date),
     required("end_asked_by", Choices(Side), server_default="{}"),
-    Index(None, "club_id", "until_at"),
+    # The person's, which triggers copy here so that a squad is listed from this table alone.
+    Column("person_name", Text),
+    Column("person_arabic_name", Text),
+    Column("person_sort_name", Text(collation="C")),
+    Column("person_born_on", Date),
+    Index(
+        None,
+        *("club_id", "until_at"),
+        postgresql_include=[
+            *("from_at", "professional_id"),
+            *("person_name", "person_arabic_name", "person_born_on"),
+        ],
+    ),
+    Index("squads_by_name", "club_id", "person_sort_name", "professional_id", "until_at"),
+    Index("contracts_by_end", "until_at", postgresql_where="NOT is_loan AND followed_by IS NULL"),
     Index(None, "ends_on", "professional_id"),
     Index(
         None,

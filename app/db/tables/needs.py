@@ -42,7 +42,11 @@ need = Table(
     Column("deadline", Instant),
     # Only where its club closed it. The deadline and a registration close it with no write.
     Column("closed_as", Choice(NeedState)),
-    Index(None, "club_id", "created_at", "id"),
+    Index(
+        None,
+        *("club_id", "created_at", "id"),
+        postgresql_include=["closed_as", "published_at", "deadline"],
+    ),
     Index(None, "published_at", "id", postgresql_where="closed_as IS NULL"),
     Index(None, "search_keys", postgresql_using="gin"),
 )

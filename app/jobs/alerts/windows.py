@@ -1,12 +1,13 @@
 """A club is told once when someone on its shortlist enters the free window."""
 
-from sqlalchemy import ClauseElement, Date, cast, update
+from sqlalchemy import ClauseElement, func, update
 
 from app.db import tables
 from app.db.statements import NOW, as_tuple, statement
 from app.domain.calendar import FREE_WINDOW_MONTHS
 from app.domain.events import Event, EventType
 from app.policies.audiences import ANY_CLUB
+from app.policies.holders import contract, has_window
 from app.policies.people import people
 from app.services.sessions import Session
 
@@ -21,14 +22,14 @@ def _noting_as_told() -> ClauseElement:
         tables.shortlist_entry.alias(),
     )
     opens_on = view.value("free_window_opens_on")
-    # Implied by the window, but these dates are what the index knows.
-    today = cast(NOW, Date)
-    soon = today - 1, today + 31 * (FREE_WINDOW_MONTHS + 1)
+    # Implied by the window, but they are what the index knows.
+    soon = NOW + func.make_interval(0, FREE_WINDOW_MONTHS + 1)
+    runs_out = has_window, contract.c.until_at > NOW, contract.c.until_at < soon
     untold = (
         view.select(watched.c.id, opens_on.label("opens_on"))
         .join(watched, watched.c.professional_id == view.value("id"))
         .where(view.value("in_free_window"), watched.c.window_told.is_distinct_from(opens_on))
-        .where(view["contract_ends_on"].where(lambda last_day: last_day.between(*soon)))
+        .where(*runs_out)
         .limit(_BATCH)
         .with_for_update(of=watched, skip_locked=True)
         .cte()

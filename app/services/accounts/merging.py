@@ -66,7 +66,12 @@ def _moves() -> Iterator[Update]:
     # A deal between the two stays as it is; no club deals with itself.
     with_others = [side.is_distinct_from(_INTO) for side in _SIDES]
     moved = select(_deal.c.id).where(_ITS_DEALS, *with_others)
-    for party_id in (_place.c.party_id, tables.payment.c.payee_id, tables.review.c.subject_id):
+    for party_id in (
+        _place.c.party_id,
+        tables.payment.c.payee_id,
+        tables.review.c.subject_id,
+        tables.conduct.c.party_id,
+    ):
         yield _repointing(party_id).where(party_id.table.c.deal_id.in_(moved))
     yield update(_deal).where(_ITS_DEALS).values(due_at=NOW)
     for column in (_deal.c.invited_club_id, *_SIDES):

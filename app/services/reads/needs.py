@@ -4,21 +4,22 @@ from dataclasses import replace
 from functools import cache, lru_cache
 from uuid import UUID
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, and_
 
-from app.db.statements import Condition, statement
+from app.db.statements import statement
 from app.domain.criteria import Criteria
 from app.domain.needs import Need, NeedState
 from app.domain.refusals import not_found
 from app.policies import names, need_search
 from app.policies.names import TextQuery
 from app.policies.need_search import UNSEARCHED
-from app.policies.needs import is_open, needs
+from app.policies.needs import is_open, needs, own_needs
 from app.policies.search import TestShape
-from app.policies.views import PARTY, Viewer
+from app.policies.views import Viewer
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.reads.searching import Search
+from app.services.reads.stretches import Sieve, Stretch
 from app.services.sessions import Session
 
 
@@ -69,12 +70,13 @@ async def count_open(session: Session, criteria: Criteria) -> int:
 
 @cache
 def _own(viewer: Viewer, state: NeedState | None) -> Pager[Need]:
-    view = needs(viewer)
-    filters: list[Condition] = [view["club_id"].where(lambda club_id: club_id == PARTY)]
-    if state:
-        filters.append(view.value("state") == state.value)
+    view = own_needs(viewer)
     keys = [view["created_at"], view["id"]]
-    return Pager(view, Need, "OWN_NEEDS", keys, descending=True, filters=filters)
+    if state is None:
+        return Pager(view, Need, "OWN_NEEDS", keys, descending=True)
+    in_state = view.value("state") == state.value
+    sifted = Stretch(keys, sieve=Sieve(view["id"].table, and_(view.allowed, in_state)))
+    return Pager(view, Need, "OWN_NEEDS", [sifted], descending=True, counted=in_state)
 
 
 async def own(session: Session, state: NeedState | None, request: PageRequest) -> Page[Need]:

@@ -44,9 +44,8 @@ async def members(tx: Transaction, session: Session, ids: Collection[UUID]) -> d
 
 @statement(as_tuple)
 def _in_squad(viewer: Viewer) -> ClauseElement:
-    view = people.squads(viewer)
-    named = view.select(*map(view.value, _NAMING)).where(view.value("squad_id") == PARTY)
-    return named.order_by(view.value("id"))
+    view = people.own_squad(viewer)
+    return view.select(*map(view.value, _NAMING)).order_by(view.value("id"))
 
 
 async def names_in_squad(tx: Transaction, session: Session) -> list[tuple[Any, ...]]:

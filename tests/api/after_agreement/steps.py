@@ -1,11 +1,20 @@
 """Terms and readings that the stories after agreement share."""
 
+from sqlalchemy import select
+
+from app.db import tables
+from app.db.conduct import worked_out
+from app.db.statements import Statement, as_tuple
 from tests.support.market import agree, register
 
 # Milestones lie inside their deal's row.
 MILESTONE_IDS = """(SELECT (stored ->> 'id')::uuid AS id, deal.id AS deal_id FROM deal,
     jsonb_array_elements(club_milestones || personal_milestones) AS stored) AS milestone"""
 PAYMENT = "id leg state dueOn amount { amount currency } direction actions"
+_CONDUCT = [
+    Statement(select(each).order_by(each.c.deal_id, each.c.party_id), as_tuple)
+    for each in (tables.conduct, worked_out())
+]
 
 
 def add_on(amount=1_000_000, trigger="Each ten caps", times=2):
@@ -14,6 +23,11 @@ def add_on(amount=1_000_000, trigger="Each ten caps", times=2):
 
 async def transfer(seller, buyer, player, *terms, **options):
     return await register(buyer, player, await agree(seller, buyer, player, *terms, **options))
+
+
+async def check_kept_conduct(platform):
+    kept, afresh = [await platform.db.fetch(each, {}) for each in _CONDUCT]
+    assert kept == afresh
 
 
 async def milestones(party, deal, selection="id title state actions"):

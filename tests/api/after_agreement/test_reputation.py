@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from tests.api.after_agreement.steps import transfer
+from tests.api.after_agreement.steps import check_kept_conduct, transfer
 from tests.api.negotiation.stories import publish
 from tests.support.market import bid, fee
 
@@ -35,6 +35,7 @@ async def test_reviews_of_five_deals_give_a_club_and_an_agent_a_reputation(
         id=(await player.query("{ viewer { mandates { id } } }")).viewer.mandates[0]
     )
     await admin.registration_void(deal_id=deal, reason="Forged papers.")
+    await check_kept_conduct(market.platform)
     assert await reputation(rival, seller) == await reputation(rival, agent, "agent") == UNKNOWN
 
 
@@ -79,3 +80,24 @@ async def test_answers_count_in_finished_market_deals_and_in_no_direct_one(
     await talk(3, None, listing_id=listing, expires_at=clock.now + timedelta(hours=2))
     figures = {"percentAnswered": 83, "medianHoursToAnswer": 5}
     assert await reputation(rival, seller) == UNKNOWN | figures
+
+
+async def test_every_answer_counts_in_a_deal_with_too_many_for_an_index(
+    market, sql, seller, buyer, rival, player
+):
+    listing = await publish(seller, player)
+    for more_rounds in (0, 0, 0, 0, 1_000):
+        offer = await bid(buyer, player, listing_id=listing)
+        await seller.offer_reject(offer_id=offer, reason="No.")
+        await sql.execute(
+            """INSERT INTO offer (id, deal_id, leg, number, state, sent_by, terms, policy_results,
+                sent_at, answered_at)
+            SELECT gen_random_uuid(), deal_id, leg, -n, state, sent_by, terms, policy_results,
+                sent_at, sent_at + n * interval '1 hour'
+            FROM offer, generate_series(1, $2) AS n WHERE id = $1""",
+            offer.id,
+            more_rounds,
+        )
+        await buyer.deal_withdraw(deal_id=offer.deal, reason="Too dear.")
+    # The middle one of five answers at once, and one after each of 1 to 1,000 hours.
+    assert (await reputation(rival, seller)).median_hours_to_answer == 498

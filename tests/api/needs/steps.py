@@ -39,6 +39,13 @@ async def board(viewer, **arguments):
     return [need.name for need in found.nodes]
 
 
+async def own_in(club, state):
+    query = "query($state: NeedState) { ownNeeds(state: $state) { totalCount nodes { name } } }"
+    found = (await club.query(query, state=state)).own_needs
+    assert found.total_count == len(found.nodes)
+    return [need.name for need in found.nodes]
+
+
 async def candidates(club, need, selection="professional { name }"):
     found = await club.read("need", need, f"candidates {{ totalCount nodes {{ {selection} }} }}")
     assert found.candidates.total_count == len(found.candidates.nodes)

@@ -5,7 +5,16 @@ from unittest.mock import patch
 import pytest
 
 from app.domain import needs
-from tests.api.needs.steps import DEADLINE, actions_on, board, found_by, save, seek, state_of
+from tests.api.needs.steps import (
+    DEADLINE,
+    actions_on,
+    board,
+    found_by,
+    own_in,
+    save,
+    seek,
+    state_of,
+)
 from tests.support.market import eur
 
 
@@ -84,6 +93,23 @@ async def test_a_filled_or_withdrawn_need_stays_closed(buyer, seller, close, sta
     assert (await buyer.refused.need_update(id=need, deadline=DEADLINE)).code == "NEED_NOT_OPEN"
     own = await buyer.query(f"{{ ownNeeds(state: {state}) {{ nodes {{ actions }} }} }}")
     assert own.own_needs.nodes == [{"actions": []}]
+
+
+async def test_a_club_pages_through_its_own_needs_in_one_state(buyer, rival, clock):
+    await save(rival, "Theirs")
+    for make, name in ((save, "Older"), (seek, "Published"), (save, "Newer")):
+        await make(buyer, name)
+        clock.advance(minutes=1)
+    assert await own_in(buyer, None) == ["Newer", "Published", "Older"]
+    assert (await own_in(buyer, "OPEN"), await own_in(buyer, "EXPIRED")) == (["Published"], [])
+    query = """query($after: String) { ownNeeds(state: SAVED, first: 1, after: $after) {
+        nodes { name } pageInfo { endCursor hasNextPage } } }"""
+    first = (await buyer.query(query)).own_needs
+    last = (await buyer.query(query, after=first.page_info.end_cursor)).own_needs
+    assert [each.name for each in (*first.nodes, *last.nodes)] == ["Newer", "Older"]
+    assert not last.page_info.has_next_page
+    clock.set(DEADLINE)
+    assert (await own_in(buyer, "OPEN"), await own_in(buyer, "EXPIRED")) == ([], ["Published"])
 
 
 async def test_the_criteria_that_rank_candidates_cannot_change(buyer):

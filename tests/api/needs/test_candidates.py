@@ -8,6 +8,7 @@ from tests.api.needs.steps import (
     actions_on,
     board,
     candidates,
+    own_in,
     put_forward,
     seek,
     state_of,
@@ -64,6 +65,7 @@ async def test_a_need_is_answered_ranked_and_taken_up_into_a_registered_deal(
     assert await state_of(rival, need) == "OPEN"
     assert (await register(buyer, player, offer.deal)).stage == "REGISTERED"
     assert (await state_of(rival, need), await board(rival)) == ("FILLED", [])
+    assert (await own_in(buyer, "FILLED"), await own_in(buyer, "OPEN")) == (["A striker"], [])
     assert (await player.professional(player, "club { id }")).club.id == buyer.id
 
 
