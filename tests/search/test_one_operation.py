@@ -1,5 +1,7 @@
 """However it is written, one operation takes only so much of the server."""
 
+import asyncio
+from random import Random
 from unittest.mock import patch
 
 import pytest
@@ -7,7 +9,9 @@ import pytest
 from app.db.pool import Pool
 from app.schema.execution.limits import MAX_ALIASES, MAX_SEARCHES
 from app.services.reads import index
+from app.services.reads.index import keeping
 from app.services.reads.index.found import Found
+from tests.search.writes import Writer
 
 _NO_ONE = '"00000000-0000-0000-0000-000000000000"'
 
@@ -50,28 +54,27 @@ async def test_a_total_is_counted_once_under_any_number_of_aliases(anonymous, pl
 
 
 async def test_an_operation_that_sets_every_index_loading_takes_two_connections(
-    anonymous, platform, player, monkeypatch
+    anonymous, platform, sql, clock, monkeypatch
 ):
-    await anonymous.query("{ professionalFacets { counted } }")
-    # So that none is waited for, and all load in the background.
-    monkeypatch.setattr("app.services.reads.index.keeping.MOST_LIVE", 0)
+    await Writer(sql, Random(1), clock).fill(8)
+    every = (
+        "{ marketFigures { movesWithoutFee listings { count } } professionalFacets { counted } }"
+    )
+    loaded = await anonymous.query(every)
+    # So that all load in the background, a person at a time.
+    monkeypatch.setattr(keeping, "MOST_LIVE", 0)
+    monkeypatch.setattr(keeping, "BATCH", 1)
     indexes, in_use, take = index.indexes_of(platform.db), [], Pool._take
     indexes.clear()
 
     async def noting(pool):
         connection = await take(pool)
         in_use.append(pool.in_use)
-        # Long enough for all that could overlap to do so.
         await connection.execute("SELECT pg_sleep(0.005)")
         return connection
 
     monkeypatch.setattr(Pool, "_take", noting)
-    facets = aliased(MAX_SEARCHES - 2, "professionalFacets { counted }")
-    await anonymous.query(
-        f"{{ marketFigures {{ movesWithoutFee listings {{ count }} }} {facets} }}"
-    )
-    for each in indexes.values():
-        if each.catching_up:
-            await each.catching_up
+    assert await anonymous.query(every) == loaded
+    await asyncio.gather(*(each.catching_up for each in indexes.values() if each.catching_up))
     assert len(indexes) == 3
     assert max(in_use) <= 2
