@@ -60,7 +60,12 @@ invitation = Table(
     required("token_hash", LargeBinary, unique=True),
     required("expires_at", Instant, index=True),
     Column("accepted_at", Instant),
-    Index("admins_invitations", "expires_at", "id", postgresql_where="by_admin"),
+    Index(
+        "admins_invitations",
+        "expires_at",
+        "id",
+        postgresql_where="by_admin AND accepted_at IS NULL",
+    ),
 )
 
 claim = Table(
@@ -126,5 +131,7 @@ mandate = Table(
     Column("confirmed_at", Instant),
     required("until_at", Instant),
     # Every read by an agent finds his clients, and this spares it the table.
-    Index(None, "agent_id", "until_at", postgresql_include=["professional_id", "confirmed_at"]),
+    Index(
+        None, "agent_id", "until_at", postgresql_include=["id", "professional_id", "confirmed_at"]
+    ),
 )

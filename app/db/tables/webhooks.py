@@ -63,7 +63,7 @@ delivery = Table(
     Column("fault", Choice(DeliveryFault)),
     Column("expires_at", Instant),
     Index(None, "expires_at", postgresql_where="expires_at IS NOT NULL"),
-    Index(None, "webhook_id", "event_at", "number", "id"),
+    Index(None, "webhook_id", "event_at", "number", "id", postgresql_include=["stream", "state"]),
     Index(
         "failed_deliveries",
         *("webhook_id", "event_at", "number", "id"),
