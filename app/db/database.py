@@ -45,6 +45,13 @@ class Transaction:
         records = await self.connection.fetch(statement.sql, *statement.arguments(values))
         return list(map(statement.make_row, records))
 
+    @asynccontextmanager
+    async def replanning(self) -> AsyncIterator[None]:
+        """Reads within are planned for their values. Anything that is written there is undone."""
+        await self.connection.execute(f"SAVEPOINT replanning; {_REPLANNING}")
+        yield
+        await self.connection.execute("ROLLBACK TO replanning; RELEASE replanning")
+
     async def first(self, statement: Statement[Row], values: Values) -> Row | None:
         return next(iter(await self.fetch(statement, values)), None)
 

@@ -67,7 +67,10 @@ async def of_new_need(session: Session) -> list[Event] | None:
     tests = alert_tests(need.criteria, rates)
     (club_id,) = await session.fetch(_publisher(), id=need.id)
     listers = _listers(tuple(test.shape for test in tests), need.anonymous)
-    found = await session.fetch(listers, id=club_id, **search.operands(tests))
+    assert session.transaction
+    # Which criterion turns most listings away depends on its values.
+    async with session.transaction.replanning():
+        found = await session.fetch(listers, id=club_id, **search.operands(tests))
     for_themselves = [person_id for lister_id, person_id, _ in found if lister_id == person_id]
     agents = await _agents_who_see(session, need.id, for_themselves)
     return [
