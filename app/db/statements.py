@@ -16,11 +16,13 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     FromClause,
+    Label,
     Numeric,
     Uuid,
     any_,
     bindparam,
     func,
+    literal_column,
     select,
 )
 from sqlalchemy.dialects.postgresql import asyncpg
@@ -40,6 +42,7 @@ IDS: BindParameter[Any] = bindparam("ids", type_=Ids)
 
 _NUMERIC_OID = 1700
 _SHAPES_KEPT = 512
+_PARENT = "parent_row"
 _PLACE = re.compile(r"\$(\d+)")
 
 
@@ -86,10 +89,12 @@ class Statement(Generic[Row]):
         *,
         replanned: bool = False,
         beside: int | None = None,
+        lent: int = 0,
     ) -> None:
         """A `replanned` read is planned for each call's values, on which the best plan depends.
 
         With `beside`, each result is a pair: the row, and that many last columns.
+        After all of those come the columns that are `lent` to joins, so it must be narrowed.
         """
         self.replanned = replanned
         compiled: Any = clause.compile(dialect=_DIALECT)
@@ -101,7 +106,7 @@ class Statement(Generic[Row]):
         ]
         columns = list(getattr(clause, "exported_columns", ()))
         self._numeric = {at for at, each in enumerate(columns) if type(each.type) is Numeric}
-        self._layout = Layout(row_class, _readers(columns), beside)
+        self._layout = Layout(row_class, _readers(columns[: len(columns) - lent]), beside)
         self.make_row: Callable[[Any], Row] = row_maker(self._layout)
         self.is_piped = False
 
@@ -126,63 +131,65 @@ class Statement(Generic[Row]):
     def _shape(
         self, selection: Selection, also: tuple[str, ...], bare: bool, joins: "Joins"
     ) -> "Statement[Row]":
-        narrow = self._narrow(selection.union(also), bare)
-        # Planning them for each call would cost more than a statement for each does.
-        return narrow._join(joins) if joins and not self.replanned else narrow
-
-    def _narrow(self, selection: Selection, bare: bool) -> "Statement[Row]":
         whole = self._layout
         assert "__slots__" in vars(whole.row_class), "or a missing field would read as its default"
-        names, used = field_names(whole.row_class), fields_used(whole.row_class, selection)
+        names = field_names(whole.row_class)
+        used = fields_used(whole.row_class, selection.union(also))
         width = len(whole.readers) - (whole.beside or 0)
         kept = [at for at, name in enumerate(names) if name in used]
+        only: list[str] | None = [names[at] for at in kept]
         # A field with no column needs its default, which only the class's own __init__ gives.
         if len(kept) == width or any(at >= width for at in kept):
-            return self
-        only, beside = [names[at] for at in kept], 0 if bare else whole.beside
+            kept, only = list(range(width)), None
+        beside = 0 if bare else whole.beside
         kept += range(width, width + (beside or 0))
         # asyncpg is five times as slow to decode a number as Decimal is to read its text.
         readers = [_decimal if at in self._numeric else whole.readers[at] for at in kept]
         labels = [f'"{name}"' for name in names[:width]]
         labels += [f"_{at}" for at in range(whole.beside or 0)]
-        columns = ", ".join(labels[at] + "::text" * (at in self._numeric) for at in kept)
-        sql = f"SELECT {columns} FROM ({self.sql}) AS whole ({', '.join(labels)})"
-        return self._rewritten(sql, Layout(whole.row_class, readers, beside, only))
-
-    def _join(self, joins: "Joins") -> "Statement[Row]":
-        # A lateral subquery with a limit can only be run row by row, which keeps the rows' order.
-        sql, parameters = f"SELECT * FROM ({self.sql}) AS own", dict(self._parameters)
+        alias = _PARENT if joins else "whole"
+        columns = [f"{alias}.{labels[at]}" + "::text" * (at in self._numeric) for at in kept]
+        columns += [f"{join.name}.*" for join in joins]
+        source = f"({self.sql}) AS {alias} ({', '.join(labels)})"
+        parameters = dict(self._parameters)
         for join in joins:
-            parameters |= (each for each in join.read._parameters if each[0] != ID.key)
+            parameters |= join.read._parameters
             places = {name: f"${at}" for at, name in enumerate(parameters, 1)}
-            child = join.read._with_places(places | {ID.key: f'own."{join.by}"'})
-            sql += f" LEFT JOIN LATERAL ({child} LIMIT 1) AS {join.name} ON true"
-        children = [(join.name, replace(join.read._layout, wrap=join.wrap)) for join in joins]
-        joined = self._rewritten(sql, replace(self._layout, joined=children))
-        joined._parameters, joined.parameter_names = list(parameters.items()), list(parameters)
-        return joined
+            source += (
+                f" LEFT JOIN LATERAL ({join.read._with_places(places)}) AS {join.name} ON true"
+            )
+        joined = [(join.name, replace(join.read._layout, wrap=join.wrap)) for join in joins]
+        shaped = copy(self)
+        shaped.sql = f"SELECT {', '.join(columns)} FROM {source}"
+        shaped._parameters, shaped.parameter_names = list(parameters.items()), list(parameters)
+        shaped._layout = Layout(whole.row_class, readers, beside, only, joined)
+        shaped.make_row = row_maker(shaped._layout)
+        vars(shaped).pop("piped", None)
+        return shaped
 
     def _with_places(self, places: Mapping[str, str]) -> str:
         return _PLACE.sub(lambda found: places[self.parameter_names[int(found[1]) - 1]], self.sql)
-
-    def _rewritten(self, sql: str, layout: Layout) -> "Statement[Row]":
-        other = copy(self)
-        other.sql, other._layout, other.make_row = sql, layout, row_maker(layout)
-        vars(other).pop("piped", None)
-        return other
 
     def arguments(self, values: Mapping[str, Any]) -> list[Any]:
         given = [write(values[name]) if write else values[name] for name, write in self._parameters]
         return [*given, 0] if self.is_piped else given
 
 
+Lent = tuple[Label[Any], ...]
+
+
+def of_parent(name: str, kind: TypeEngine[Any] | None = None) -> ColumnElement[Any]:
+    return literal_column(f"{_PARENT}.{name}", kind)
+
+
 class Join(NamedTuple):
     """A relation that comes in each row's own record, as its attribute `name`."""
 
     name: str
-    # The row's field that `read` takes as `id`. The first row that it finds is the relation.
-    by: str
+    # Of one row at most. It names the columns of the parent's statement by `of_parent`.
     read: Statement[Any]
+    # The columns that it names besides the parent's fields, which that statement has to add.
+    lent: Lent = ()
     wrap: Convert | None = None
 
 

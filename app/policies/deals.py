@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import (
+    Column,
     ColumnElement,
     FromClause,
     Text,
@@ -186,3 +187,13 @@ def current_offers(viewer: Viewer) -> View:
     fields = shown(_offer, *_offer.c.keys(), when=readable) | shown(_offer, *state)
     allowed = and_(is_own_place(viewer), _offer.c.is_current, or_(readable, by_state))
     return View(_offers_by_place, fields, allowed)
+
+
+def current_offers_beside(viewer: Viewer) -> View:
+    """The same, of one row of `deals`. The place that decides is that row's, and is not joined."""
+    view = current_offers(viewer)
+    return View(_offer, view.fields, and_(_offer.c.deal_id == _place.c.deal_id, view.allowed))
+
+
+def is_of_place(part: object) -> bool:
+    return isinstance(part, Column) and part.table is _place

@@ -17,8 +17,8 @@ from sqlalchemy import (
     true,
 )
 
-from app.db.selections import EVERYTHING, Selection, below
-from app.db.statements import IDS, Condition, Joins, Row, Statement, among, as_tuple
+from app.db.selections import ANY, EVERYTHING, Selection, below
+from app.db.statements import IDS, Condition, Joins, Lent, Row, Statement, among, as_tuple
 from app.domain.limits import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
 from app.domain.refusals import invalid
 from app.policies.views import Guarded, View
@@ -46,6 +46,11 @@ class PageRequest:
         if not 0 <= self.first <= MAX_PAGE_SIZE:
             raise invalid(f"A page holds from 0 to {MAX_PAGE_SIZE} rows.", "first")
         return self.first
+
+    @property
+    def limit(self) -> int:
+        """One more row says whether a page follows."""
+        return self.size + ("page_info" in self.selection or ANY in self.selection)
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,14 +134,14 @@ class Pager(Generic[Row]):
         self._kinds = (*map(type, first.mark), *kinds)
 
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
-        size, start = request.size, self.start(request)
+        limit, start = request.limit, self.start(request)
         rows: list[tuple[Any, ...]] = []
         if request.selection.issubset(USED_TO_COUNT):
             return self.page_of(rows, request, self._counter(session, values))
         resumed = [start if start and each.holds(start) else None for each in self._stretches]
         for at in range(resumed.index(start), len(resumed)):
             rows += await self._fetch(session, self._stretches[at], resumed[at], request, values)
-            if len(rows) > size:
+            if len(rows) >= limit:
                 break
         return self.page_of(rows, request, self._counter(session, values))
 
@@ -217,26 +222,34 @@ class Pager(Generic[Row]):
         request: PageRequest,
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
-        compiled = _compiled(self, stretch, start is not None, request.size)
+        # Planning them for each call would cost more than a statement for each does.
+        joins = () if self._parent or self._is_replanned(stretch) else request.joins
+        lent = tuple([each for join in joins for each in join.lent])
+        compiled = _compiled(self, stretch, start is not None, request.limit, lent)
         has_cursors = "edges" in request.selection or "page_info" in request.selection
         bare = not (has_cursors or self._parent)
-        compiled = compiled.narrowed(request.of_rows, bare=bare, joins=request.joins)
+        compiled = compiled.narrowed(request.of_rows, bare=bare, joins=joins)
         if not stretch.sieve and not compiled.replanned:
             compiled = compiled.piped
         after = {f"after_{at}": key for at, key in enumerate(start or ())}
         rows = await session.fetch(compiled, **values, **after)
         return [(row, stretch.mark + keys) for row, keys in rows] if stretch.mark else rows
 
-    def compile(self, stretch: Stretch, resumed: bool, size: int) -> Statement[Any]:
+    def _is_replanned(self, stretch: Stretch) -> bool:
+        """A sieve leaves the planner no choice that depends on the values."""
+        return self._replanned and not stretch.sieve
+
+    def compile(
+        self, stretch: Stretch, resumed: bool, limit: int, lent: Lent = ()
+    ) -> Statement[Any]:
         rows = self._view.rows(self.row_class).where(*self._filters)
         rows, keys = stretch.order(rows, self.descending, resumed)
         labelled = [key.label(f"key_{at}") for at, key in enumerate(keys)]
         # A constant limit lets a generic plan see that walking an index will do.
-        rows = rows.add_columns(*labelled).limit(size + 1)
-        # A sieve leaves the planner no choice that depends on the values.
-        replanned = self._replanned and not stretch.sieve
+        rows = rows.add_columns(*labelled, *lent).limit(limit)
+        replanned = self._is_replanned(stretch)
         clause, beside = self._for_each_parent(rows, len(keys)), len(keys) + bool(self._parent)
-        return Statement(clause, self.row_class, replanned=replanned, beside=beside)
+        return Statement(clause, self.row_class, replanned=replanned, beside=beside, lent=len(lent))
 
     def _for_each_parent(self, rows: Select[*tuple[Any, ...]], key_count: int) -> Any:
         if self._parent is None:

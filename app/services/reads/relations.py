@@ -4,15 +4,16 @@ Their fields are `joinable`, and read for themselves wherever a parent comes wit
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from dataclasses import replace
+from functools import cache, lru_cache, partial
 from typing import Any
 
-from sqlalchemy import Select
+from sqlalchemy import ColumnElement, Label, select
+from sqlalchemy.sql.visitors import replacement_traverse
 
 from app.db.selections import ANY, EVERYTHING, Selection, below
-from app.db.statements import ID, Join, Joins, Statement, field_names
-from app.domain.offers import Offer, OfferState
+from app.db.statements import Join, Joins, Statement, field_names, of_parent
+from app.domain.offers import Offer
 from app.domain.words import Leg
 from app.policies import deals, market, people
 from app.policies.views import View, Viewer
@@ -22,79 +23,99 @@ from app.services.reads.paging import PageRequest
 from app.services.reads.professionals import Name, ProfessionalRow
 
 
-@dataclass(frozen=True, eq=False)
-class Relation:
-    name: str
-    by: str
-    # From the viewer and what is used of the relation. None leaves it to its field.
-    read: Callable[[Viewer, Selection], Statement[Any] | None]
-    wrap: Callable[[Any], Any] | None = None
+# From the relation's name, the viewer and what is used of it. None leaves it to its field.
+Joining = Callable[[str, Viewer, Selection], Join | None]
+Relations = tuple[tuple[str, Joining], ...]
 
 
-def bringing(relations: tuple[Relation, ...], viewer: Viewer, request: PageRequest) -> PageRequest:
+def bringing(relations: Relations, viewer: Viewer, request: PageRequest) -> PageRequest:
     """The request, with those of the relations that its answer uses."""
     return replace(request, joins=_joins(relations, viewer, request.of_rows))
 
 
 @lru_cache(256)
-def _joins(relations: tuple[Relation, ...], viewer: Viewer, selection: Selection) -> Joins:
-    return tuple(
-        Join(each.name, each.by, read, each.wrap)
-        for each in relations
-        if each.name in selection
-        and (read := each.read(viewer, below(selection - EVERYTHING, each.name)))
-    )
+def _joins(relations: Relations, viewer: Viewer, selection: Selection) -> Joins:
+    named = selection - EVERYTHING
+    joins = (join(name, viewer, below(named, name)) for name, join in relations if name in named)
+    return tuple(filter(None, joins))
 
 
-def _row_of(view: View, row_class: Any, field: str = "id") -> Select[*tuple[Any, ...]]:
-    return view.rows(row_class).where(view[field].where(lambda column: column == ID))
+class _Borrowing:
+    """Notes what a relation takes from the tables that its parent's statement has joined."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.lent: dict[Any, Label[Any]] = {}
+
+    def __call__(self, value: ColumnElement[Any]) -> ColumnElement[Any]:
+        label = self.lent.setdefault(value, value.label(f"{self._name}_{len(self.lent)}"))
+        return of_parent(label.name, value.type)
 
 
-@lru_cache(64)
-def _by_id(view_of: Callable[..., View], row_class: Any, *viewer: Viewer) -> Statement[Any]:
-    return Statement(_row_of(view_of(*viewer), row_class), row_class)
+def _by_key(view: View, row_class: Any, key: str) -> Statement[Any]:
+    # With a limit it can only be run row by row, which keeps the page's order.
+    rows = view.rows(row_class).where(view.value("id") == of_parent(key)).limit(1)
+    return Statement(rows, row_class)
 
 
-def _club(viewer: Viewer, selection: Selection) -> Statement[ClubRow]:
-    return _by_id(market.clubs, ClubRow, viewer).narrowed(selection, "id")
+@cache
+def _club_of(viewer: Viewer, key: str) -> Statement[ClubRow]:
+    return _by_key(market.clubs(viewer), ClubRow, key)
 
 
-def _profile(viewer: Viewer, selection: Selection) -> Statement[ProfessionalRow]:
-    return _by_id(people.people, ProfessionalRow, viewer).narrowed(selection, "id")
+def _club(name: str, viewer: Viewer, selection: Selection) -> Join:
+    return Join(name, _club_of(viewer, f"{name}_id").narrowed(selection, "id"))
 
 
-def _name(_: Viewer, selection: Selection) -> Statement[Name] | None:
+@cache
+def _name_of(key: str) -> Statement[Name]:
+    return _by_key(people.names(), Name, key)
+
+
+def _name(name: str, _: Viewer, selection: Selection) -> Join | None:
     is_enough = selection.issubset(field_names(Name))
-    return _by_id(people.names, Name).narrowed(selection, "id") if is_enough else None
+    return Join(name, _name_of(f"{name}_id").narrowed(selection, "id")) if is_enough else None
 
 
-@lru_cache(64)
-def _latest_first(viewer: Viewer, leg: Leg) -> Statement[Offer]:
-    view = deals.current_offers(viewer)
-    rows = _row_of(view, Offer, "deal_id").where(view.value("leg") == leg.value)
-    return Statement(rows.order_by(view.value("state") == OfferState.DRAFT.value), Offer)
+@cache
+def _whole_profile(name: str, viewer: Viewer) -> Join:
+    """A found listing has its person joined, and whoever finds it sees his profile."""
+    fields, borrow = people.fields(viewer), _Borrowing(name)
+    row = select(*(borrow(fields[each].value).label(each) for each in field_names(ProfessionalRow)))
+    return Join(name, Statement(row, ProfessionalRow), tuple(borrow.lent.values()))
 
 
-def _leg(name: str, leg: Leg) -> Relation:
+def _profile(name: str, viewer: Viewer, selection: Selection) -> Join:
+    whole = _whole_profile(name, viewer)
+    return whole._replace(read=whole.read.narrowed(selection, "id"))
+
+
+@cache
+def _whole_leg(leg: Leg, name: str, viewer: Viewer) -> Join:
+    """Its latest offer, or else a draft."""
+    view, borrow = deals.current_offers_beside(viewer), _Borrowing(name)
+    rows = view.rows(Offer).where(view.value("leg") == leg.value)
+    first = rows.order_by(view["number"].sort_key).limit(1)
+    first = replacement_traverse(
+        first, {}, lambda part, **_: borrow(part) if deals.is_of_place(part) else None
+    )
+    wrap = partial(offers.request_with, leg)
+    return Join(name, Statement(first, Offer), tuple(borrow.lent.values()), wrap)
+
+
+def _leg(leg: Leg, name: str, viewer: Viewer, selection: Selection) -> Join | None:
     """One offer shows that there is a leg, and is enough for an answer that uses no draft."""
-
-    def read(viewer: Viewer, selection: Selection) -> Statement[Offer] | None:
-        if ANY in selection or "draft" in selection:
-            return None
-        return offers.for_requests(_latest_first(viewer, leg), selection)
-
-    return Relation(name, "id", read, partial(offers.request_with, leg))
+    if ANY in selection or "draft" in selection:
+        return None
+    whole = _whole_leg(leg, name, viewer)
+    return whole._replace(read=offers.for_requests(whole.read, selection))
 
 
-OF_DEALS = (
-    Relation("professional", "professional_id", _name),
-    Relation("owning_club", "owning_club_id", _club),
-    Relation("acquiring_club", "acquiring_club_id", _club),
-    _leg("club_leg", Leg.CLUB),
-    _leg("personal_leg", Leg.PERSONAL),
+OF_DEALS: Relations = (
+    ("professional", _name),
+    ("owning_club", _club),
+    ("acquiring_club", _club),
+    ("club_leg", partial(_leg, Leg.CLUB)),
+    ("personal_leg", partial(_leg, Leg.PERSONAL)),
 )
-# Whoever finds a listing sees its person's profile.
-OF_FOUND_LISTINGS = (
-    Relation("professional", "professional_id", _profile),
-    Relation("club", "club_id", _club),
-)
+OF_FOUND_LISTINGS: Relations = (("professional", _profile), ("club", _club))
