@@ -4,7 +4,8 @@ import json
 from collections.abc import Callable
 from dataclasses import fields
 from datetime import date
-from enum import StrEnum
+from decimal import Decimal
+from enum import EnumType, StrEnum
 from functools import cache
 from typing import Any
 
@@ -148,5 +149,28 @@ _DEAL_TYPES, _SOLIDARITIES = dict(DealType.__members__), dict(Solidarity.__membe
 
 
 @cache
-def _line_reader(key: str) -> Callable[[Any], Line]:
-    return _adapter(LINE_KINDS[key]).validator.validate_python
+def _line_reader(key: str) -> Callable[[dict[str, Any]], Line]:
+    """It was checked before it was stored, and validating it again takes three times as long."""
+    kind = LINE_KINDS[key]
+    found = ((field.name, _from_json(field.type)) for field in fields(kind))
+    conversions = [(name, convert) for name, convert in found if convert]
+    new, assign = object.__new__, object.__setattr__
+
+    def read(stored: dict[str, Any]) -> Line:
+        for name, convert in conversions:
+            if (value := stored.get(name)) is not None:
+                stored[name] = convert(value)
+        assign(line := new(kind), "__dict__", stored)
+        return line
+
+    return read
+
+
+def _from_json(annotation: Any) -> Convert | None:
+    if annotation in (str, str | None, int, int | None, bool):
+        return None
+    if annotation in (Decimal, Decimal | None):
+        return Decimal
+    if isinstance(annotation, EnumType):
+        return dict[str, Any](annotation.__members__).__getitem__
+    return _adapter(annotation).validator.validate_python

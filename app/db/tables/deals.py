@@ -133,7 +133,7 @@ offer = Table(
     flag("automatic"),
     flag("reminded"),
     UniqueConstraint("deal_id", "leg", "number"),
-    Index("current_offers", "deal_id", "leg", postgresql_where="is_current"),
+    Index("current_offers", "deal_id", "leg", "number", postgresql_where="is_current"),
     Index("one_open_offer", "deal_id", "leg", unique=True, postgresql_where="state = 'SENT'"),
 )
 
