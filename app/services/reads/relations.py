@@ -22,7 +22,6 @@ from app.services.reads.clubs import ClubRow
 from app.services.reads.paging import PageRequest
 from app.services.reads.professionals import Name, ProfessionalRow
 
-
 # From the relation's name, the viewer and what is used of it. None leaves it to its field.
 Joining = Callable[[str, Viewer, Selection], Join | None]
 Relations = tuple[tuple[str, Joining], ...]
