@@ -54,6 +54,8 @@ _day_after_contract = contract.c.ends_on + _interval("1 day")
 window_opens_on = cast(_day_after_contract - _interval(f"{FREE_WINDOW_MONTHS} months"), Date)
 has_window = contract.c.followed_by.is_(None)
 in_free_window = and_(has_window, window_opens_on <= today)
+# Whatever his club's time zone, which spares a look at the club.
+may_be_in_free_window = and_(has_window, window_opens_on <= NOW + _interval("2 days"))
 is_unattached = and_(opaque(contract.c.id.is_(None)), person.c.vouched)
 # The admins keep the records that no member keeps.
 is_unkept = ~func.coalesce(owner.c.is_member, person.c.has_seat)

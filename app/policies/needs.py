@@ -3,20 +3,35 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, exists, false, func, or_, select, type_coerce
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    and_,
+    case,
+    exists,
+    false,
+    func,
+    or_,
+    select,
+    type_coerce,
+)
 
 from app.db import tables
 from app.db.statements import NOW, Condition, among
 from app.domain.deals import DealStage
 from app.domain.needs import LIVE_NEEDS, NeedState
 from app.domain.parties import CLUB_ROLES, NEGOTIATING_ROLES, Role, Tier
-from app.policies.holders import holds
+from app.policies.audiences import is_himself
+from app.policies.holders import contract, holds, may_be_in_free_window
 from app.policies.mandates import mandate_runs
-from app.policies.views import PARTY, Guarded, View, Viewer, opaque, shown, tier_reaches
+from app.policies.views import PARTY, Guarded, View, Viewer, likely, opaque, shown, tier_reaches
 
 _need, _application = tables.need, tables.application
 _publisher, _filling = tables.club.alias("publisher"), tables.deal.alias("filling")
-_is_registered = _filling.c.stage == DealStage.REGISTERED.value
+# A plan that reads them all at once needs the first condition to find them by an index.
+_is_registered = and_(
+    _filling.c.need_id.is_not(None), _filling.c.stage == DealStage.REGISTERED.value
+)
 
 
 def _is_filled() -> Condition:
@@ -48,8 +63,24 @@ def _is_of_its_roster(viewer: Viewer) -> Condition:
     if viewer not in (Role.AGENT, Role.PROFESSIONAL):
         return false()
     held = tables.tenure.alias("roster")
-    there = held.c.club_id == _need.c.club_id, holds(held)
-    return exists().where(*there, _represents(viewer, held.c.professional_id)).correlate(_need)
+    clubs = select(held.c.club_id).where(is_himself(viewer, held.c.professional_id), holds(held))
+    # As an array they are read once, and only if an anonymous need is met.
+    return among(_need.c.club_id, func.array(clubs.scalar_subquery()))
+
+
+def might_be_nominated(viewer: Viewer) -> Select[Any]:
+    """Those whom he represents, less any who are sure to be bound to a club. The rules decide."""
+    mandate, permission = tables.mandate, tables.permission
+    id: ColumnElement[Any] = PARTY
+    his = []
+    if viewer is Role.AGENT:
+        id, his = mandate.c.professional_id, [mandate.c.agent_id == PARTY, mandate_runs(mandate)]
+    held = contract.c.professional_id == id, holds(contract), ~contract.c.is_loan
+    is_bound = exists().where(*held, ~opaque(may_be_in_free_window))
+    is_permitted = exists().where(
+        permission.c.professional_id == id, permission.c.revoked_at.is_(None)
+    )
+    return select(id).where(*his, or_(~is_bound, is_permitted))
 
 
 def _is_own(viewer: Viewer) -> Condition:
@@ -79,7 +110,7 @@ def needs(viewer: Viewer) -> View:
         **shown(_publisher, "country", "competition_id", when=named),
         "state": Guarded(_state(_is_filled())),
     }
-    allowed = and_(tier_reaches(viewer, Tier.SPORTING), opaque(or_(own, on_board)))
+    allowed = and_(tier_reaches(viewer, Tier.SPORTING), likely(or_(own, on_board)))
     return View(_need.join(_publisher), fields, allowed)
 
 
@@ -87,18 +118,18 @@ def needs(viewer: Viewer) -> View:
 def own_needs(viewer: Viewer) -> View:
     """A club's own of those, whose states two indexes tell with no look-up for each need."""
     # Only a need's own club takes a candidate up.
-    its = _filling.c.acquiring_club_id == PARTY, _filling.c.need_id.is_not(None), _is_registered
+    its = _filling.c.acquiring_club_id == PARTY, _is_registered
     filled = func.array(select(_filling.c.need_id).where(*its).scalar_subquery())
     fields = shown(_need, *_need.c.keys()) | {"state": Guarded(_state(among(_need.c.id, filled)))}
     return View(_need, fields, and_(tier_reaches(viewer, Tier.SPORTING), _is_own(viewer)))
 
 
 def is_open(view: View) -> Condition:
-    # The first two are implied by the third, but they are what the index and the planner know.
+    # The first two are implied by the third, but one is what the index knows, and both are quick.
     return and_(
         view.value("closed_as").is_(None),
-        func.coalesce(view.value("deadline") > NOW, false()),
-        opaque(view.value("state") == NeedState.OPEN.value),
+        likely(view.value("deadline") > NOW),
+        likely(view.value("state") == NeedState.OPEN.value),
     )
 
 

@@ -2,15 +2,14 @@
 
 from uuid import UUID
 
-from sqlalchemy import ClauseElement, union
+from sqlalchemy import ClauseElement
 
 from app.db.statements import only, statement
 from app.domain.limits import MAX_MATCHED_PEOPLE
 from app.domain.parties import CLUB_ROLES, Role
-from app.domain.words import DealType
-from app.policies.audiences import is_himself
 from app.policies.mandates import mandate_runs, mandates
-from app.policies.people import fitting_types, people, permissions, squads
+from app.policies.needs import might_be_nominated
+from app.policies.people import squads
 from app.policies.views import PARTY, Viewer
 from app.services.sessions import Session
 
@@ -30,14 +29,7 @@ async def represented(session: Session) -> list[UUID]:
 
 @statement(only)
 def _nominable(viewer: Viewer) -> ClauseElement:
-    view, granted = people(viewer), permissions(viewer)
-    permitted = granted.select(granted.value("professional_id")).where(
-        granted.value("revoked_at").is_(None), is_himself(viewer)
-    )
-    free = view.select(view.value("id")).where(
-        is_himself(viewer), fitting_types(viewer)[DealType.FREE]
-    )
-    return union(free, permitted)
+    return might_be_nominated(viewer)
 
 
 async def nominable(session: Session) -> list[UUID]:

@@ -96,6 +96,15 @@ async def test_he_nominates_himself_only_if_he_may_open_talks(seller, buyer, pla
     assert await actions_on(player, named) == []
 
 
+async def test_he_can_be_nominated_once_his_free_window_opens_at_his_club(market, buyer):
+    need, club = await seek(buyer), await market.club("Waitemata", "NZ")
+    # It is already 11 January there.
+    for last_day, actions in ("2027-07-10", ["NOMINATE"]), ("2027-07-11", []):
+        him = await market.person(f"Until {last_day}", club, last_day)
+        agent = await market.agent(him, may_answer=True)
+        assert await actions_on(him, need) == await actions_on(agent, need) == actions
+
+
 async def test_nobody_on_the_publishers_roster_applies(market, seller, buyer, leaver, player):
     own = await seek(seller)
     assert await actions_on(leaver, own) == []
