@@ -1,14 +1,17 @@
 """The market's figures agree with a plain calculation on the rows that the viewer reads."""
 
+from contextlib import nullcontext
 from datetime import date, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from random import Random
 from statistics import quantiles
+from unittest.mock import patch
 from uuid import UUID, uuid4
 
 import pytest
 from dateutil.relativedelta import relativedelta
 
+from app.services.reads import index
 from tests.support.market import NEVER_EXISTED, TODAY, agree, bid, register
 
 SPREAD = "count unconverted p10 { amount } p50 { amount } p90 { amount } rates { base source }"
@@ -138,7 +141,10 @@ async def test_each_deal_counts_by_his_position_now_and_only_while_he_is_seen(
     market, admin, seller, buyer, rival, player, listing
 ):
     async def active(viewer, **segment):
-        return (await figures(viewer, **segment)).deals.active
+        deals = (await figures(viewer, **segment)).deals
+        with patch.object(index, "consult", lambda *_: nullcontext()):
+            assert (await figures(viewer, **segment)).deals == deals
+        return deals.active
 
     await bid(buyer, player, listing_id=listing)
     withdrawn = await bid(rival, player, listing_id=listing)
