@@ -9,7 +9,7 @@ import asyncpg
 import pytest
 from hypothesis import settings
 
-from app.cli.server import GC_THRESHOLDS
+from app.collector import collect_seldom
 from app.db import tables
 from app.db.embedded import embedded_database
 from app.db.migrate import migrate
@@ -20,6 +20,7 @@ from tests.support.hashing import cheap_hashing
 from tests.support.market import START, Clock, Market, eur
 from tests.support.serving import on_a_socket
 
+collect_seldom()
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 
@@ -41,7 +42,6 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     gc.collect()
     gc.freeze()
-    gc.set_threshold(*GC_THRESHOLDS)
 
 
 @pytest.fixture(scope="session")

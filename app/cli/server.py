@@ -29,7 +29,6 @@ from app.web.protocols import BoundedHttp, BoundedWebSocket
 GRACE_SECONDS = STATEMENT_SECONDS + 2
 # Longer than proxies keep an idle connection, so that none sends a request into a closing one.
 KEEP_ALIVE_SECONDS = 75
-GC_THRESHOLDS = (50_000, 2, 100)
 
 
 @dataclass(frozen=True)
@@ -161,5 +160,4 @@ async def _tune(send: Send, message: Message) -> None:
     if message["type"] == "lifespan.startup.complete":
         gc.collect()
         gc.freeze()
-        gc.set_threshold(*GC_THRESHOLDS)
     await send(message)

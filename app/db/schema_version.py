@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import asyncpg
 
+from app.collector import collect_seldom
 from app.db.embedded.processes import python_module
 from app.db.reaching import connect
 from app.db.revisions import newest_revision
@@ -36,6 +37,7 @@ async def _revision(url: str) -> str | None:
 
 
 if __name__ == "__main__":
+    collect_seldom()
     from app.db.migrate import migrate
 
     try:

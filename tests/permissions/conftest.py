@@ -2,18 +2,17 @@ from copy import copy
 
 import pytest
 
-from app.db.database import open_database
 from app.services.platform import Platform
 from app.web.app import build_app
 from tests.permissions.world import InProcess, build
 from tests.support.hashing import cheap_hashing
 from tests.support.market import Clock
-from tests.support.one_transaction import InOneTransaction, undone
+from tests.support.one_transaction import InOneTransaction, one_connection, undone
 
 
 @pytest.fixture(scope="module")
 async def _world(new_database):
-    async with open_database(await new_database()) as db, db._pool.acquire() as sql:
+    async with one_connection(await new_database()) as sql:
         platform = Platform(InOneTransaction(sql), Clock(), None)
         with cheap_hashing():
             yield await build(InProcess(build_app(platform)), platform, sql)

@@ -158,9 +158,10 @@ class Episode:
         if not dossier.deals:
             return
         actor, deal, offers = self.choose_table(dossier)
+        try_out = self.world.rehearsal(actor, dossier.person.id)
         async for offer, action, listed, _ in self.options(actor, dossier, deal, offers):
             ways = moves.every_way(actor, dossier, deal, offer, action)
-            errors = [(await self.world.try_out(way)).error for way in ways]
+            errors = [try_out(way).error for way in ways]
             assert (None in errors) == listed, f"{action} listed: {listed}, but gave {errors}"
 
     async def check_nobody_is_stuck(self, dossier):

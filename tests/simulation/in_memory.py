@@ -327,12 +327,19 @@ class InMemory:
             self._collect(dossier)
         return reply
 
-    async def try_out(self, command):
-        """Runs the command on a copy."""
-        dossier = self._as_seen_by(command.actor, command.person)
-        copy = pickle.loads(pickle.dumps(replace(dossier, windows=[])))
-        copy.windows = dossier.windows
-        return _apply(copy, command)
+    def rehearsal(self, actor, person):
+        """Runs each command on a copy of his dossier. A refusal leaves that fit for the next."""
+        dossier, spare = self._as_seen_by(actor, person), []
+        pickled = pickle.dumps(replace(dossier, windows=[]))
+
+        def try_out(command):
+            copy = spare.pop() if spare else pickle.loads(pickled)
+            copy.windows = dossier.windows
+            if (reply := _apply(copy, command)).error:
+                spare.append(copy)
+            return reply
+
+        return try_out
 
 
 def _apply(dossier, command, recruit=None):

@@ -1,14 +1,24 @@
 """The database for a market that lives inside one transaction, and is never committed."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
+from unittest.mock import patch
 
 from app.db import search_changes
-from app.db.database import Database, Transaction
+from app.db.database import Database, Transaction, open_database
 from app.services.reads.index import indexes_of
 
 _WRITES = "SELECT count(*), sum(hashtext(xmin::text || ' ' || cmin::text)) FROM search_change"
+
+
+@asynccontextmanager
+async def one_connection(url):
+    """As the server's, but with room for the plan of every statement that it has."""
+    async with AsyncExitStack() as stack:
+        with patch("app.db.pool._PLANS_KEPT", 2_000):
+            db = await stack.enter_async_context(open_database(url))
+        yield await stack.enter_async_context(db._pool.acquire())
 
 
 class _OneConnection:

@@ -2,14 +2,14 @@
 
 import pytest
 
-from app.db.database import open_database
+from tests.support.one_transaction import one_connection
 from tests.worlds.comparison import Worlds
 from tests.worlds.stage import Stage
 
 
 @pytest.fixture(scope="session")
 async def _worlds(new_database):
-    async with open_database(await new_database()) as db, db._pool.acquire() as connection:
+    async with one_connection(await new_database()) as connection:
         worlds = Worlds(Stage(connection))
         with worlds.stage.predictable():
             await worlds.prepare()

@@ -9,11 +9,15 @@ from graphql import is_required_argument
 
 from app.domain.events import Stream
 from app.domain.limits import MAX_PAGE_SIZE
+from app.schema import root
 from app.schema.execution import documents, limits, plan
+from app.schema.execution.cache import WeightedCache
 from app.services.reads.events import cursor_at
 from tests.worlds.documents import cursor_variable, document, root_fields
 
 _STREAMS = {"offerUpdates": Stream.DEALS, "marketUpdates": Stream.MARKET}
+# One of these operations outweighs the server's own caches, and would be planned at each call.
+_ROOMY_CACHES = {name: WeightedCache(10**7) for name in ("_documents", "_plans")}
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ def without_size_limits():
         patch.multiple(limits, MAX_OBJECTS=10**12, MAX_ALIASES=10**4, MAX_SEARCHES=10**4),
         patch.object(documents, "MAX_TOKENS", 10**5),
         patch.object(plan, "MAX_SELECTIONS", 10**6),
+        patch.multiple(root.schema, **_ROOMY_CACHES),
     ):
         yield
 

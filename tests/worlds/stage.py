@@ -19,7 +19,6 @@ from types import SimpleNamespace
 from unittest.mock import patch
 from uuid import UUID, uuid4
 
-from app.schema.execution.cache import WeightedCache
 from app.schema.root import schema
 from app.services import secrets
 from app.services.accounts import totp
@@ -72,7 +71,6 @@ class Stage:
         self.sql, self.schema = connection, schema
         self.platform = Platform(InOneTransaction(connection), lambda: self.now, None)
         self.platform.hub = _Hub()
-        self._caches = {name: WeightedCache(10**7) for name in ("_documents", "_plans")}
         self.begin_scene("", START)
 
     def begin_scene(self, name, now):
@@ -103,8 +101,6 @@ class Stage:
                 client, "SELECTIONS", {"Offer": "{ id deal { id } }", "ShortlistEntry": "{ note }"}
             )
             stack.enter_context(without_size_limits())
-            for name, cache in self._caches.items():
-                replace(schema, name, cache)
             stack.callback(gc.set_threshold, *gc.get_threshold())
             gc.set_threshold(100_000)
             yield
