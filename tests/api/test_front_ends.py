@@ -38,6 +38,15 @@ async def test_an_offers_json_makes_a_counter_that_changes_nothing(seller, buyer
     assert same["lines"][1]["instalments"]["payments"][0] == payments[0]
 
 
+async def test_unsent_terms_read_as_they_will_once_sent(buyer, player):
+    terms, shown = fee(3, conditions=["A medical"]), "terms { conditions lines { summary } }"
+    query = f"""query ($id: ID!, $terms: TermsInput!) {{
+      offer(id: $id) {{ {shown} }} valuation(terms: $terms) {{ {shown} }}
+    }}"""
+    found = await buyer.query(query, id=(await bid(buyer, player, terms)).id, terms=terms)
+    assert found.valuation.terms == found.offer.terms
+
+
 async def test_line_kinds_say_where_each_belongs(anonymous):
     query = "{ lineKinds { key name legs dealTypes onlyOnce } }"
     kinds = {kind.key: kind for kind in (await anonymous.query(query)).line_kinds}

@@ -139,6 +139,10 @@ class Valuation:
 class ValuationPayload(Payload):
     """Unsent terms, as they would be judged."""
 
+    terms: Terms | None = computed(
+        "As an offer would hold them, to be read over before they are sent.",
+        lambda outcome: outcome.result and outcome.result.valuation.terms,
+    )
     valuation: Valuation | None = computed(
         "What they are worth.", lambda outcome: outcome.result and outcome.result.valuation
     )

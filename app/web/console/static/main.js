@@ -74,7 +74,10 @@ function show() {
   if (here().path === "/") return location.replace(`#${places()[0][0]}`);
   frame ??= shell(main);
   const isMove = main.isConnected;
-  if (!isMove) fill(document.body, frame, toasts);
+  if (!isMove) {
+    fill(document.body, frame, toasts);
+    document.querySelector(".demo [aria-pressed=true]")?.scrollIntoView({ inline: "center" });
+  }
   fill(main, screenIn(SEATED) ?? missingPage());
   if (isMove) main.focus({ preventScroll: true });
   scrollTo(0, 0);

@@ -1,7 +1,10 @@
 import { isArabic, word } from "./words.js";
 
 // The API's Arabic has Latin digits and Gregorian dates.
-export const locale = isArabic ? "ar-u-nu-latn-ca-gregory" : "en-GB";
+const locale = isArabic ? "ar-u-nu-latn-ca-gregory" : "en-GB";
+
+/** Stands for a value that is empty or withheld. */
+export const NOTHING = "–";
 
 const DATE = /** @type {const} */ ({ day: "numeric", month: "short", year: "numeric" });
 const days = new Intl.DateTimeFormat(locale, { ...DATE, timeZone: "UTC" });
@@ -11,7 +14,7 @@ const alternatives = new Intl.ListFormat(locale, { type: "disjunction" });
 const lists = new Intl.ListFormat(locale);
 
 /** A calendar day, which no time zone moves. @param {string | null} date */
-export const day = (date) => (date ? days.format(new Date(date)) : "–");
+export const day = (date) => (date ? days.format(new Date(date)) : NOTHING);
 
 /** @param {string} at @param {string} [timeZone] */
 export function instant(at, timeZone) {
@@ -52,7 +55,7 @@ const today = () => wallTime(Date.now()).slice(0, 10);
 
 /** @param {string | null} bornOn */
 export function age(bornOn) {
-  if (!bornOn) return "–";
+  if (!bornOn) return NOTHING;
   const years = Number(today().slice(0, 4)) - Number(bornOn.slice(0, 4));
   return String(years - (today().slice(5) < bornOn.slice(5) ? 1 : 0));
 }

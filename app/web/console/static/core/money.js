@@ -1,33 +1,35 @@
 // Amounts stay decimal strings, as the API sends them. None passes through a float.
 
-import { locale } from "./format.js";
+import { NOTHING } from "./format.js";
 import { isArabic } from "./words.js";
 
-/** @param {Api.Money} sum @param {Intl.NumberFormatOptions} options */
-function formatted({ amount, currency }, options) {
-  // An Arabic sentence of the API gives a sum as "EUR 5,000", and so does the console.
-  const currencyDisplay = isArabic ? "code" : "symbol";
-  const format = new Intl.NumberFormat(isArabic ? "en" : locale, {
-    style: "currency",
-    currency,
-    currencyDisplay,
-    ...options,
-  });
-  const text = format.format(/** @type {`${number}`} */ (amount));
+/** What an empty form starts with. */
+export const USUAL_CURRENCY = "EUR";
+
+/** @param {string} amount @param {Intl.NumberFormatOptions} options */
+function formatted(amount, options) {
+  const text = new Intl.NumberFormat("en-GB", options).format(/** @type {`${number}`} */ (amount));
   return isArabic ? `\u2066${text}\u2069` : text;
 }
 
 /** Every digit that is not a trailing zero. @param {Api.Money | null} sum */
 export function money(sum) {
-  if (!sum) return "–";
+  if (!sum) return NOTHING;
   const fraction = sum.amount.split(".")[1] ?? "";
   const digits = /[1-9]/.test(fraction) ? fraction.length : 0;
-  return formatted(sum, { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return formatted(sum.amount, {
+    style: "currency",
+    currency: sum.currency,
+    // An Arabic sentence of the API gives a sum as "EUR 5,000", and so does the console.
+    currencyDisplay: isArabic ? "code" : "symbol",
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+  });
 }
 
-/** Rounded, for the label of a bar. @param {Api.Money} sum */
-export function shortMoney(sum) {
-  return formatted(sum, { notation: "compact", maximumSignificantDigits: 3 });
+/** Rounded and without its currency, to fit above a bar. @param {Api.Money} sum */
+export function shortAmount(sum) {
+  return formatted(sum.amount, { notation: "compact", maximumSignificantDigits: 3 });
 }
 
 /** @param {Api.Money} sum */

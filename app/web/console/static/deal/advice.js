@@ -4,12 +4,12 @@ import { change, gql } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { money } from "../core/money.js";
 import { choices, t, word } from "../core/words.js";
-import { recap } from "../offers/terms.js";
 import { buttonsFor } from "../parts/buttons.js";
 import { askFirst } from "../parts/dialog.js";
 import { select, textArea } from "../parts/fields.js";
 import { icon } from "../parts/icons.js";
 import { card, chip, quote, when } from "../parts/layout.js";
+import { recap } from "./recap.js";
 
 gql`fragment Counsel on Entry {
   at step text offer { number state } netStatement { steps { amount { ...Sum } } net { ...Sum } }
@@ -72,7 +72,7 @@ function instruct(deal) {
   /** @param {{ target: { value: Api.Step } }} event */
   const onchange = ({ target }) => {
     const offer = offers.get(target.value);
-    fill(shown, offer && recap(offer));
+    fill(shown, offer && recap(deal, offer));
   };
   const steps = choices("Step", [...offers.keys()]);
   const fields = [
@@ -83,7 +83,9 @@ function instruct(deal) {
   const says = t(
     "Your agent may then take this one step for you. It replaces any earlier instruction.",
   );
-  askFirst({ title: t("Instruct your agent"), says, fields }, ({ step, note }) =>
-    change(INSTRUCT, { dealId: deal.id, step, note, offerId: offers.get(step)?.id }),
+  askFirst(
+    { title: t("Instruct your agent"), says, fields, label: t("Send the instruction") },
+    ({ step, note }) =>
+      change(INSTRUCT, { dealId: deal.id, step, note, offerId: offers.get(step)?.id }),
   );
 }

@@ -12,7 +12,7 @@ import { sideName } from "./sides.js";
 
 gql`fragment Afterwards on Deal {
   milestones { id title isCondition dueOn responsible state actions }
-  payments(first: 200) { totalCount nodes { id dueOn payee state actions amount { ...Sum } } }
+  payments(first: 200) { totalCount nodes { id dueOn payee state actions amount { ...Sum } line { summary } } }
 }`;
 
 const ACCEPT = gql`mutation AcceptMilestone($dealId: ID!, $id: ID!) {
@@ -56,7 +56,7 @@ export function milestonesCard(deal) {
       (each) => h("span", own(each.title), " ", each.isCondition && chip(t("Condition"))),
     ],
     [t("Responsible"), (each) => own(sideName(deal, each.responsible))],
-    [t("Due"), (each) => day(each.dueOn)],
+    [t("Due"), (each) => day(each.dueOn), "date"],
     [t("Status"), (each) => chip(word("MilestoneState", each.state), TONES[each.state])],
     [t("Actions"), reports, "end"],
   ]);
@@ -76,8 +76,11 @@ export function paymentsCard(deal) {
     });
   }
   const rows = table(nodes, [
-    [t("Due"), (each) => day(each.dueOn)],
-    [t("Paid to"), (each) => own(sideName(deal, each.payee))],
+    [t("Due"), (each) => day(each.dueOn), "date"],
+    [
+      t("Paid to"),
+      (each) => h("div", own(sideName(deal, each.payee)), h("p.muted", each.line.summary)),
+    ],
     [t("Status"), (each) => chip(word("PaymentState", each.state), TONES[each.state])],
     [t("Amount"), (each) => money(each.amount), "number"],
     [t("Actions"), records, "end"],

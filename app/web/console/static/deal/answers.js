@@ -3,10 +3,11 @@
 import { gql } from "../core/api.js";
 import { choices, nameOf, t } from "../core/words.js";
 import { compose } from "../offers/composer.js";
-import { recap, watch } from "../offers/terms.js";
+import { watch } from "../offers/terms.js";
 import { buttonsFor } from "../parts/buttons.js";
 import { reason, step } from "../parts/dialog.js";
 import { select, textArea } from "../parts/fields.js";
+import { recap } from "./recap.js";
 
 const SEND = gql`mutation Send(
   $dealId: ID!, $leg: Leg!, $terms: TermsInput!, $expiresAt: DateTime, $draft: Boolean
@@ -81,12 +82,16 @@ export function newOfferButton(deal, leg, latest) {
 /** @param {Api.Deal} deal @param {Api.Offer} offer */
 export function answers(deal, offer) {
   const named = { offerId: offer.id };
-  const fields = () => recap(offer);
+  const fields = () => recap(deal, offer);
   const says = t("The other side can accept it as soon as it is sent.");
   const isDraft = offer.state === "DRAFT";
   const advice = () => [
-    select("step", t("Your advice"), choices("Step", ["ACCEPT", "COUNTER", "REJECT"])),
+    select("step", t("Your advice"), choices("Step", ["ACCEPT", "COUNTER", "REJECT"]), {
+      blank: t("Choose…"),
+      required: true,
+    }),
     textArea("reasons", t("Reason"), { required: true }),
+    recap(deal, offer),
   ];
   const accepting = {
     title: t("Accept"),
@@ -103,6 +108,7 @@ export function answers(deal, offer) {
     title: t("Advise your client"),
     says: t("Only he and you read this."),
     fields: advice,
+    label: t("Send the advice"),
   };
   const rejecting = {
     title: t("Reject"),

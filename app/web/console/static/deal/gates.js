@@ -3,12 +3,13 @@
 import { gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, word } from "../core/words.js";
-import { recap } from "../offers/terms.js";
+import { colourOf } from "../offers/terms.js";
 import { buttonsFor } from "../parts/buttons.js";
 import { reason, step } from "../parts/dialog.js";
 import { icon } from "../parts/icons.js";
 import { chip, own, quote, when } from "../parts/layout.js";
-import { sideName } from "./sides.js";
+import { recap } from "./recap.js";
+import { lacks, sideName } from "./sides.js";
 
 gql`fragment Gates on Deal {
   owningClubGate { state decidedAt reason }
@@ -39,7 +40,7 @@ function gateCard(deal, gate) {
   const { state, decidedAt, reason } = isClub ? deal.owningClubGate : deal.professionalGate;
   const title = isClub ? t("Club's consent") : t("Player's consent");
   return h(
-    `section.gate.${isClub ? "of-club" : "of-person"}`,
+    `section.gate.${colourOf(isClub ? "CLUB" : "PERSONAL")}`,
     { "aria-label": title },
     h("span.badge", icon(isClub ? "shield" : "person")),
     h(
@@ -62,7 +63,7 @@ function choicesAt(deal, gate) {
     ? {
         title: t("Consent to the move"),
         says: t("You consent to these terms. Once nothing else is missing, the deal is agreed."),
-        fields: () => recap(restsOn),
+        fields: () => recap(deal, restsOn),
       }
     : {
         title: t("Let him talk terms"),
@@ -76,7 +77,7 @@ function choicesAt(deal, gate) {
     fields: reason,
     danger: true,
   };
-  return buttonsFor(deal.actions, {
+  const buttons = buttonsFor(deal.actions, {
     GIVE_CONSENT: step(
       giving,
       GIVE,
@@ -85,4 +86,6 @@ function choicesAt(deal, gate) {
     ),
     REFUSE_CONSENT: step(refusing, REFUSE, { dealId: deal.id, gate }, "quiet"),
   });
+  const isEarly = gate === "PROFESSIONAL" && lacks(deal, "PERSONAL_TERMS");
+  return [isEarly && h("p.muted", t("It is asked for once personal terms are accepted.")), buttons];
 }

@@ -3,7 +3,7 @@
 import { acknowledge, ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { t, word } from "../core/words.js";
-import { changeList, termsList } from "../offers/terms.js";
+import { changeList, colourOf, termsList } from "../offers/terms.js";
 import { scheduleChart, verdicts, worth } from "../offers/valuation.js";
 import { button } from "../parts/buttons.js";
 import { dialog } from "../parts/dialog.js";
@@ -11,7 +11,8 @@ import { chip, empty, notice, own, quote, when } from "../parts/layout.js";
 import { paged } from "../parts/live.js";
 import { warningsOf } from "../parts/problems.js";
 import { answers, newOfferButton } from "./answers.js";
-import { sideName } from "./sides.js";
+import { offerTitle } from "./recap.js";
+import { lacks, sideName } from "./sides.js";
 import { conversation, messageBox, questions } from "./talk.js";
 
 gql`fragment Leg on Request {
@@ -74,8 +75,7 @@ export function legCard(deal, leg, { keep, refresh }, acceptable) {
   const request = leg === "CLUB" ? deal.clubLeg : deal.personalLeg;
   const { latestOffer: offer, draft, state = null } = request ?? {};
   const fresh = newOfferButton(deal, leg, offer);
-  const isNeeded = deal.missing.some(({ requirement }) => requirement === `${leg}_TERMS`);
-  if (!request && !fresh.childElementCount && !isNeeded) return null;
+  if (!request && !fresh.childElementCount && !lacks(deal, `${leg}_TERMS`)) return null;
   if (offer?.actions.includes("MARK_SEEN")) acknowledge(MARK_SEEN, offer.id);
 
   const other = leg === "CLUB" ? "OWNING_CLUB" : "PROFESSIONAL";
@@ -114,7 +114,7 @@ export function legCard(deal, leg, { keep, refresh }, acceptable) {
       keep(`message ${leg}`, () => messageBox(deal.id, leg)),
   );
   return h(
-    `section.card.leg.${leg === "CLUB" ? "of-club" : "of-person"}.${offer ? "is-read" : ""}`,
+    `section.card.leg.${colourOf(leg)}.${offer ? "is-read" : ""}`,
     { "aria-label": title },
     h(
       "header",
@@ -134,17 +134,14 @@ function stateChip({ state, lapsedAt, awaitingApproval }) {
 
 /** @param {Api.Deal} deal @param {Api.Offer} offer */
 function byline(deal, offer) {
-  const { number, state, sentAt, expiresAt, seenAt } = offer;
-  const title = number
-    ? t("Offer {number}, from {name}", { number, name: sideName(deal, offer.sentBy) })
-    : t("Your side's draft");
+  const { state, sentAt, expiresAt, seenAt } = offer;
   const open = state === "SENT" && [
     expiresAt && [" · ", t("expires"), " ", when(expiresAt)],
     seenAt && [" · ", t("seen")],
   ];
   return h(
     "div",
-    h("div.split", h("h3", title), stateChip(offer)),
+    h("div.split", h("h3", offerTitle(deal, offer)), stateChip(offer)),
     h("p.muted", sentAt && when(sentAt), open, offer.automatic && [" · ", t("automatic")]),
   );
 }
@@ -152,16 +149,16 @@ function byline(deal, offer) {
 /** @param {Api.Deal} deal @param {Api.Offer} offer @param {HTMLElement} buttons */
 function offerCard(deal, offer, buttons) {
   return h(
-    "div.offer.stack",
+    "div.stack",
     { "data-key": offer.id },
     byline(deal, offer),
     worth(offer.valuation),
-    termsList(offer.terms),
-    changeList(offer.changes),
     quote(offer.reason),
     verdicts(offer.policyResults),
     warningsOf(offer.ruleWarnings),
     buttons,
+    changeList(offer.changes),
+    termsList(offer.terms),
   );
 }
 
@@ -190,5 +187,5 @@ function history(deal, leg) {
     (offers) => h("ol.rows.rounds", offers.map(round)),
     () => empty("clock", t("No offer yet")),
   );
-  dialog(word("Leg", leg), () => h("div.body", { tabindex: 0 }, list));
+  dialog(word("Leg", leg), () => h(`div.body.${colourOf(leg)}`, { tabindex: 0 }, list));
 }

@@ -3,7 +3,7 @@ import { h } from "../core/dom.js";
 import { dotted } from "../core/format.js";
 import { isolated, nameOf, t, word } from "../core/words.js";
 import { icon } from "../parts/icons.js";
-import { avatar, chip, missingPage, notice, own, quote } from "../parts/layout.js";
+import { avatar, chip, entitle, missingPage, notice, own, quote } from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { adviceCard } from "./advice.js";
 import { milestonesCard, paymentsCard } from "./afterwards.js";
@@ -62,7 +62,7 @@ export function dealPage({ id }) {
 /** @param {Api.Deal} deal */
 function header(deal) {
   const name = nameOf(deal.professional);
-  document.title = `${name} · Mercato`;
+  entitle(name);
   const from = deal.owningClub &&
     deal.dealType !== "RENEWAL" && [
       own(nameOf(deal.owningClub)),

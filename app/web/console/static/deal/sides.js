@@ -15,6 +15,9 @@ export function sideName(deal, side) {
   return party ? nameOf(party) : word("Side", side);
 }
 
+/** @param {Api.Deal} deal @param {Api.Requirement} wanted */
+export const lacks = (deal, wanted) => deal.missing.some((each) => each.requirement === wanted);
+
 /** @type {Record<Api.DealStage, import("../parts/layout.js").Tone>} */
 export const STAGE_TONES = {
   DRAFT: "",

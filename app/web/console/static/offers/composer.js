@@ -2,10 +2,10 @@
 
 import { ask, change, gql, Refused } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { day, instant } from "../core/format.js";
-import { money } from "../core/money.js";
+import { instant } from "../core/format.js";
+import { money, USUAL_CURRENCY } from "../core/money.js";
 import { go } from "../core/router.js";
-import { t, word } from "../core/words.js";
+import { t } from "../core/words.js";
 import { button } from "../parts/buttons.js";
 import { askFirst, dialog } from "../parts/dialog.js";
 import { edited, input } from "../parts/fields.js";
@@ -14,7 +14,7 @@ import { facts, notice } from "../parts/layout.js";
 import { preview } from "../parts/live.js";
 import { sentence, warningsOf } from "../parts/problems.js";
 import { kindsFor, termsEditor, termsIn } from "./editor.js";
-import { lineList, watch } from "./terms.js";
+import { colourOf, termsList, watch } from "./terms.js";
 import { scheduleChart, verdicts, worth } from "./valuation.js";
 
 /** @import { Values } from "../parts/form.js" */
@@ -24,7 +24,7 @@ const VALUE = gql`query Value(
 ) {
   valuation(
     terms: $terms, leg: $leg, dealId: $dealId, listingId: $listingId, professionalId: $professionalId
-  ) { ...Outcome valuation { ...Worth notValued { summary } } policyResults { ...Judged } }
+  ) { ...Outcome terms { ...Written } valuation { ...Worth } policyResults { ...Judged } }
 }`;
 
 /**
@@ -88,7 +88,12 @@ export function compose(proposal) {
   const body = h(
     "div.composer",
     h("div.stack", replaces && watch(replaces), leftover, proposal.fields, terms, expiry),
-    h("section.valued", { "aria-label": t("Valuation") }, h("h3", t("Valuation")), valued),
+    h(
+      `section.valued.${colourOf(leg)}`,
+      { "aria-label": t("Valuation") },
+      h("h3", t("Valuation")),
+      valued,
+    ),
   );
   // Enter presses the first submit button, which only opens the review.
   const save = submit(t("Save as draft"), "");
@@ -105,7 +110,7 @@ export function compose(proposal) {
           expiresAt,
           draft: submitter === save,
         };
-        if (!given.draft && !(await reviewed(await value(), given))) return;
+        if (!given.draft && !(await reviewed(await value(), leg, expiresAt))) return;
         const { deal } = await change(mutation, given);
         unsent.delete(place);
         close();
@@ -121,7 +126,8 @@ function starting({ terms, leg, dealTypes }) {
   const usual = kindsFor(leg, dealType).find(({ key }) =>
     ["fixedFee", "loanFee", "salary"].includes(key),
   );
-  return { currency: "EUR", lines: usual ? [{ [usual.key]: {} }] : [], ...terms, dealType };
+  const currency = terms.currency ?? USUAL_CURRENCY;
+  return { lines: usual ? [{ [usual.key]: {} }] : [], ...terms, dealType, currency };
 }
 
 /** @param {Api.ValuationPayload} result */
@@ -134,22 +140,19 @@ function judgement({ valuation, policyResults, warnings }) {
   );
 }
 
-/** @param {Api.ValuationPayload} result @param {Values} given @returns {Promise<boolean>} */
-function reviewed(result, { terms, expiresAt }) {
-  if (result.errors.length) throw new Refused(result.errors);
-  const move = facts([
-    [t("Type"), word("DealType", terms.dealType)],
-    [t("Starts"), terms.startsOn && day(terms.startsOn)],
-    [t("Ends"), terms.endsOn && day(terms.endsOn)],
-    [t("Solidarity"), terms.solidarity === "ON_TOP" && word("Solidarity", terms.solidarity)],
-    [t("Offer expires"), expiresAt && instant(expiresAt)],
-  ]);
-  // The sums do not tell of these.
-  const besides = lineList(result.valuation?.notValued ?? [], terms.conditions ?? []);
+/** @param {Api.ValuationPayload} result @param {Api.Leg} leg @param {string} [expiresAt] @returns {Promise<boolean>} */
+function reviewed(result, leg, expiresAt) {
+  if (!result.terms) throw new Refused(result.errors);
+  const expiry = facts([[t("Offer expires"), expiresAt && instant(expiresAt)]]);
   const question = {
     title: t("Send this offer?"),
     says: t("The other side can accept it as soon as it is sent."),
-    fields: h("div.recap.stack", judgement(result), move, besides),
+    fields: h(
+      `div.recap.stack.${colourOf(leg)}`,
+      judgement(result),
+      termsList(result.terms),
+      expiry,
+    ),
     label: t("Send offer"),
   };
   return new Promise((resolve) =>

@@ -90,8 +90,8 @@ const FIELDS = {
   salary: [
     price,
     choice("per", t("Paid"), choices("PayPeriod")),
-    ({ net }) => checkbox("net", t("Net of tax"), net),
     ...period,
+    ({ net }) => checkbox("net", t("Net of tax"), net),
   ],
   releaseClause: [price, ...period],
   agentFee: [

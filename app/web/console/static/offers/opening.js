@@ -39,7 +39,7 @@ export function openingButtons(person, listing) {
         dealTypes,
         terms: {
           dealType: dealTypes.find((type) => type === listing?.policy.dealType),
-          currency: (listing?.asking ?? person.marketValue)?.currency ?? "EUR",
+          currency: (listing?.asking ?? person.marketValue)?.currency,
         },
         mutation: OPEN,
         variables: { professionalId: person.id, listingId: listing?.id },

@@ -2,12 +2,11 @@
 
 import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { day } from "../core/format.js";
+import { day, dotted } from "../core/format.js";
 import { market } from "../core/session.js";
 import { nameOf, t, word } from "../core/words.js";
 import { facts, notice, own } from "../parts/layout.js";
 import { live } from "../parts/live.js";
-import { worth } from "./valuation.js";
 
 gql`fragment Written on Terms {
   dealType startsOn endsOn conditions solidarity json
@@ -20,8 +19,11 @@ gql`fragment Offered on Offer {
 
 const STATE = gql`query OfferState($id: ID!) { offer(id: $id) { state lapsedAt } }`;
 
+/** The class that gives a leg, and the consent beside it, their colour. @param {Api.Leg} leg */
+export const colourOf = (leg) => (leg === "CLUB" ? "of-club" : "of-person");
+
 /** @param {Api.Terms["lines"]} lines @param {string[]} conditions */
-export function lineList(lines, conditions) {
+function lineList(lines, conditions) {
   const items = lines.map((line) => {
     const { professional } = /** @type {Api.PlayerExchangeLine} */ (line);
     return h("li", line.summary, professional && h("p.strong", own(nameOf(professional))));
@@ -59,7 +61,10 @@ export function changeList(changes) {
     };
     return h(
       "li",
-      !isLine && h("p.muted", word("TermsField", field)),
+      h(
+        "p.muted",
+        dotted(!isLine && word("TermsField", field), !before && t("Added"), !after && t("Removed")),
+      ),
       before && h("del", h("span.unseen", t("Was"), ": "), spoken(before)),
       after && h("ins", h("span.unseen", t("Now"), ": "), spoken(after)),
     );
@@ -80,9 +85,4 @@ export function watch({ id, state, lapsedAt }) {
     },
   );
   return h("div.watch", watcher);
-}
-
-/** The very terms that a dialog commits to. @param {Api.Offer} offer */
-export function recap(offer) {
-  return [watch(offer), h("div.recap.stack", worth(offer.valuation), termsList(offer.terms))];
 }

@@ -3,7 +3,7 @@
 import { gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { day } from "../core/format.js";
-import { isZero, lengths, money, shortMoney } from "../core/money.js";
+import { isZero, lengths, money, shortAmount } from "../core/money.js";
 import { t, word } from "../core/words.js";
 import { chip, facts, table } from "../parts/layout.js";
 
@@ -22,13 +22,13 @@ export function worth({ guaranteed, contingent, inKind, maximum }) {
   const [sure, perhaps, swapped] = lengths([guaranteed, contingent, inKind, maximum]);
   const isAllSure = isZero(contingent) && isZero(inKind);
   return h(
-    "div.worth",
+    "div",
     h("p.muted", t("Guaranteed")),
     h("p.figure", money(guaranteed)),
     !isAllSure && [
       h(
         "div.meter",
-        h("span.sure", { "--length": sure }),
+        h("span", { "--length": sure }),
         h("span.perhaps", { "--length": perhaps }),
         h("span.swapped", { "--length": swapped }),
       ),
@@ -56,7 +56,7 @@ export function scheduleChart({ schedule, seasons }) {
       "li",
       h(
         "div.column",
-        h("span.strong", shortMoney(sum)),
+        h("span.strong", shortAmount(sum)),
         h("span.bar", { "--length": heights[index] }),
       ),
       h("span.muted", label),
@@ -64,13 +64,17 @@ export function scheduleChart({ schedule, seasons }) {
   );
   return h(
     "figure.schedule",
-    h("figcaption", isShort ? t("Payment schedule") : t("Payments by season")),
+    h(
+      "figcaption",
+      isShort ? t("Payment schedule") : t("Payments by season"),
+      h("span.muted", " · ", schedule[0].amount.currency),
+    ),
     h("ol.chart", { tabindex: 0, "aria-label": t("Payment schedule") }, columns),
     h(
       "details",
       h("summary", t("Exact sums")),
       table(schedule.slice(0, MOST_ROWS), [
-        [t("Due"), due],
+        [t("Due"), due, "date"],
         [t("Amount"), (each) => money(each.amount), "number"],
       ]),
       schedule.length > MOST_ROWS &&

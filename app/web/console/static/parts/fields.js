@@ -1,7 +1,7 @@
 // A control's name, under the scopes around it, is its path in the API's arguments.
 
 import { fill, h } from "../core/dom.js";
-import { grouped, parseAmount } from "../core/money.js";
+import { grouped, parseAmount, USUAL_CURRENCY } from "../core/money.js";
 import { t } from "../core/words.js";
 import { button } from "./buttons.js";
 import { icon } from "./icons.js";
@@ -76,7 +76,7 @@ export function moneyField(name, label, sum) {
     "div.money",
     { "data-scope": name },
     amount("amount", label, { value: sum?.amount }),
-    currency("currency", sum?.currency ?? "EUR"),
+    currency("currency", sum?.currency ?? USUAL_CURRENCY),
   );
 }
 

@@ -1,7 +1,7 @@
 // The pieces that every screen is made of.
 
 import { h } from "../core/dom.js";
-import { fromNow, instant } from "../core/format.js";
+import { fromNow, instant, NOTHING } from "../core/format.js";
 import { t } from "../core/words.js";
 import { icon } from "./icons.js";
 
@@ -9,9 +9,14 @@ import { icon } from "./icons.js";
 /** @import { Icon } from "./icons.js" */
 /** @typedef {"" | "good" | "warn" | "bad" | "info"} Tone */
 
+/** Names the tab. @param {string} title */
+export function entitle(title) {
+  document.title = `${title} · Mercato`;
+}
+
 /** @param {string} title @param {Child} lead @param {Child[]} actions */
 export function heading(title, lead, ...actions) {
-  document.title = `${title} · Mercato`;
+  entitle(title);
   return h(
     "header.heading",
     h("div", h("h1", own(title)), h("p.lead", lead)),
@@ -100,10 +105,10 @@ export function facts(rows) {
 }
 
 /**
- * On a phone each row is a block, and each cell carries its heading.
+ * On a phone each row is a block, and each cell that has a value carries its heading.
  * @template Row
  * @param {readonly Row[]} rows
- * @param {[heading: string, cell: (row: Row) => Child, kind?: "number" | "end"][]} columns
+ * @param {[heading: string, cell: (row: Row) => Child, kind?: "date" | "number" | "end"][]} columns
  */
 export function table(rows, columns) {
   const headings = columns.map(([title, , kind = ""]) =>
@@ -113,9 +118,14 @@ export function table(rows, columns) {
     h(
       "tr",
       { "data-key": Reflect.get(Object(row), "id") },
-      columns.map(([title, cell, kind = ""]) =>
-        h(`td.${kind}`, { "data-label": title }, cell(row)),
-      ),
+      columns.map(([title, cell, kind = ""]) => {
+        const value = cell(row);
+        return h(
+          `td.${kind}.${value === NOTHING ? "nothing" : ""}`,
+          { "data-label": title },
+          value,
+        );
+      }),
     ),
   );
   return h("table.table", h("thead", h("tr", headings)), h("tbody", body));

@@ -1,6 +1,6 @@
 import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { country, dotted } from "../core/format.js";
+import { country, dotted, NOTHING } from "../core/format.js";
 import { money } from "../core/money.js";
 import { isolated, nameOf, t, word } from "../core/words.js";
 import { picker } from "./fields.js";
@@ -38,7 +38,7 @@ export function personLink(person, below = dotted(trade(person), clubOf(person))
 
 /** @param {Api.Professional} person */
 export function askingChip({ listings: [listing] }) {
-  return listing ? chip(listing.asking ? money(listing.asking) : t("Listed"), "good") : "–";
+  return listing ? chip(listing.asking ? money(listing.asking) : t("Listed"), "good") : NOTHING;
 }
 
 /** @param {string} name @param {string} label */

@@ -113,13 +113,16 @@ export function shell(main) {
     h("a", { href: `#${path}` }, icon(name), h("span", label)),
   );
   const mark = () => {
-    for (const link of links)
-      link.ariaCurrent = `#${here().path}`.startsWith(link.hash) ? "page" : null;
+    const find = (/** @type {string} */ path) =>
+      links.find(({ hash }) => `#${path}`.startsWith(hash));
+    const { path } = here();
+    const current = find(path) ?? find(path.replace("/players/", "/market/"));
+    for (const link of links) link.ariaCurrent = link === current ? "page" : null;
   };
   addEventListener("hashchange", mark);
   mark();
 
-  const name = partyName(viewer);
+  const name = isOnlooker() ? viewer.email : partyName(viewer);
   const seat = h(
     "a.seat",
     { href: "#/account", title: t("Account") },

@@ -14,7 +14,7 @@ import { personLink } from "../parts/people.js";
 
 gql`fragment Applied on Application {
   id leg state note actions asking { ...Sum } results { ...Judged }
-  professional { ...Person dealTypes } need { name } deal { id }
+  professional { ...Person dealTypes } deal { id }
 }`;
 
 const TAKE_UP = gql`mutation TakeUp(
@@ -39,7 +39,7 @@ export function applicationList(loadPage) {
           (each) =>
             h(
               "div.stack.tight",
-              h("p.muted", own(each.need?.name ?? null)),
+              each.need && h("a", { href: `#/needs/${each.need.id}` }, own(each.need.name)),
               verdicts(each.results),
               quote(each.note),
             ),
@@ -60,7 +60,7 @@ function decisions({ id, leg, actions, professional, asking, deal }) {
       title: t("{step}: {name}", { step: t("Make an offer"), name: says }),
       leg,
       dealTypes: professional.dealTypes,
-      terms: { currency: asking?.currency ?? "EUR" },
+      terms: { currency: asking?.currency },
       mutation: TAKE_UP,
       variables: { id, professionalId: professional.id },
     });

@@ -1,6 +1,6 @@
 import { ask, gql } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { instant } from "../core/format.js";
+import { instant, NOTHING } from "../core/format.js";
 import { nameOf, t, word } from "../core/words.js";
 import { input } from "../parts/fields.js";
 import { read } from "../parts/form.js";
@@ -41,19 +41,19 @@ function trail({ action, since, until }) {
     async (after) => (await ask(TRAIL, { ...variables, after })).auditTrail,
     (entries) =>
       table(entries, [
-        [t("When"), (each) => instant(each.at)],
+        [t("When"), (each) => instant(each.at), "date"],
         [t("Action"), (each) => h("code", each.action)],
         [
           t("Who"),
           ({ email, role }) =>
-            email ? h("div", own(email), h("p.muted", word("Role", role))) : "–",
+            email ? h("div", own(email), h("p.muted", word("Role", role))) : NOTHING,
         ],
         [
           t("Deal"),
           ({ deal }) =>
-            deal ? h("a", { href: `#/deals/${deal.id}` }, own(nameOf(deal.professional))) : "–",
+            deal ? h("a", { href: `#/deals/${deal.id}` }, own(nameOf(deal.professional))) : NOTHING,
         ],
-        [t("Detail"), (each) => own(each.detail) ?? "–"],
+        [t("Detail"), (each) => own(each.detail) ?? NOTHING],
       ]),
     () => empty("list", t("Nothing found")),
   );

@@ -1,7 +1,7 @@
 import { ask, gql } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { day } from "../core/format.js";
-import { lengths, money } from "../core/money.js";
+import { day, NOTHING } from "../core/format.js";
+import { isZero, lengths, money } from "../core/money.js";
 import { nameOf, t, word } from "../core/words.js";
 import { linkButton } from "../parts/buttons.js";
 import { amount, currency } from "../parts/fields.js";
@@ -55,11 +55,7 @@ function comparison({ professional, bidComparison: { bids, errors, warnings, tot
     professional && personLink(professional),
     warningsOf(warnings),
     bids.length
-      ? h(
-          "section.card.flush.sideways",
-          { tabindex: 0, "aria-label": t("Bids side by side") },
-          grid(bids),
-        )
+      ? h("section.card.flush", { tabindex: 0, "aria-label": t("Bids side by side") }, grid(bids))
       : h("div.card", empty("inbox", t("No offer yet"))),
     totalCount > bids.length &&
       h("p.muted", t("Not shown: {count}", { count: totalCount - bids.length })),
@@ -76,6 +72,9 @@ function grid(bids) {
       h("th", { scope: "row" }, title),
       bids.map((bid, index) => h("td", cell(bid, index))),
     );
+  /** @param {string} title @param {(bid: Api.Bid) => Api.Money | null} sum */
+  const unlessAllZero = (title, sum) =>
+    bids.map(sum).some((each) => !each || !isZero(each)) && row(title, (bid) => money(sum(bid)));
   const clubs = bids
     .map(({ offer }) => nameOf(offer.deal.acquiringClub))
     .map((name) => h("th", { scope: "col" }, h("div.person", avatar(name), own(name))));
@@ -95,7 +94,7 @@ function grid(bids) {
   const rate = ({ rate }) =>
     rate
       ? [own(`1 ${rate.base} = ${rate.rate} ${rate.quote}`), h("p.muted", day(rate.dated))]
-      : "–";
+      : NOTHING;
   return h(
     "table.comparison",
     h("thead", h("tr", h("td"), clubs)),
@@ -103,11 +102,11 @@ function grid(bids) {
       "tbody",
       row(t("Value today"), (bid, index) => [
         h("p.figure", money(bid.presentValue)),
-        h("div.meter", h("span.sure", { "--length": bars[index] })),
+        h("div.meter", h("span", { "--length": bars[index] })),
       ]),
       row(t("Guaranteed"), (bid) => money(bid.guaranteed)),
-      row(t("Contingent"), (bid) => money(bid.contingent)),
-      row(t("In kind"), (bid) => money(bid.inKind)),
+      unlessAllZero(t("Contingent"), (bid) => bid.contingent),
+      unlessAllZero(t("In kind"), (bid) => bid.inKind),
       row(t("At most"), (bid) => h("span.strong", money(bid.maximum))),
       row(t("Terms"), terms),
       bids.some((bid) => bid.rate) && row(t("Exchange rate"), rate),

@@ -42,7 +42,7 @@ export function contractRequests(professionalId) {
         table(requests, [
           [t("Player"), (each) => own(nameOf(each.professional))],
           [t("Club"), (each) => own(nameOf(each.club))],
-          [t("Contract ends"), (each) => day(each.endsOn)],
+          [t("Contract ends"), (each) => day(each.endsOn), "date"],
           [t("Yearly salary"), (each) => money(each.yearlySalary), "number"],
           [t("Actions"), decisions, "end"],
         ]),

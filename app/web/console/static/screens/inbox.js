@@ -61,7 +61,7 @@ function boxes(box) {
   );
 }
 
-/** @param {{ box?: string, professionalId?: string }} filter @param {() => HTMLElement} none */
+/** @param {{ box?: string, professionalId?: string }} filter @param {() => import("../core/dom.js").Child} none */
 export function dealList(filter, none) {
   return paged(
     async (after) => (await ask(DEALS, { ...filter, after })).deals,

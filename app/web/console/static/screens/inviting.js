@@ -1,7 +1,7 @@
 import { change, gql } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { may, viewer } from "../core/session.js";
-import { choices, t } from "../core/words.js";
+import { choices, t, word } from "../core/words.js";
 import { button } from "../parts/buttons.js";
 import { askFirst } from "../parts/dialog.js";
 import { input, select } from "../parts/fields.js";
@@ -26,9 +26,14 @@ const PARTIES = {
 export const inviteButton = () => may("INVITE") && button(t("Invite someone"), invite);
 
 function invite() {
-  const party = h("div");
+  const party = h("div.stack.tight");
   /** @param {{ target: HTMLSelectElement }} event */
-  const onchange = ({ target }) => fill(party, !viewer.club && PARTIES[target.value]?.());
+  const onchange = ({ target }) =>
+    fill(
+      party,
+      h("p.muted", word("RoleCovers", target.value)),
+      !viewer.club && PARTIES[target.value]?.(),
+    );
   const fields = [
     input("email", t("Email"), { type: "email", required: true, dir: "ltr" }),
     select("role", t("Seat"), choices("Role", viewer.invitableRoles), {

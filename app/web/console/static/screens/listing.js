@@ -85,7 +85,7 @@ export function editListing(person, listing) {
       { "data-scope": "criteria" },
       moneyField("minValue", t("Lowest guaranteed value"), criteria?.minValue),
     ),
-    checkbox("restricted", t("Keep offers that miss out of my inbox"), restricted),
+    checkbox("restricted", t("If an offer misses this, keep it out of my inbox"), restricted),
   );
   // Criteria that were set through the API, and have no field here, stay as they are.
   const policy = () => {

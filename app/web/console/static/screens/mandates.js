@@ -42,7 +42,7 @@ export function mandates() {
                     h("div.person", avatar(agent.name), h("span.strong", own(agent.name))),
                 ],
             [t("The agent may"), powers],
-            [t("Until"), (each) => day(each.endsOn)],
+            [t("Until"), (each) => day(each.endsOn), "date"],
             [
               t("Status"),
               (each) =>

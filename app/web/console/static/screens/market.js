@@ -91,7 +91,7 @@ function found({ text, position, nationality, maxAge, dealType, sort }, onlyList
         [t("Player"), (each) => personLink(each)],
         [t("Age"), (each) => age(each.bornOn)],
         [t("Nationality"), (each) => listed(each.nationalities.map(country))],
-        [t("Contract ends"), (each) => day(each.contractEndsOn)],
+        [t("Contract ends"), (each) => day(each.contractEndsOn), "date"],
         [t("Market value"), (each) => money(each.marketValue), "number"],
         [t("Asking"), askingChip, "number"],
       ]),

@@ -8,14 +8,23 @@ import { verdicts } from "../offers/valuation.js";
 import { buttonsFor } from "../parts/buttons.js";
 import { askFirst, step } from "../parts/dialog.js";
 import { checkbox, input, moneyField, select, sumOf, textArea } from "../parts/fields.js";
-import { empty, facts, heading, listCard, missingPage, quote, table } from "../parts/layout.js";
+import {
+  empty,
+  facts,
+  heading,
+  listCard,
+  missingPage,
+  own,
+  quote,
+  table,
+} from "../parts/layout.js";
 import { live, paged } from "../parts/live.js";
 import { personLink } from "../parts/people.js";
 import { applicationList } from "./applications.js";
 import { needState, wishes } from "./needs.js";
 
 const NEED = gql`query Need($id: ID!) {
-  need(id: $id) { ...Wanted note alerts publishedAt actions club { id } }
+  need(id: $id) { ...Wanted note alerts publishedAt actions club { ...Named } }
 }`;
 const CANDIDATES = gql`query Candidates($id: ID!, $after: String) {
   need(id: $id) { candidates(after: $after) { pageInfo { ...Page } nodes { ...Applied } } }
@@ -62,7 +71,11 @@ export function need({ id }) {
         [t("Deadline"), need.deadline && instant(need.deadline)],
       ]);
       return [
-        heading(need.name, need.headline, steps(need)),
+        heading(
+          need.name,
+          need.club ? own(nameOf(need.club)) : t("A club that hides its name"),
+          steps(need),
+        ),
         h("div.card", h("h2", wishes(need.criteria) || t("Any")), about, quote(need.note)),
         isOwn &&
           reads("APPLICATIONS") &&

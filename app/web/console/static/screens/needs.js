@@ -27,7 +27,7 @@ const BOARD = gql`query Board($after: String) {
   needs(after: $after) { pageInfo { ...Page } nodes { ...Wanted } }
 }`;
 const APPLICATIONS = gql`query Applications($after: String) {
-  applications(after: $after) { pageInfo { ...Page } nodes { ...Applied } }
+  applications(after: $after) { pageInfo { ...Page } nodes { ...Applied need { id name } } }
 }`;
 const CREATE = gql`mutation CreateNeed(
   $name: String!, $criteria: CriteriaInput!, $note: String, $alerts: Boolean!

@@ -2,11 +2,19 @@ import { ask, gql } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { age, anyOf, country, day, dotted, listed } from "../core/format.js";
 import { money } from "../core/money.js";
-import { reads } from "../core/session.js";
 import { nameOf, t, word } from "../core/words.js";
 import { openingButtons } from "../offers/opening.js";
 import { buttonsFor, linkButton } from "../parts/buttons.js";
-import { avatar, card, empty, facts, listCard, missingPage, own, table } from "../parts/layout.js";
+import {
+  avatar,
+  card,
+  entitle,
+  facts,
+  listCard,
+  missingPage,
+  own,
+  table,
+} from "../parts/layout.js";
 import { live } from "../parts/live.js";
 import { clubOf, trade } from "../parts/people.js";
 import { contractRequests } from "./contracts.js";
@@ -21,6 +29,7 @@ const PLAYER = gql`query Player($id: ID!) {
     pastTransfers { id movedOn fromClubName toClubName fee { ...Sum } }
   }
   bidComparison(professionalId: $id) { totalCount }
+  deals(professionalId: $id) { totalCount }
   contractRequests(professionalId: $id) { totalCount }
 }`;
 
@@ -28,13 +37,10 @@ const PLAYER = gql`query Player($id: ID!) {
 export function player({ id }) {
   return live(
     () => ask(PLAYER, { id }),
-    (
-      { professional: person, bidComparison: { totalCount: count }, contractRequests: waiting },
-      { keep },
-    ) => {
+    ({ professional: person, bidComparison, contractRequests: waiting, deals }, { keep }) => {
       if (!person) return missingPage();
-      const deals = () =>
-        dealList({ professionalId: id }, () => empty("inbox", t("No deals here")));
+      const count = bidComparison.totalCount;
+      const hisDeals = () => dealList({ professionalId: id }, () => null);
       const compare =
         count > 0 && linkButton(t("Compare bids ({count})", { count }), `#/players/${id}/bids`);
       return [
@@ -44,6 +50,7 @@ export function player({ id }) {
           "div.stack",
           person.listings.map((listing) => listingCard(person, listing)),
         ),
+        deals.totalCount > 0 && listCard(t("Deals"), compare, keep("deals", hisDeals)),
         h(
           "div.pair",
           card(t("Profile"), null, profile(person)),
@@ -54,7 +61,6 @@ export function player({ id }) {
             h("p.muted", t("What is withheld from you is left out.")),
           ),
         ),
-        reads("DEALS") && listCard(t("Deals"), compare, keep("deals", deals)),
         person.pastTransfers.length > 0 &&
           listCard(t("Past transfers"), null, pastTransfers(person.pastTransfers)),
       ];
@@ -65,7 +71,7 @@ export function player({ id }) {
 /** @param {Api.Professional} person */
 function header(person) {
   const name = nameOf(person);
-  document.title = `${name} · Mercato`;
+  entitle(name);
   const throughListing = person.listings.some(({ actions }) => actions.includes("BID"));
   const listing = buttonsFor(person.actions, {
     LIST: [t("List on the market"), () => editListing(person), "primary"],
@@ -110,7 +116,7 @@ function contract(person) {
 /** @param {Api.PastTransfer[]} transfers */
 function pastTransfers(transfers) {
   return table(transfers, [
-    [t("Date"), (each) => day(each.movedOn)],
+    [t("Date"), (each) => day(each.movedOn), "date"],
     [t("Left"), (each) => own(each.fromClubName)],
     [t("Joined"), (each) => own(each.toClubName)],
     [t("Fee"), (each) => money(each.fee), "number"],

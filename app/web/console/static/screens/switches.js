@@ -27,9 +27,8 @@ export function switches() {
       );
       const fields = () =>
         input("days", t("Days"), { type: "number", min: 1, value: days, required: true });
-      const edit = button(
-        ...step({ title: t("Edit"), fields, label: t("Save") }, SET_LIFETIME, {}),
-      );
+      const title = t("An offer's default life");
+      const [, edit] = step({ title, fields, label: t("Save") }, SET_LIFETIME, {});
       return [
         card(
           t("Direct approaches"),
@@ -41,8 +40,8 @@ export function switches() {
           h("div.rows", rows),
         ),
         card(
-          t("An offer's default life"),
-          edit,
+          title,
+          button(t("Edit"), edit),
           h("div", h("p.muted", t("Days")), h("p.figure", days)),
         ),
       ];

@@ -23,7 +23,7 @@ export function squad() {
       table(people, [
         [t("Player"), (each) => personLink(each, trade(each))],
         [t("Age"), (each) => age(each.bornOn)],
-        [t("Contract ends"), (each) => day(each.contractEndsOn)],
+        [t("Contract ends"), (each) => day(each.contractEndsOn), "date"],
         [t("Yearly salary"), (each) => money(each.yearlySalary), "number"],
         [t("Market value"), (each) => money(each.marketValue), "number"],
         [t("Asking"), askingChip, "number"],

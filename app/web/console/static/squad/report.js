@@ -38,9 +38,9 @@ function spoken(field, value) {
 
 /** @param {Api.SquadReport} report @param {(() => unknown) | null} confirm */
 export function reportCard({ counts, rows, badRows }, confirm) {
-  const tally = Object.entries(counts).map(([name, count]) =>
-    h("div", h("dt", word("SquadCount", name)), h("dd.figure", count)),
-  );
+  const tally = Object.entries(counts)
+    .filter(([, count]) => count)
+    .map(([name, count]) => h("div", h("dt", word("SquadCount", name)), h("dd.figure", count)));
   /** @param {Api.SquadChange} change */
   const changed = ({ field, before, after }) =>
     h(

@@ -44,18 +44,21 @@ export function upload() {
     hint: t("Keep your own headers, dates and currencies."),
   });
   const settings = h(
-    "fieldset",
-    { "data-scope": "options", hidden: true },
-    h("legend", t("How the file is read")),
+    "details.settings",
+    { "data-scope": "options" },
+    h("summary.strong", t("How the file is read")),
     optionFields(oninput),
   );
   const fields = h("div.card", h("div.drop", chooser), columns, settings);
   const result = preview(fields, async () => {
     const { file, options } = read(fields);
-    settings.hidden = !file;
     if (!file || !isComplete(fields)) return null;
     options.columns = [...corrected].map(([number, field]) => ({ column: String(number), field }));
     const { errors, warnings, report } = (await ask(PREVIEW, { file, options })).squadPreview;
+    // Bad rows, too, are settled by an option.
+    settings.open ||= [...errors, ...warnings].some(
+      ({ field }) => field?.[1] && field[1] !== "columns",
+    );
     const isSameFile = read(fields).file === file;
     if (report?.layout && isSameFile && !columns.firstChild)
       fill(columns, columnChoices(report.layout.columns, corrected));
