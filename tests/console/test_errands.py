@@ -2,22 +2,9 @@
 
 import pyotp
 
-from tests.api.accounts.steps import ADDRESS, is_refused, last_mail
+from tests.api.accounts.steps import ADDRESS, is_refused, mailed_token
 from tests.support.client import Client
 from tests.support.market import PASSWORD, bid
-
-
-async def token_mailed(sql):
-    return (await last_mail(sql)).split()[-1]
-
-
-async def keys(tab, *texts):
-    """Into each field in turn from the one that has the focus, and then Enter."""
-    for index, text in enumerate(texts):
-        if index:
-            await tab.page.keyboard.press("Tab")
-        await tab.page.keyboard.insert_text(text)
-    await tab.page.keyboard.press("Enter")
 
 
 async def test_from_an_invitation_to_a_deal_with_a_second_factor(
@@ -29,37 +16,34 @@ async def test_from_an_invitation_to_a_deal_with_a_second_factor(
     await tab.type({"Email": ADDRESS})
     await tab.choose("Seat", "Negotiator")
     await tab.confirm()
-    await tab.go(f"/invitation?token={await token_mailed(sql)}")
-    await tab.page.get_by_label("New password").focus()
-    await keys(tab, PASSWORD)
+    await tab.go(f"/invitation?token={await mailed_token(sql)}")
+    await tab.enter("New password", PASSWORD)
     await tab.sees("needs your answer")
     assert "token" not in tab.page.url
 
     await tab.go("/account")
     await tab.page.get_by_role("switch", name="Second factor").press("Space")
-    await keys(tab, PASSWORD)
+    await tab.enter(None, PASSWORD)
     totp = pyotp.TOTP(await tab.dialog.locator("code").inner_text())
-    await keys(tab, totp.at(clock()))
+    await tab.enter(None, totp.at(clock()))
     await tab.page.get_by_role("switch", checked=True).wait_for()
     session = await tab.page.evaluate("JSON.parse(sessionStorage.credential).token")
     await tab.press("Sign out")
     await tab.follow("Forgot your password?")
+    await tab.sees("Email me a link")
     assert await is_refused(Client(market.http, session))
 
-    await tab.page.get_by_label("Email").focus()
-    await keys(tab, ADDRESS)
+    await tab.enter("Email", ADDRESS)
     await tab.sees("a link is on its way")
-    await tab.go(f"/reset?token={await token_mailed(sql)}")
-    await tab.page.get_by_label("New password").focus()
-    await keys(tab, "another password")
+    await tab.go(f"/reset?token={await mailed_token(sql)}")
+    await tab.enter("New password", "another password")
     await tab.sees("Your password is changed.")
 
     await tab.go(f"/deals/{deal.id}")
-    await tab.page.get_by_label("Email").focus()
-    await keys(tab, ADDRESS, "another password")
+    await tab.enter("Email", ADDRESS, "another password")
     await tab.sees("needs the code")
     clock.advance(minutes=1)
-    await keys(tab, totp.at(clock()))
+    await tab.enter(None, totp.at(clock()))
     await tab.sees("€10,000,000", tab.part("Club terms"))
     assert await tab.page.evaluate("localStorage.credential") is None
     # Signing out may catch a read on its way.
@@ -70,22 +54,19 @@ async def test_an_admin_verifies_a_claim_and_keeps_the_market(visit, market, adm
     await market.shadow_club("Valdora")
     tab = await visit(None, "/sign-up")
     await tab.page.get_by_label("Club", exact=True).select_option(label="Valdora · Spain")
-    await tab.page.get_by_label("Email").focus()
-    await keys(tab, ADDRESS)
+    await tab.enter("Email", ADDRESS)
     await tab.sees("Follow the link")
-    await tab.go(f"/sign-up?token={await token_mailed(sql)}")
-    await tab.page.get_by_label("New password").focus()
-    await keys(tab, PASSWORD)
+    await tab.go(f"/sign-up?token={await mailed_token(sql)}")
+    await tab.enter("New password", PASSWORD)
     await tab.sees("An admin will check your claim.")
 
     await tab.go("/key")
-    await tab.page.get_by_label("API key").focus()
-    await keys(tab, admin.token)
+    await tab.enter("API key", admin.token)
     await tab.take("Verify")
     assert (await market.anonymous.sign_in(email=ADDRESS, password=PASSWORD)).token
 
     await tab.go("/switches")
-    await tab.page.get_by_role("switch", name="Agents").click()
+    await tab.page.get_by_role("switch", name="Agents").press("Space")
     await tab.sees("Only through listings and needs")
     await tab.go("/windows")
     await tab.press("Add a window")
@@ -104,12 +85,9 @@ async def test_an_admin_verifies_a_claim_and_keeps_the_market(visit, market, adm
 
 async def test_a_club_uploads_its_squad_hides_it_and_posts_a_need(visit, seller, buyer):
     tab = await visit(seller, "/squad/upload")
-    rows = (
+    await tab.upload(
         "Name,Born,Contract end,Size,Nationality,Market value\n"
         "Al Good,2004-03-14,2030-06-30,181,Spain / England,€35m\nBad,never,,,,\n"
-    ).encode()
-    await tab.page.set_input_files(
-        "[type=file]", {"name": "squad.csv", "mimeType": "text/csv", "buffer": rows}
     )
     await tab.sees("Nothing is imported while a row is bad.")
     assert await tab.button("Import").count() == 0
@@ -121,7 +99,7 @@ async def test_a_club_uploads_its_squad_hides_it_and_posts_a_need(visit, seller,
     ):
         await tab.sees(shown)
     await tab.page.get_by_label("Size").select_option(label="Height")
-    await tab.page.get_by_label("Skip bad rows").check()
+    await tab.page.get_by_label("Skip bad rows").press("Space")
     await tab.take("Import")
     people = "{ professionals { nodes { name heightCm } } }"
     found = (await buyer.query(people)).professionals.nodes
@@ -135,7 +113,7 @@ async def test_a_club_uploads_its_squad_hides_it_and_posts_a_need(visit, seller,
     await tab.go("/needs")
     await tab.press("New need")
     await tab.type({"Title": "A keeper", "Age, at most": "30"})
-    await tab.dialog.get_by_label("Goalkeeper").check()
+    await tab.dialog.get_by_label("Goalkeeper").press("Space")
     await tab.confirm()
     await tab.take("Publish", {"Deadline": "2027-02-01T12:00", "Budget": "3,000,000"})
     board = "{ needs { nodes { budget { amount } criteria { positions maxAge } } } }"

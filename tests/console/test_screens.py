@@ -5,7 +5,7 @@ import re
 import pytest
 
 from app.web.console.routes import STATIC
-from tests.api.accounts.steps import last_mail
+from tests.api.accounts.steps import ADDRESS, mailed_token
 from tests.console.tab import MARKUP
 from tests.support.market import PASSWORD, agree, bid, eur, fee, personal_offer, register
 
@@ -37,8 +37,8 @@ async def tours(market, admin, sql):
         need_id=need, professional_id=await market.record("D", other), note=MARKUP
     )
     claim = {"agent": {"name": MARKUP, "licenceNumber": "1"}}
-    await market.anonymous.sign_up(email="a@example.test", claim=claim, evidence=MARKUP)
-    token = (await last_mail(sql, "a@example.test")).split()[-1]
+    await market.anonymous.sign_up(email=ADDRESS, claim=claim, evidence=MARKUP)
+    token = await mailed_token(sql)
     await market.anonymous.sign_up_confirm(token=token, password=PASSWORD)
 
     def plain(paths):
@@ -49,14 +49,14 @@ async def tours(market, admin, sql):
         None: plain("/sign-in /key /forgot /reset /invitation /sign-up"),
         club: [
             *plain("/deals /market /squad /squad/upload /visibility /notifications /account"),
-            ("/deals/:id", deal, ".offer .button:nth-child(2)"),
+            ("/deals/:id", deal, ".leg .primary + .button"),
             ("/deals/:id", done.id, None),
             ("/players/:id", person.id, ".listing .button"),
             ("/players/:id/bids", person.id, None),
             ("/needs", None, ".heading .button"),
             ("/needs/:id", need.id, None),
         ],
-        person: [("/deals/:id", deal, ".offer .primary"), *plain("/mandates")],
+        person: [("/deals/:id", deal, ".leg .primary"), *plain("/mandates")],
         admin: plain("/claims /switches /windows /audit"),
     }
 
@@ -71,13 +71,15 @@ async def test_no_screen_has_a_serious_fault(visit, axe, tours, locale, width, w
         for route, id, opener in tour:
             await tab.go(route.replace(":id", str(id)))
             if route == "/squad/upload":
-                file = {"name": "squad.csv", "mimeType": "text/csv", "buffer": SQUAD.encode()}
-                await tab.page.set_input_files("[type=file]", file)
+                await tab.upload(SQUAD)
                 await tab.sees("Junior")
             faults[route, id] = await tab.faults()
             with_markup += MARKUP in await tab.page.inner_text("main")
             if opener:
-                await tab.page.locator(opener).first.click()
+                button = tab.page.locator(opener).first
+                # Nothing may cover it, though only a key is sure to hit it.
+                await button.click(trial=True)
+                await button.press("Enter")
                 await tab.dialog.wait_for()
                 faults[route, opener] = await tab.faults()
     assert {screen: found for screen, found in faults.items() if found} == {}

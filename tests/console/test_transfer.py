@@ -5,6 +5,13 @@ import json
 from tests.console.tab import MARKUP
 from tests.support.market import bid, fee
 
+# News leaves the screen after a few seconds, which a slow machine could miss.
+KEEP_NEWS = """() => {
+  const toasts = document.querySelector(".toasts");
+  const keep = () => (window.news += toasts.textContent);
+  new MutationObserver(keep).observe(toasts, { childList: true });
+}"""
+
 
 async def test_four_roles_play_a_transfer_and_see_each_other_live(
     visit, market, seller, buyer, player
@@ -25,6 +32,7 @@ async def test_four_roles_play_a_transfer_and_see_each_other_live(
     await selling.confirm()
 
     await buying.page.get_by_label("Name").fill("iker solan")
+    await buying.until("location.hash.includes('iker')")
     await buying.follow("Iker Solana")
     await buying.sees(MARKUP)
     await buying.press("Make a bid")
@@ -52,7 +60,10 @@ async def test_four_roles_play_a_transfer_and_see_each_other_live(
     await buying.type({"Starts": "2027-01-10", "Ends": "2031-06-30"})
     await buying.send_offer()
 
-    await advising.take("Advise your client", {"Reason": MARKUP})
+    await advising.press("Advise your client")
+    await advising.choose("Your advice", "Accept the offer")
+    await advising.type({"Reason": MARKUP})
+    await advising.confirm()
     assert await advising.button("Accept").count() == 0
     await playing.sees(MARKUP, playing.part("Advice and instruction"))
     await playing.press("Instruct your agent")
@@ -108,16 +119,17 @@ async def test_news_spares_typing_and_never_swaps_terms_unnoticed(visit, seller,
 async def test_it_says_when_it_is_offline_and_loses_nothing(visit, seller, buyer, player):
     offer = await bid(buyer, player)
     tab = await visit(seller, f"/deals/{offer.deal.id}")
-    banner, news = tab.page.get_by_role("banner"), tab.page.locator(".toasts")
+    banner = tab.page.get_by_role("banner")
     await tab.sees("Live", banner)
     await tab.sees("seen")
     await tab.settle()
     await tab.page.context.set_offline(True)
     await tab.sees("The connection is lost", banner)
     await buyer.message_send(deal_id=offer.deal, leg="CLUB", text="Are you there?")
+    await tab.page.evaluate(KEEP_NEWS)
     await tab.page.context.set_offline(False)
     # Only the event itself is told as news, so the feed has resumed from its cursor.
-    await tab.sees("message", news)
+    await tab.until("window.news?.includes('message')")
     await tab.sees("Are you there?")
 
     async def lose_the_answer(route):
@@ -132,7 +144,7 @@ async def test_it_says_when_it_is_offline_and_loses_nothing(visit, seller, buyer
     await tab.sees("It is safe to try again.")
     await tab.page.unroute_all(behavior="wait")
     await tab.press("Send message")
-    await tab.page.wait_for_function("() => !document.querySelector('textarea').value")
+    await tab.until("!document.querySelector('textarea').value")
     query = "query ($id: ID!) { entries(dealId: $id, leg: CLUB) { nodes { text } } }"
     said = (await buyer.query(query, id=offer.deal.id)).entries.nodes
     assert [entry.text for entry in said] == ["Are you there?", "Once only"]
@@ -197,12 +209,13 @@ async def test_a_counter_keeps_every_field_of_every_line(visit, market, seller, 
         await tab.sees(f"Offer {before.number}, from", part)
         await tab.press("Revise", part)
         await tab.press("Review and send")
-        review = tab.page.locator("dialog .recap")
+        review = tab.page.locator("dialog .recap .lines")
+        await review.wait_for()
+        assert await review.inner_text() == await part.locator(".lines").inner_text()
         if "conditions" in terms:
             await tab.sees("Sell-on of 12.0625%", review)
             await tab.sees("Condition: Two", review)
-        await tab.press("Send offer", tab.dialog)
-        await tab.page.locator("dialog").first.wait_for(state="detached")
+        await tab.confirm()
         after = await latest(leg)
         assert after.number == before.number + 1
         assert json.loads(after.terms.json) == json.loads(before.terms.json)
