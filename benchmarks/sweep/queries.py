@@ -174,7 +174,7 @@ QUERIES = (
     in_vain("deals", "buyer admin", box="TRAY"),
     in_vain("deals", "admin", box="WORK_OWED"),
     query("deals", "admin", box="WAITING"),
-    query("deals", _PARTIES, professionalId=_own_deals("true", "professional_id")),
+    query("deals", _PARTIES, professionalId=_own_deals("true", "deal.professional_id")),
     query("offer", "buyer agent", id=_OFFERS),
     query("entries", "buyer agent", dealId=_TALKED_OVER, leg="PERSONAL"),
     query("valuation", "buyer", terms=fee(), listingId=_LISTINGS),
@@ -182,7 +182,9 @@ QUERIES = (
     query(
         "bidComparison",
         "club",
-        professionalId=_own_deals("owning_club_id = :me AND stage = 'OPEN'", "professional_id"),
+        professionalId=_own_deals(
+            "owning_club_id = :me AND stage = 'OPEN'", "deal.professional_id"
+        ),
     ),
     query("budget", "buyer seller club", currency="GBP"),
     query("ledger", "buyer seller player"),
