@@ -37,9 +37,13 @@ def meets_all(tests: Iterable[Test], facts: Facts) -> bool:
     return all(test.verdict(facts) is Verdict.MET for test in tests)
 
 
+def misses_required(tests: Iterable[Test], facts: Facts) -> bool:
+    return any(test.required and test.verdict(facts) is Verdict.MISSED for test in tests)
+
+
 def fit_to_apply(tests: Sequence[Test], facts: Facts) -> tuple[Result, ...] | None:
     """His results, unless the need would refuse him or nothing speaks for him."""
-    if any(test.required and test.verdict(facts) is Verdict.MISSED for test in tests):
+    if misses_required(tests, facts):
         return None
     results = evaluate(tests, facts)
     return results if any(each.verdict is Verdict.MET for each in results) else None

@@ -40,7 +40,8 @@ async def apply(
         inside = session.within(tx)
         publishers = await inside.fetch(_holding_need(), id=need_id)
         need = await needs.find(inside, need_id)
-        (candidate,) = await applications.as_candidates(inside, [dossier])
+        seen = await applications.seen_by_clubs(inside, [dossier.person.id])
+        (candidate,) = await applications.as_candidates(inside, [dossier], seen)
         on_file = await exchange.rates_for(inside, need.criteria)
         made = applying.apply(candidate, actor, need, publishers[0], on_file, asking, note)
         columns = {column.name: getattr(made, column.name) for column in tables.application.c}

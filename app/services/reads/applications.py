@@ -1,14 +1,17 @@
 """Reading applications, and what the viewer can do with them and with needs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
+from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
 from app.db.statements import among, as_tuple, statement
 from app.domain.applications import Application, ApplicationState
+from app.domain.criteria import Facts
 from app.domain.dossier import Dossier
+from app.domain.matching import misses_required
 from app.domain.needs import Need
 from app.domain.negotiation import applying
 from app.domain.negotiation.applying import ApplicationAction, Candidate, NeedAction
@@ -72,14 +75,20 @@ async def deals_of(session: Session, rows: Sequence[Application]) -> list[DealRo
     return await deals.by_ids(session, ids)
 
 
-async def as_candidates(session: Session, dossiers: Collection[Dossier]) -> list[Candidate]:
-    ids = [dossier.person.id for dossier in dossiers]
+async def seen_by_clubs(session: Session, ids: Collection[UUID]) -> dict[UUID, Facts]:
     rows = await facts.of_people(facts.as_any_club(session), ids)
     seen = {row.id: facts.facts_of(row) for row in rows}
+    return {id: seen.get(id, {}) for id in ids}
+
+
+async def as_candidates(
+    session: Session, dossiers: Collection[Dossier], seen: Mapping[UUID, Facts]
+) -> list[Candidate]:
+    ids = [dossier.person.id for dossier in dossiers]
     reading = _among(session.viewer, "professional_id")
     earlier = await many_each(session, reading, ids, attrgetter("professional_id"))
     return [
-        Candidate(dossier, seen.get(dossier.person.id, {}), his)
+        Candidate(dossier, seen[dossier.person.id], his)
         for dossier, his in zip(dossiers, earlier, strict=True)
     ]
 
@@ -87,10 +96,13 @@ async def as_candidates(session: Session, dossiers: Collection[Dossier]) -> list
 @unless_read_only
 async def need_actions(session: Session, rows: Sequence[Need]) -> list[list[NeedAction]]:
     actor = session.actor
-    ids = await own_people.nominable(session)
+    seen = await seen_by_clubs(session, await own_people.nominable(session))
+    rates = await exchange.rates_for(session, *(row.criteria for row in rows)) if seen else []
+    asked = [list(row.criteria.tests(rates)) for row in rows] if seen else []
+    # A dossier is costly, so none is loaded for someone whom all these needs would refuse.
+    ids = [id for id in seen if not all(misses_required(tests, seen[id]) for tests in asked)]
     dossiers = await settled(session, ids, set()) if ids else {}
-    represented = await as_candidates(session, dossiers.values())
-    rates = await exchange.rates_for(session, *(row.criteria for row in rows)) if ids else []
+    represented = await as_candidates(session, dossiers.values(), seen)
     return [applying.need_actions(row, actor, represented, rates) if actor else [] for row in rows]
 
 
