@@ -127,9 +127,8 @@ def own_squad(viewer: Viewer) -> View:
     """The names in a club's own squad. It sees them all, so the tenures alone are read."""
     held = tables.tenure
     own = held.c.club_id == PARTY if viewer in CLUB_ROLES else false()
-    copies = {
-        name: Guarded(held.c[f"person_{name}"]) for name in ("name", "arabic_name", "born_on")
-    }
+    names = "name", "arabic_name", "sort_name", "born_on"
+    copies = {name: Guarded(held.c[f"person_{name}"]) for name in names} | shown(held, "is_loan")
     stays = and_(own, held.c.until_at > NOW, holders.holds(held))
     return View(held, copies | {"id": Guarded(held.c.professional_id)}, stays)
 

@@ -9,8 +9,8 @@ from app.domain.limits import MAX_MATCHED_PEOPLE
 from app.domain.parties import CLUB_ROLES, Role
 from app.policies.mandates import mandate_runs, mandates
 from app.policies.needs import might_be_nominated
-from app.policies.people import squads
-from app.policies.views import PARTY, Viewer
+from app.policies.people import own_squad
+from app.policies.views import Viewer
 from app.services.sessions import Session
 
 
@@ -40,9 +40,8 @@ async def nominable(session: Session) -> list[UUID]:
 
 @statement(only)
 def _squad(viewer: Viewer) -> ClauseElement:
-    view = squads(viewer)
-    held = view.value("squad_id") == PARTY, view.value("club_id") == PARTY
-    by_name = view.select(view.value("id")).where(*held)
+    view = own_squad(viewer)
+    by_name = view.select(view.value("id")).where(~view.value("is_loan"))
     return by_name.order_by(view.value("sort_name"), view.value("id")).limit(MAX_MATCHED_PEOPLE)
 
 
