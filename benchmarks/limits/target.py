@@ -10,7 +10,7 @@ from app.cli.admin_key import new_admin_key
 from app.db.embedded import embedded_database
 from app.domain.limits import MAX_NAME_LENGTH, MAX_PAGE_SIZE, MAX_TEXT_LENGTH
 from app.settings import Settings
-from benchmarks.answers import expect
+from benchmarks.answers import only_field
 from benchmarks.limits.transports import as_json, over_http, post
 from benchmarks.processes import Server, mercato_serve
 
@@ -24,11 +24,7 @@ class Target:
 
     def ask(self, query: str, **variables: object) -> Any:
         request = post(self.admin_key, as_json({"query": query, "variables": variables}))
-        result = over_http(self.server.port, request).result
-        expect("errors", result.get("errors"), None)
-        (answer,) = result["data"].values()
-        expect("errors", answer.get("errors", []), [])
-        return answer
+        return only_field(over_http(self.server.port, request).result)
 
     def add_squad(self) -> None:
         club = self.ask('mutation { clubCreate(name: "Valdora", country: "IT") { club { id } } }')

@@ -21,7 +21,7 @@ from app.db.embedded import embedded_database
 from app.db.migrate import migrate
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
-from benchmarks.answers import WrongAnswer
+from benchmarks.answers import WrongAnswer, ask
 from benchmarks.command import run_command
 from benchmarks.figures import markdown
 from benchmarks.processes import HOST, Server, mercato_serve
@@ -45,18 +45,9 @@ _QUEUEING = """INSERT INTO outbox (id, address, subject, body, due_at)
     FROM generate_series(1, $1::int) n"""
 
 
-async def _ask(http: httpx.AsyncClient, token: str, query: str) -> Any:
-    headers = {"authorization": f"Bearer {token}"}
-    answer = (await http.post("/graphql", json={"query": query}, headers=headers)).json()
-    (value,) = (answer.get("data") or {"": {}}).values()
-    if answer.get("errors") or value.get("errors"):
-        raise WrongAnswer(str(answer))
-    return value
-
-
 async def _feeds(sql: Any, http: httpx.AsyncClient, admin: str, events: int) -> str:
     async def change(token: str, call: str, selection: str = "") -> Any:
-        return await _ask(http, token, f"mutation {{ {call} {{ errors {{ code }} {selection} }} }}")
+        return await ask(http, token, f"mutation {{ {call} {{ errors {{ code }} {selection} }} }}")
 
     async def club(name: str) -> tuple[str, str]:
         made = await change(admin, f'clubCreate(name: "{name}", country: "ES")', "club { id }")
@@ -85,7 +76,7 @@ async def _feeds(sql: Any, http: httpx.AsyncClient, admin: str, events: int) -> 
         taken = []
         for _ in range(9):
             began = perf_counter()
-            await _ask(http, buyer, query)
+            await ask(http, buyer, query)
             taken.append(perf_counter() - began)
         return f"{median(taken) * 1000:.0f}"
 

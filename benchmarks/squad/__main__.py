@@ -21,7 +21,7 @@ from app.cli.admin_key import new_admin_key
 from app.db.embedded import embedded_database
 from app.domain.limits import MAX_SQUAD_ROWS
 from app.settings import Settings
-from benchmarks.answers import expect
+from benchmarks.answers import expect, only_field
 from benchmarks.command import run_command
 from benchmarks.limits.target import Target
 from benchmarks.processes import (
@@ -96,8 +96,7 @@ def _over_http(watch: Watch, token: str, path: Path, outcome: str, rows: int) ->
         timeout=600,
         trust_env=False,
     ).json()
-    expect("errors", answer.get("errors") or answer["data"]["squadImport"]["errors"], [])
-    expect(outcome, answer["data"]["squadImport"]["report"]["counts"][outcome], rows)
+    expect(outcome, only_field(answer)["report"]["counts"][outcome], rows)
 
 
 def _export(watch: Watch, token: str, path: Path) -> None:

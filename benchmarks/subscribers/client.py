@@ -10,7 +10,7 @@ import orjson
 
 from app.domain.events import Stream
 from app.services.reads.events import cursor_at
-from benchmarks.answers import WrongAnswer, expect
+from benchmarks.answers import WrongAnswer, expect, only_field
 from benchmarks.processes import HOST
 from benchmarks.speed.workloads import operations_in
 
@@ -63,8 +63,7 @@ async def mutate(
         answer = orjson.loads(await response.read())
     if "errors" in answer:
         raise Refused(answer["errors"])
-    expect(f"refusals of {operation}", answer["data"]["result"]["errors"], [])
-    return answer["data"]["result"]["made"]
+    return only_field(answer)["made"]
 
 
 def _event(result: dict[str, Any]) -> Any:

@@ -25,6 +25,7 @@ from app.domain.words import Leg
 from app.errors import OperatorError
 from app.services.accounts.credentials import create_admin_key
 from app.services.platform import open_platform
+from benchmarks.answers import ask, expect
 from benchmarks.command import run_command
 from benchmarks.processes import HOST, Server, mercato_serve, require_linux
 from benchmarks.term_sheet import offers
@@ -72,26 +73,16 @@ async def _timed(request: Request, times: int, pause: float = 0) -> list[float]:
 
 
 async def _query(seat: Seat, query: str, **variables: Any) -> None:
-    body = {"query": query, "variables": variables}
-    answer = (await seat.http.post("/graphql", json=body, headers=_bearer(seat))).json()
-    if "errors" in answer or not all(
-        root and any(root.values()) for root in answer["data"].values()
-    ):
-        raise OperatorError(f"Wrong answer: {answer}")
-    if refused := answer["data"].get("valuation", {}).get("errors"):
-        raise OperatorError(f"Wrong answer: {refused}")
+    found = await ask(seat.http, seat.token, query, **variables)
+    expect("whether it found anything", any(found.values()), True)
 
 
 async def _pdf(seat: Seat, deal: str, language: str) -> bytes:
     url = f"/deals/{deal}/term-sheet.pdf?language={language}"
-    response = await seat.http.get(url, headers=_bearer(seat))
+    response = await seat.http.get(url, headers={"authorization": f"Bearer {seat.token}"})
     if not response.content.startswith(b"%PDF"):
         raise OperatorError(f"Wrong answer: {response.text}")
     return response.content
-
-
-def _bearer(seat: Seat) -> dict[str, str]:
-    return {"authorization": f"Bearer {seat.token}"}
 
 
 async def _meanwhile(request: Request, load: Request, times: int) -> list[float]:
