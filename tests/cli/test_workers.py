@@ -12,6 +12,8 @@ from tests.cli.commands import MERCATO, eventually, running
 from tests.support.metrics import TOKEN, samples
 
 QUERY = {"query": "{ __typename }"}
+WAITING = """SELECT count(*) FROM pg_locks
+    WHERE NOT granted AND relation = 'registration_window'::regclass"""
 
 
 async def test_workers_share_their_metrics_and_finish_their_requests(
@@ -68,7 +70,7 @@ async def test_workers_share_their_metrics_and_finish_their_requests(
                 await sql.execute("LOCK registration_window")
                 key = {"Authorization": f"Bearer {admin.token}"}
                 slow = threads.submit(http.post, url, json={"query": "{windows{id}}"}, headers=key)
-                while not await sql.fetchval("SELECT count(*) FROM pg_locks WHERE NOT granted"):
+                while not await sql.fetchval(WAITING):
                     assert not slow.done()
                 server.terminate()
                 assert eventually(lambda: is_refused(httpx.URL(url).port))

@@ -165,6 +165,8 @@ class OverHttp:
         for things in (dossier.deals, dossier.listings, dossier.permissions, dossier.mandates):
             self._oldest_first(things)
         for deal in dossier.deals:
+            # An offer and a brief's answer to it are first seen together.
+            deal.offers.sort(key=lambda offer: (offer.leg, offer.number or 0))
             self._oldest_first(deal.offers)
         return dossier
 
