@@ -45,7 +45,7 @@ async def positions(session: Session) -> list[Position]:
 @statement(Window)
 def _windows(in_country: bool) -> ClauseElement:
     country = WINDOWS.value("country")
-    rows = WINDOWS.rows(Window).order_by(country, WINDOWS.value("opens_at"))
+    rows = WINDOWS.rows(Window).order_by(country, *map(WINDOWS.value, ("opens_at", "id")))
     return rows.where(country == bindparam("country", type_=Text)) if in_country else rows
 
 
