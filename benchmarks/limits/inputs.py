@@ -155,6 +155,12 @@ DOCUMENTS = [
         f"{{ {_each('a#: __typename', _TOKENS // 3)} }}",
     ),
     _refused(
+        "searches",
+        "facets under 50 aliases",
+        "LIMIT_EXCEEDED .*searches",
+        f"{{ {_each('a#: professionalFacets { counted }', 50)} }}",
+    ),
+    _refused(
         "aliases",
         "multiplied by fragments",
         "LIMIT_EXCEEDED .*(aliases|selections)",

@@ -112,11 +112,13 @@ class Index:
         if knowing := _known_better(session.viewer):
             stale = np.concatenate([stale, *map(columns.unpack, await within.fetch(knowing))])
         people, party = np.unique(stale), session.actor and session.actor.party_id
-        live = await self._read(within.fetch, people, indexed.onlooker(session.actor))
         number = self._encoder.parties.get(party) if party else None
         bits = [each.withheld(*onlookers, number, people) for each in edition.shelves]
         blocks = [each.block for each in edition.shelves]
-        return Rows.seen(self._encoder, [*blocks, live], [*bits, live["withheld"]])
+        if len(people):
+            blocks.append(await self._read(within.fetch, people, indexed.onlooker(session.actor)))
+            bits.append(blocks[-1]["withheld"])
+        return Rows.seen(self._encoder, blocks, bits)
 
     def start_catching_up(self, db: Database, now: datetime) -> asyncio.Task[None]:
         if self.catching_up is None:
