@@ -117,12 +117,18 @@ def _selective(read: Any) -> Callable[[list[Any], Session, Selection], Any]:
 
 
 def paged(
-    description: str, read: Callable[[Session, list[Any], PageRequest], Awaitable[Sequence[Any]]]
+    description: str,
+    read: Callable[[Session, list[Any], PageRequest], Awaitable[Sequence[Any]]],
+    *,
+    selective: bool = False,
 ) -> Any:
+    """A `selective` one's rows have only the fields that the answer uses."""
+
     async def resolve(
         root: Any, info: Info, first: int | None = None, after: str | None = None
     ) -> Any:
-        return await read(info.context, root, PageRequest(first, after))
+        selection = selected(info) if selective else EVERYTHING
+        return await read(info.context, root, PageRequest(first, after, selection))
 
     return batch_field(description, resolve)
 

@@ -17,6 +17,7 @@ PLACES = {
     "PageInfo": "deals(first: 1) { pageInfo { %(field)s } }",
     "DealEdge": "deals { edges { %(field)s } }",
     "Club": "listings { nodes { club { %(field)s } } }",
+    "ProfessionalConnection": "clubs { nodes { squad(first: 1) { %(field)s } } }",
     "Deal": "deals { nodes { %(field)s } }",
     "Request": "deals { nodes { clubLeg { %(field)s } personalLeg { %(field)s } } }",
     "Offer": "deals { nodes { clubLeg { latestOffer { %(field)s } draft { %(field)s } } } }",
