@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, case, false, or_, select, true, tuple_
+from sqlalchemy import Column, ColumnElement, Table, and_, case, false, or_, select, true, tuple_
 
 from app.db import tables
 from app.db.statements import Condition
@@ -25,39 +25,50 @@ def _follows(viewer: Viewer, stream: Stream) -> Condition:
     return tier_reaches(viewer, Tier.BASIC) if follows_deals(viewer) else false()
 
 
-def _sees(view: View, id: ColumnElement[Any], at_once: bool = False) -> Condition:
-    found = view.select(view.value("id")).where(view.value("id") == id).correlate(_event)
+def _sees(view: View, id: Column[Any], at_once: bool = False) -> Condition:
+    found = view.select(view.value("id")).where(view.value("id") == id).correlate(id.table)
     # For EXISTS, the planner first hashes every row that the viewer sees.
     return or_(id.is_(None), found.exists() if at_once else found.scalar_subquery().is_not(None))
 
 
-def _sees_subject(viewer: Viewer, stream: Stream, in_bulk: bool) -> Condition:
-    if stream is Stream.DEALS:
-        return and_(
-            # News of a contract has no deal, which would end with the mandate.
-            is_himself(viewer, _event.c.professional_id) if viewer is Role.AGENT else true(),
-            or_(
-                _event.c.type.not_in([each.value for each in TOLD_BY_TIER]),
-                tier_reads(viewer, _event.c.leg),
-            ),
-            # A party hears of each of its deals, but the admins of few.
-            _sees(deals(viewer), _event.c.deal_id, in_bulk and viewer is not Role.ADMIN),
-            _sees(applications(viewer), _event.c.application_id),
-        )
+def _sees_subject_of_deal_event(viewer: Viewer, event: Table, in_bulk: bool) -> Condition:
+    return and_(
+        # News of a contract has no deal, which would end with the mandate.
+        is_himself(viewer, event.c.professional_id) if viewer is Role.AGENT else true(),
+        or_(
+            tier_reads(viewer, event.c.leg),
+            event.c.type.not_in([each.value for each in TOLD_BY_TIER]),
+        ),
+        # A party hears of each of its deals, but the admins of few.
+        _sees(deals(viewer), event.c.deal_id, in_bulk and viewer is not Role.ADMIN),
+        _sees(applications(viewer), event.c.application_id),
+    )
+
+
+def _sees_subject_of_alert(viewer: Viewer, event: Table) -> Condition:
     # Whoever sees a listing sees its person.
     sees_person = case(
-        (_event.c.listing_id.is_(None), _sees(people(viewer), _event.c.professional_id)),
-        else_=_sees(listings(viewer), _event.c.listing_id),
+        (event.c.listing_id.is_(None), _sees(people(viewer), event.c.professional_id)),
+        else_=_sees(listings(viewer), event.c.listing_id),
     )
     # Most old alerts are of listings that are gone, which one look-up shows. So that comes first.
-    return case((sees_person, _sees(needs(viewer), _event.c.need_id)), else_=false())
+    return case((sees_person, _sees(needs(viewer), event.c.need_id)), else_=false())
+
+
+def reads_event(viewer: Viewer, stream: Stream, event: Table, in_bulk: bool) -> Condition:
+    """Of one that is addressed to the viewer's party, or of a copy of it.
+
+    `in_bulk` passes the same, and is quicker for a statement that reads most of a party's.
+    """
+    if stream is Stream.MARKET:
+        return and_(_follows(viewer, stream), _sees_subject_of_alert(viewer, event))
+    return and_(_follows(viewer, stream), _sees_subject_of_deal_event(viewer, event, in_bulk))
 
 
 @cache
 def events(viewer: Viewer, stream: Stream = Stream.DEALS, *, in_bulk: bool = False) -> View:
-    """`in_bulk` gives the same rows, and is quicker for a statement that reads most of them."""
     own = _event.c.party_id == PARTY, _event.c.stream == stream.value
-    allowed = and_(_follows(viewer, stream), *own, _sees_subject(viewer, stream, in_bulk))
+    allowed = and_(*own, reads_event(viewer, stream, _event, in_bulk))
     return View(_event, shown(_event, *_event.c.keys()), allowed)
 
 

@@ -26,8 +26,10 @@ SELECT pg_temp.id_of('webhook', row_number() OVER ()), seat.party_id, seat.id, u
 FROM webhook AS model, seat LEFT JOIN member ON member.id = seat.party_id
 WHERE role = 'OWNER' AND seat.party_id <> model.party_id AND coalesce(n, 0) % 50 = 0;
 ANALYZE webhook;
-INSERT INTO delivery (id, webhook_id, stream, number, event_at, state, attempts, attempted_at, status, expires_at)
-SELECT gen_random_uuid(), webhook.id, stream, number, at, 'DELIVERED', 1, at, 200, at + interval '30 days'
+INSERT INTO delivery (id, webhook_id, stream, number, event_at, state, attempts, attempted_at, status, expires_at,
+    type, professional_id, deal_id, offer_id, leg, by_side, listing_id, need_id, application_id, entry_id)
+SELECT gen_random_uuid(), webhook.id, stream, number, at, 'DELIVERED', 1, at, 200, at + interval '30 days',
+    type, professional_id, deal_id, offer_id, leg, by_side, listing_id, need_id, application_id, entry_id
 FROM webhook JOIN event USING (party_id) WHERE webhook.id NOT IN (SELECT webhook_id FROM delivery);
 
 INSERT INTO digest (seat_id, every, due_at)

@@ -46,4 +46,5 @@ async def time_mutations(meter: Meter) -> None:
 async def _call(meter: Meter, world: Any, rule: Rule) -> Sample:
     payload = await world.me.attempt(rule.mutation, **rule.arguments(world))
     expect("refusals", payload.errors, [])
-    return meter.answered()
+    # As for any count, the answer is the number counted.
+    return meter.answered(payload.get("unreadCount"))

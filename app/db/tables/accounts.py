@@ -131,7 +131,5 @@ mandate = Table(
     Column("confirmed_at", Instant),
     required("until_at", Instant),
     # Every read by an agent finds his clients, and this spares it the table.
-    Index(
-        None, "agent_id", "until_at", postgresql_include=["id", "professional_id", "confirmed_at"]
-    ),
+    Index(None, "agent_id", "until_at", postgresql_include=["professional_id", "confirmed_at"]),
 )

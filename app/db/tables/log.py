@@ -10,6 +10,7 @@ from sqlalchemy import (
     Table,
     Text,
     Uuid,
+    text,
 )
 
 from app.db.columns import Choice
@@ -65,6 +66,11 @@ event = Table(
     Column("by_seat_id", Uuid),
     PrimaryKeyConstraint("party_id", "stream", "number"),
     Index(None, "deal_id", postgresql_where="deal_id IS NOT NULL"),
+    Index(
+        "alerts_by_section",
+        *("party_id", text("(type = 'NEED_MATCHED')"), "number"),
+        postgresql_where="stream = 'MARKET'",
+    ),
 )
 
 announcement = Table(

@@ -13,6 +13,7 @@ from sqlalchemy import (
 
 from app.db.columns import Choice, Choices
 from app.db.tables.base import Instant, flag, key, link, metadata, required
+from app.db.tables.log import event
 from app.domain.events import EventType, Stream
 from app.domain.webhooks import DeliveryFault, DeliveryState, WebhookStop
 
@@ -46,6 +47,20 @@ webhook = Table(
     Index(None, "ailing", "due_at", postgresql_where="due_at IS NOT NULL"),
 )
 
+# Events never change. With these, a long log is checked without a look-up for each delivery.
+COPIED_FROM_EVENT = event.c[
+    "type",
+    "professional_id",
+    "deal_id",
+    "offer_id",
+    "leg",
+    "by_side",
+    "listing_id",
+    "need_id",
+    "application_id",
+    "entry_id",
+]
+
 delivery = Table(
     "delivery",
     metadata,
@@ -54,6 +69,7 @@ delivery = Table(
     required("stream", Choice(Stream)),
     required("number", BigInteger),
     required("event_at", Instant),
+    *(Column(each.name, each.type, nullable=each.nullable) for each in COPIED_FROM_EVENT),
     required("state", Choice(DeliveryState), server_default=DeliveryState.PENDING.value),
     required("attempts", SmallInteger, server_default="0"),
     # Empty for a try that waits for nothing, so that no server's clock changes the order.
@@ -63,7 +79,7 @@ delivery = Table(
     Column("fault", Choice(DeliveryFault)),
     Column("expires_at", Instant),
     Index(None, "expires_at", postgresql_where="expires_at IS NOT NULL"),
-    Index(None, "webhook_id", "event_at", "number", "id", postgresql_include=["stream", "state"]),
+    Index(None, "webhook_id", "event_at", "number", "id"),
     Index(
         "failed_deliveries",
         *("webhook_id", "event_at", "number", "id"),

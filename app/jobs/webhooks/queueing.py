@@ -20,6 +20,7 @@ from sqlalchemy import (
 
 from app.db import tables
 from app.db.statements import NOW, among, only, statement
+from app.db.tables.webhooks import COPIED_FROM_EVENT
 from app.domain.events import Stream
 from app.services.platform import Platform
 
@@ -68,7 +69,7 @@ def _queueing() -> ClauseElement:
     )
     wanted = union_all(
         *(
-            select(_event.c.stream, _event.c.number, _event.c.at)
+            select(_event.c.stream, _event.c.number, _event.c.at, *COPIED_FROM_EVENT)
             .where(_event.c.party_id == behind.c.party_id, _event.c.stream == stream.value)
             .where(_event.c.number.between(behind.c[read.name] + 1, behind.c[stream]))
             .where(among(_event.c.type, behind.c.types))
@@ -79,7 +80,9 @@ def _queueing() -> ClauseElement:
     rows = select(func.gen_random_uuid(), behind.c.id, wanted).join_from(behind, wanted, true())
     queued = (
         insert(tables.delivery)
-        .from_select(["id", "webhook_id", "stream", "number", "event_at"], rows)
+        .from_select(
+            ["id", "webhook_id", "stream", "number", "event_at", *COPIED_FROM_EVENT.keys()], rows
+        )
         .returning(tables.delivery.c.webhook_id)
         .cte("queued")
     )

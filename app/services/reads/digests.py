@@ -64,9 +64,8 @@ def _alerts(viewer: Viewer, of_needs: bool) -> ClauseElement:
     number, is_need = view.value("number"), view.value("type") == EventType.NEED_MATCHED.value
     told, through = (bindparam(name, type_=BigInteger) for name in ("told", "through"))
     new = view.rows(EventRow).where(number > told, number <= through)
-    return (
-        new.where(is_need if of_needs else ~is_need).order_by(number.desc()).limit(DIGEST_ROWS + 1)
-    )
+    # In the words that the index knows.
+    return new.where(is_need.is_(of_needs)).order_by(number.desc()).limit(DIGEST_ROWS + 1)
 
 
 async def next_digest(session: Session) -> Digest:

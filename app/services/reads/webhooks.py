@@ -7,11 +7,11 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement
 
-from app.db.statements import statement
+from app.db.statements import ID, statement
 from app.domain.events import EventType
 from app.domain.webhooks import DeliveryFault, DeliveryState, WebhookStop
 from app.policies.views import Viewer
-from app.policies.webhooks import deliveries, delivery_count, is_of_own_webhook, webhooks
+from app.policies.webhooks import deliveries, webhooks
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.events import EventRow
 from app.services.reads.paging import Page, Pager, PageRequest
@@ -67,10 +67,13 @@ async def deliveries_by_ids(session: Session, ids: Ids) -> list[DeliveryRow | No
 
 @cache
 def _pager(viewer: Viewer, state: DeliveryState | None) -> Pager[DeliveryRow]:
-    view = deliveries(viewer)
-    in_state = [view.value("state") == state.value] if state else []
+    view, owned = deliveries(viewer), webhooks(viewer)
+    # Asked once, so that a stranger's id takes no longer for a long log.
+    is_own = owned.select(owned.value("id")).where(owned.value("id") == ID).correlate(None).exists()
+    filters = [is_own, view.value("webhook_id") == ID]
+    filters += [view.value("state") == state.value] if state else []
     keys = [view["event_at"], view["number"], view["id"]]
-    filters, total = [is_of_own_webhook(viewer), *in_state], delivery_count(viewer, *in_state)
+    total = deliveries(viewer, in_bulk=True).count().where(*filters).scalar_subquery()
     return Pager(
         view, DeliveryRow, "DELIVERIES", keys, descending=True, filters=filters, total=total
     )
