@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Integer, Text, bindparam, cast, func, literal, true
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal,
+    literal_column,
+    true,
+)
 
 from app.db.columns import Ids, Texts
 from app.db.statements import Condition, among
@@ -39,6 +49,17 @@ def operands(tests: Sequence[Test]) -> dict[str, Any]:
 
 def wanting(view: View, shapes: Sequence[TestShape]) -> list[Condition]:
     return [_wants(view, *shape, f"operand_{at}") for at, shape in enumerate(shapes)]
+
+
+def indexed_by_position(view: View, shapes: Sequence[TestShape]) -> list[Condition]:
+    """Implied by `wanting`, in the words that an index knows. It would mislead a page's plan."""
+    asked = view.value("criteria").op("->")(literal(_CHOICES[Criterion.POSITION], Text))
+    admitted = func.coalesce(asked, literal_column("""'["*"]'"""))
+    return [
+        admitted.bool_op("?|")(func.array_append(bindparam(f"operand_{at}", type_=Texts), "*"))
+        for at, (criterion, _) in enumerate(shapes)
+        if criterion is Criterion.POSITION
+    ]
 
 
 def _wants(view: View, criterion: Criterion, compare: Operator, name: str) -> Condition:

@@ -99,7 +99,7 @@ def needs(viewer: Viewer) -> View:
     named = or_(own, ~_need.c.anonymous)
     on_board = and_(
         _need.c.published_at.is_not(None),
-        _publisher.c.is_member,
+        _need.c.by_member,
         ~and_(_need.c.anonymous, _is_of_its_roster(viewer)),
     )
     fields = {
@@ -111,7 +111,8 @@ def needs(viewer: Viewer) -> View:
         "state": Guarded(_state(_is_filled())),
     }
     allowed = and_(tier_reaches(viewer, Tier.SPORTING), likely(or_(own, on_board)))
-    return View(_need.join(_publisher), fields, allowed)
+    # Every need has its club. PostgreSQL drops an outer join that a count does not need.
+    return View(_need.outerjoin(_publisher), fields, allowed)
 
 
 @cache

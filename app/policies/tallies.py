@@ -20,6 +20,10 @@ def deal_tally(viewer: Viewer) -> View:
     return _view(viewer, tables.deal_tally)
 
 
+def market_tally(viewer: Viewer) -> View:
+    return _view(viewer, tables.market_tally)
+
+
 def total_of(tally: View, *filters: Condition) -> ColumnElement[int]:
     total = cast(func.coalesce(func.sum(tally.value("change")), 0), BigInteger)
     return tally.select(total).where(*filters).scalar_subquery()

@@ -11,6 +11,7 @@ from uuid import UUID, uuid4
 import pytest
 from dateutil.relativedelta import relativedelta
 
+from app.jobs.tidying import tidy
 from app.services.reads import index
 from tests.support.market import NEVER_EXISTED, TODAY, agree, bid, register
 
@@ -155,6 +156,43 @@ async def test_each_deal_counts_by_his_position_now_and_only_while_he_is_seen(
         assert await active(viewer, position="CF") == await active(viewer, minAge=27) == 0
     await seller.visibility_set(data_type="PROFILE", audience="COUNTERPARTY")
     assert [await active(each, position="GK") for each in (admin, buyer, rival)] == [2, 1, 0]
+
+
+async def test_the_admins_count_is_exact_as_deals_move_on_and_age(
+    platform, market, clock, admin, seller, buyer, rival, player, listing
+):
+    async def deals():
+        """By country, each deal is counted and the tally is not read."""
+        asked = ({}, {"position": "CF"}, {"country": "ES"}, {"position": "CF", "country": "ES"})
+        (found,) = {tuple((await figures(admin, **each)).deals.values()) for each in asked}
+        return found
+
+    await market.window()
+    start, offer = clock.now, await bid(rival, player, listing_id=listing)
+    clock.advance(days=1)
+    await seller.offer_reject(offer_id=offer, reason="No")
+    await rival.deal_withdraw(deal_id=offer.deal, reason="Too dear")
+    await tidy(platform)
+    clock.advance(days=1)
+    await register(buyer, player, await agree(seller, buyer, player, listing_id=listing))
+    for days, expected in ((2, (2, 1)), (90.99, (2, 1)), (91.01, (1, 1)), (92.01, (0, 0))):
+        clock.now = start + timedelta(days=days)
+        assert await deals() == expected
+
+
+async def test_a_need_counts_only_while_its_club_is_a_member(market, admin, seller, buyer):
+    async def needs(position):
+        query = "query($of: String) { marketFigures(position: $of) { needs } }"
+        return (await seller.query(query, of=position)).market_figures.needs
+
+    for criteria in ({"positions": ["CF"]}, {}):
+        need = (await buyer.need_create(name="Wanted", criteria=criteria)).need
+        await buyer.need_publish(id=need, deadline="2027-02-01T00:00:00Z")
+    assert (await needs("CF"), await needs("GK")) == (2, 1)
+    await admin.verification_revoke(party_id=buyer, reason="An impostor")
+    assert await needs("CF") == 0
+    await market.seat(admin, "OWNER", buyer.id, club_id=buyer.id)
+    assert await needs("CF") == 2
 
 
 async def test_comparable_transfers_are_paid_moves_at_his_position_age_and_value(

@@ -35,7 +35,7 @@ from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.notifications import digest, read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
 from app.db.tables.search import search_change
-from app.db.tables.tallies import audit_tally, deal_tally
+from app.db.tables.tallies import audit_tally, deal_tally, market_tally
 from app.db.tables.templates import template
 from app.db.tables.webhooks import delivery, webhook
 
@@ -69,6 +69,7 @@ __all__ = [
     "listing",
     "mandate",
     "market_settings",
+    "market_tally",
     "metadata",
     "name_keys",
     "need",

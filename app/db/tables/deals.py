@@ -181,9 +181,15 @@ place = Table(
         postgresql_where="on_market",
     ),
     Index(
+        "places_registered_on_the_market",
+        *("party_id", "position", "filed_at"),
+        postgresql_include=["updated_at"],
+        postgresql_where="on_market AND filed_at IS NOT NULL",
+    ),
+    Index(
         "places_in_budgets",
-        *("party_id", "professional_id"),
-        postgresql_include=["flows_until", "flows"],
+        "party_id",
+        postgresql_include=["professional_id", "flows_until", "flows"],
         postgresql_where="flows_until IS NOT NULL",
     ),
 )

@@ -13,6 +13,7 @@ from sqlalchemy import (
     Text,
     UniqueConstraint,
     func,
+    text,
 )
 from sqlalchemy.dialects.postgresql import TSVECTOR
 
@@ -34,6 +35,8 @@ need = Table(
     Column("note", Text),
     flag("alerts"),
     flag("anonymous"),
+    # Whether its club is one, kept by triggers.
+    flag("by_member"),
     Column("budget_amount", Numeric),
     Column("budget_currency", Text),
     required("season", Text),
@@ -49,6 +52,13 @@ need = Table(
     ),
     Index(None, "published_at", "id", postgresql_where="closed_as IS NULL"),
     Index(None, "search_keys", postgresql_using="gin"),
+    Index(
+        "needs_by_position",
+        text("""coalesce(criteria -> 'positions', '["*"]')"""),
+        postgresql_using="gin",
+        postgresql_with={"fastupdate": "off"},
+        postgresql_where="closed_as IS NULL",
+    ),
 )
 
 # The criteria that turn most people away.

@@ -3,7 +3,7 @@
 Triggers only ever add a row, so no writer waits for another, and tidying folds those of one key.
 """
 
-from sqlalchemy import BigInteger, Table, Text
+from sqlalchemy import BigInteger, Index, Table, Text
 
 from app.db.columns import Choice
 from app.db.tables.base import Instant, metadata, required
@@ -24,4 +24,15 @@ deal_tally = Table(
     metadata,
     required("box", Choice(DealBox)),
     required("change", BigInteger),
+)
+
+# Of the admins' places that are on the market, by the day of their last update.
+market_tally = Table(
+    "market_tally",
+    metadata,
+    # Blank if he has none.
+    required("position", Text),
+    required("day", Instant),
+    required("change", BigInteger),
+    Index(None, "position", "day"),
 )

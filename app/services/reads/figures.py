@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ClauseElement, DateTime, bindparam, func, select, true
+from sqlalchemy import ClauseElement, DateTime, bindparam, func, literal_column, select, true
 
 from app.db.search_changes import packed
-from app.db.statements import Row, Statement, as_tuple, only, statement
+from app.db.statements import Condition, Row, Statement, as_tuple, only, statement
 from app.domain.countries import clean_country
 from app.domain.criteria import MAX_AGE, Criteria
 from app.domain.figures import RECENT_DAYS, Spread, spread_of
 from app.domain.inputs import check_between
 from app.domain.money import Money, clean_currency
+from app.domain.parties import Role
 from app.policies.deals import follows_deals
 from app.policies.figures import (
     market_deals,
@@ -23,7 +24,8 @@ from app.policies.figures import (
 )
 from app.policies.listings import listings
 from app.policies.people import people_with_asking
-from app.policies.views import ViewOf
+from app.policies.tallies import market_tally, total_of
+from app.policies.views import View, ViewOf
 from app.services.reads import exchange, needs
 from app.services.reads.searching import Search, Shape, prepare
 from app.services.sessions import Session
@@ -106,6 +108,22 @@ def _people_in_deals(shape: Shape) -> ClauseElement:
     return select(packed(active), packed(active.where(view.value("filed_at") > _SINCE)))
 
 
+@statement(RecentDeals, replanned=True)
+def _everyones_deals(of_position: bool) -> ClauseElement:
+    """For admins. The tally has the whole days, so only the rest of the first one is counted."""
+    view, tally = market_places(Role.ADMIN), market_tally(Role.ADMIN)
+    midnight = func.date_trunc("day", _SINCE, "UTC") + literal_column("interval '24 hours'")
+
+    def in_position(each: View) -> Condition:
+        return each.value("position") == bindparam("position") if of_position else true()
+
+    active = view.count().where(view.value("updated_at") > _SINCE, in_position(view))
+    first_day = active.where(view.value("updated_at") < midnight).scalar_subquery()
+    later = total_of(tally, tally.value("day") >= midnight, in_position(tally))
+    registered = active.where(view.value("filed_at") > _SINCE).scalar_subquery()
+    return select(first_day + later, registered)
+
+
 async def _read(
     session: Session,
     view_of: ViewOf,
@@ -159,12 +177,17 @@ async def recent_deals(session: Session, of: Segment) -> RecentDeals:
     of_any_age = replace(of.criteria, min_age=None, max_age=None)
     places = market_places_by_country if of.criteria.club_countries else market_places
     deals = await prepare(session, places, Search(criteria=of_any_age))
-    depends_on_people = people.tests or people.shape.view.allowed is not true()
-    if depends_on_people and follows_deals(session.viewer):
+    # Admins see every profile.
+    takes_everyone = session.viewer is Role.ADMIN and not people.tests
+    if takes_everyone and places is market_places:
+        position = next(iter(of.criteria.positions), None)
+        reading = _everyones_deals(position is not None)
+        return (await session.fetch(reading, since=since, position=position))[0]
+    if not takes_everyone and follows_deals(session.viewer):
         async with people.in_index(session) as seen:
             if seen:
-                reading = _people_in_deals(deals.shape)
-                (ids,) = await seen.session.fetch(reading, since=since, **deals.values)
+                packing = _people_in_deals(deals.shape)
+                (ids,) = await seen.session.fetch(packing, since=since, **deals.values)
                 return RecentDeals(*map(seen.rows.mentions, ids))
         deals = await prepare(session, market_deals, Search(criteria=of.criteria))
     return (await session.fetch(_deals(deals.shape), since=since, **deals.values))[0]

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement, and_
 
-from app.db.statements import statement
+from app.db.statements import only, statement
 from app.domain.criteria import Criteria
 from app.domain.needs import Need, NeedState
 from app.domain.refusals import not_found
@@ -64,8 +64,17 @@ async def search(session: Session, wanted: Search, request: PageRequest) -> Page
     return await board(session, wanted.text, criteria, request)
 
 
+@statement(only, replanned=True)
+def _open(viewer: Viewer, shapes: tuple[TestShape, ...]) -> ClauseElement:
+    view = needs(viewer)
+    wanted = *need_search.wanting(view, shapes), *need_search.indexed_by_position(view, shapes)
+    return view.count().where(is_open(view), *wanted)
+
+
 async def count_open(session: Session, criteria: Criteria) -> int:
-    return (await (await board(session, None, criteria, PageRequest(0))).count())[None]
+    tests = list(criteria.checked().tests())
+    counting = _open(session.viewer, tuple(test.shape for test in tests))
+    return int(*await session.fetch(counting, **need_search.operands(tests)))
 
 
 @cache
