@@ -16,7 +16,7 @@ down_revision = "0021"
 
 # For each club's place with an offer that stands, all that its flows depend on.
 _BASES = """
-    CREATE TEMP TABLE basis ON COMMIT DROP AS
+    CREATE TEMP TABLE basis AS
     SELECT *, md5(ROW(side, stage, clause, starts_on, is_held, first, last, club, personal)::text)
         AS key
     FROM (
@@ -67,7 +67,7 @@ def upgrade() -> None:
         op.add_column("deal_party", column)
     op.execute(_BASES)
     _value_each_basis()
-    for statement in (_FILLING, *_FOLLOWING):
+    for statement in (_FILLING, "DROP TABLE basis, valued", *_FOLLOWING):
         op.execute(statement)
     op.alter_column("deal_party", "professional_id", nullable=False)
     op.create_index(
@@ -97,7 +97,7 @@ def upgrade() -> None:
 
 
 def _value_each_basis() -> None:
-    op.execute("CREATE TEMP TABLE valued (key text, flows text, until timestamptz) ON COMMIT DROP")
+    op.execute("CREATE TEMP TABLE valued (key text, flows text, until timestamptz)")
     columns = sa.column("key"), sa.column("flows", FlowsText), sa.column("until")
     connection, terms, rows = op.get_bind(), TermsDocument(), []
     for each in connection.execute(sa.text("SELECT DISTINCT ON (key) * FROM basis")):
