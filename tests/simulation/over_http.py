@@ -36,6 +36,11 @@ _PLACES = """SELECT deal_id, party_id, side, club_sight, personal_sight, box, ow
     professional_id, on_market, filed_at, flows, flows_until
     FROM deal_party WHERE deal_id = ANY($1)"""
 _TALLIED = "SELECT box, sum(change) FROM deal_tally GROUP BY 1 HAVING sum(change) <> 0 ORDER BY 1"
+_MISTALLIED = """SELECT position, day FROM (
+        SELECT position, day, change FROM market_tally UNION ALL
+        SELECT coalesce(position, ''), date_trunc('day', updated_at, 'UTC'), -1
+        FROM deal_party WHERE side IS NULL AND on_market
+    ) AS both_ways GROUP BY 1, 2 HAVING sum(change) <> 0"""
 _IN_BOXES = """SELECT box, count(*) AS sum FROM deal_party
     WHERE side IS NULL AND box <> 'DRAFTS' GROUP BY 1 ORDER BY 1"""
 _BUDGET = f"lines {{ season stage {sums('feesIn feesOut wagesIn wagesOut')} }}"
@@ -186,6 +191,7 @@ class OverHttp:
                 place = replace(place, flows=place.flows and FlowsText().to_stored(place.flows))
                 assert row and row == {name: getattr(place, name) for name in row}, (row, place)
         assert await self.sql.fetch(_TALLIED) == await self.sql.fetch(_IN_BOXES)
+        assert await self.sql.fetch(_MISTALLIED) == []
         await check_kept_conduct(self.market.platform)
 
     async def _check_budgets(self):

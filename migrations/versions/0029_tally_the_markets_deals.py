@@ -3,8 +3,8 @@
 import sqlalchemy as sa
 from alembic import op
 
-revision = "0028"
-down_revision = "0027"
+revision = "0029"
+down_revision = "0028"
 
 _ADMINS = "'00000000-0000-0000-0000-000000000001'"
 _IS_TALLIED = f"{{0}}.party_id = {_ADMINS} AND {{0}}.on_market"
