@@ -49,10 +49,8 @@ def _waits() -> ColumnElement[Any]:
         _offer.c.state == OfferState.EXPIRED.value,
         lifetime >= FAIR_TIME_TO_ANSWER.total_seconds(),
     )
-    # The place of an agent who has left is no longer written, so it misses a later voiding.
-    stands = or_(_is_registered, _deal.c.route == Route.MARKET.value)
     # An agent answers for nothing that was sent before his mandate.
-    acting = or_(_mandate.c.id.is_(None), and_(stands, _mandate.c.confirmed_at <= _offer.c.sent_at))
+    acting = or_(_mandate.c.id.is_(None), _mandate.c.confirmed_at <= _offer.c.sent_at)
     waits = select(_offer.c.answered_at - _offer.c.sent_at).where(
         _offer.c.deal_id == _place.c.deal_id,
         _offer.c.sent_by != _place.c.side,
@@ -66,10 +64,12 @@ def _waits() -> ColumnElement[Any]:
 
 @cache
 def worked_out() -> Subquery:
-    """From the offers and reviews themselves."""
+    """From the offers and reviews themselves. `waits` is NULL for a deal that no longer counts."""
+    # The place of an agent who has left is no longer written, so it misses a later voiding.
+    stands = or_(_mandate.c.id.is_(None), _is_registered, _deal.c.route == Route.MARKET.value)
     keys = _place.c["deal_id", "party_id", "on_record_at"]
     return (
-        select(*keys, _ratings().label("ratings"), _waits().label("waits"))
+        select(*keys, _ratings().label("ratings"), case((stands, _waits())).label("waits"))
         .join_from(_place, _deal)
         .outerjoin(_mandate, _mandate.c.id == _place.c.mandate_id)
         .where(_place.c.on_record_at.is_not(None))

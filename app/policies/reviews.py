@@ -49,4 +49,5 @@ def conduct() -> Select[*tuple[Any, ...]]:
         .correlate(party)
         .lateral("latest")
     )
-    return select(latest).join_from(party, latest, true())
+    *_, waits = latest.c
+    return select(latest).join_from(party, latest, true()).where(waits.is_not(None))

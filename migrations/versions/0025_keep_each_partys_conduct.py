@@ -12,15 +12,15 @@ _FILLING = """
     SELECT place.deal_id, party_id, on_record_at,
         ARRAY(SELECT rating FROM review
             WHERE deal_id = deal.id AND subject_id = party_id AND stage = 'REGISTERED' ORDER BY id),
-        CASE WHEN cardinality(waits) <= 100 THEN waits END
+        CASE WHEN (mandate.id IS NULL OR stage = 'REGISTERED' OR route = 'MARKET')
+            AND cardinality(waits) <= 100 THEN waits END
     FROM deal_party AS place JOIN deal ON deal.id = place.deal_id
     LEFT JOIN mandate ON mandate.id = mandate_id,
     LATERAL (SELECT ARRAY(
         SELECT answered_at - sent_at FROM offer
         WHERE deal_id = deal.id AND sent_by <> side
             AND (side = 'ACQUIRING_CLUB' OR (side = 'OWNING_CLUB') = (leg = 'CLUB'))
-            AND (mandate.id IS NULL
-                OR (stage = 'REGISTERED' OR route = 'MARKET') AND confirmed_at <= sent_at)
+            AND (mandate.id IS NULL OR confirmed_at <= sent_at)
             AND (answered_at IS NOT NULL
                 OR state = 'EXPIRED' AND expires_at - sent_at >= interval '24 hours')
         ORDER BY leg, number) OFFSET 0) AS owed (waits)
