@@ -59,13 +59,14 @@ MARKET = """{ listings { edges { cursor node {
 
 
 async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_reads_give_them(
-    monkeypatch, platform, admin, seller, buyer, rival, player, leaver, listing
+    monkeypatch, market, admin, seller, buyer, rival, player, agent, leaver, listing
 ):
     offer = await bid(rival, player, listing_id=listing)
     await seller.offer_counter(offer_id=offer, terms=fee(), draft=True)
     await accept_both_legs(seller, buyer, player)
     await bid(buyer, leaver, free(), draft=True)
     await leaver.listing_publish(professional_id=leaver)
+    junior = await market.staff(buyer, "NEGOTIATOR", "SPORTING")
     statements, fetch = [], Database.fetch
 
     async def note(db, statement, values):
@@ -76,12 +77,12 @@ async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_rea
     monkeypatch.setattr(executor, "TIMES_BEFORE_A_BUILDER", 0)
     monkeypatch.setattr(executor, "NEW_BUILDERS_A_RUN", 10)
     monkeypatch.delattr(executor.Executor, "_field_by_field")
-    for viewer in (seller, buyer, rival, player, admin):
-        session = await open_session(platform, Caller(viewer.token))
+    for viewer in (seller, buyer, rival, junior, player, agent, admin):
+        session = await open_session(market.platform, Caller(viewer.token))
         for query in (INBOX, MARKET):
             statements.clear()
             joined = await schema.execute(query, {}, session)
-            assert len(statements) == 1 or (query is MARKET and viewer in (player, admin))
+            assert len(statements) == 1 or (query is MARKET and viewer in (player, agent, admin))
             whole = await run_reference(schema, query, {}, session)
             assert joined.errors is whole.errors is None
             assert joined.data == whole.data
