@@ -35,7 +35,8 @@ class Converted(TypeDecorator[Any]):
         return lambda value: None if value is None else self.to_stored(value)
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Convert:
-        return lambda value: None if value is None else self.from_stored(value)
+        """Rows are made by `row_maker`, which passes no NULL."""
+        return self.from_stored
 
 
 class Choice(Converted):
@@ -45,6 +46,10 @@ class Choice(Converted):
     def __init__(self, choices: type[StrEnum]) -> None:
         super().__init__()
         self.choices = choices
+
+    @property
+    def python_type(self) -> type:
+        return str
 
     def result_processor(self, dialect: Dialect, coltype: object) -> Convert:
         return {each.value: each for each in self.choices}.get

@@ -14,7 +14,7 @@ STATEMENT_SECONDS = 10
 # A database that overruns its own time limit by this much has hung, or the way to it has.
 SILENCE_SECONDS: float = 5
 # PgBouncer carries these from one transaction to the next, and refuses any other at start-up.
-CARRIED_SETTINGS = {"application_name": "mercato", "timezone": "UTC"}
+CARRIED_SETTINGS = {"application_name": "mercato", "timezone": "UTC", "datestyle": "ISO, MDY"}
 SESSION_SETTINGS = {
     "statement_timeout": f"{STATEMENT_SECONDS}s",
     "jit": "off",

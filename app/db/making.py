@@ -18,7 +18,7 @@ class Layout:
     """What a record's columns are."""
 
     row_class: Callable[..., Any]
-    # One for each column, those of `joined` apart.
+    # One for each column, those of `joined` apart. NULL is not passed to it.
     readers: Sequence[Convert | None]
     # So many last columns make a tuple that follows the row.
     beside: int | None = None
@@ -48,7 +48,10 @@ def _making(
     """The lines that make the row, the names of its columns, and the values beside it."""
     readers = {f"v{next(places)}": read for read in layout.readers}
     scope |= {f"read_{column}": read for column, read in readers.items()}
-    values = [f"read_{column}({column})" if read else column for column, read in readers.items()]
+    values = [
+        f"None if {column} is None else read_{column}({column})" if read else column
+        for column, read in readers.items()
+    ]
     width = len(values) - (layout.beside or 0)
     joined = tuple(name for name, _ in layout.joined)
     scope[f"{row}_class"] = _with_room(layout.row_class, joined) if joined else layout.row_class

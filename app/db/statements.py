@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from dataclasses import replace
+from datetime import datetime
 from decimal import Decimal
 from functools import cached_property, lru_cache, wraps
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar
@@ -42,6 +43,8 @@ IDS: BindParameter[Any] = bindparam("ids", type_=Ids)
 
 _NUMERIC_OID = 1700
 _SHAPES_KEPT = 512
+# asyncpg is several times as slow to decode these as Python is to read their text.
+_FROM_TEXT: dict[type, Convert] = {Numeric: Decimal, DateTime: datetime.fromisoformat}
 _PARENT = "parent_row"
 _PLACE = re.compile(r"\$(\d+)")
 
@@ -105,7 +108,7 @@ class Statement(Generic[Row]):
             for name in self.parameter_names
         ]
         columns = list(getattr(clause, "exported_columns", ()))
-        self._numeric = {at for at, each in enumerate(columns) if type(each.type) is Numeric}
+        self._from_text = [_FROM_TEXT.get(type(each.type)) for each in columns]
         self._layout = Layout(row_class, _readers(columns[: len(columns) - lent]), beside)
         self.make_row: Callable[[Any], Row] = row_maker(self._layout)
         self.is_piped = False
@@ -143,12 +146,11 @@ class Statement(Generic[Row]):
             kept, only = list(range(width)), None
         beside = 0 if bare else whole.beside
         kept += range(width, width + (beside or 0))
-        # asyncpg is five times as slow to decode a number as Decimal is to read its text.
-        readers = [_decimal if at in self._numeric else whole.readers[at] for at in kept]
+        readers = [self._from_text[at] or whole.readers[at] for at in kept]
         labels = [f'"{name}"' for name in names[:width]]
         labels += [f"_{at}" for at in range(whole.beside or 0)]
         alias = _PARENT if joins else "whole"
-        columns = [f"{alias}.{labels[at]}" + "::text" * (at in self._numeric) for at in kept]
+        columns = [f"{alias}.{labels[at]}" + "::text" * bool(self._from_text[at]) for at in kept]
         columns += [f"{join.name}.*" for join in joins]
         source = f"({self.sql}) AS {alias} ({', '.join(labels)})"
         parameters = dict(self._parameters)
@@ -196,10 +198,6 @@ class Join(NamedTuple):
 Joins = tuple[Join, ...]
 # One bound for all statements together, since callers choose the selections.
 _shaped = lru_cache(_SHAPES_KEPT // 2)(Statement._shape)
-
-
-def _decimal(text: str | None) -> Decimal | None:
-    return None if text is None else Decimal(text)
 
 
 def statement(

@@ -29,6 +29,10 @@ class Money:
         return f"{self.currency} {self.amount:,}"
 
 
+_new = object.__new__
+_set_amount, _set_currency = (vars(Money)[name].__set__ for name in ("amount", "currency"))
+
+
 def checked_money(money: Money | None, field: str) -> Money | None:
     if money is None:
         return None
@@ -46,7 +50,13 @@ def currency_of(money: Money | None) -> str | None:
 
 
 def money_or_none(amount: Decimal | None, currency: str | None) -> Money | None:
-    return None if amount is None or currency is None else Money(amount, currency)
+    if amount is None or currency is None:
+        return None
+    # A page makes hundreds, and a frozen class's own __init__ takes twice as long.
+    money = _new(Money)
+    _set_amount(money, amount)
+    _set_currency(money, currency)
+    return money
 
 
 def decimals_of(currency: str) -> int:

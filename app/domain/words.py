@@ -1,11 +1,19 @@
 """The vocabulary that the rules, the database and the API share."""
 
-from enum import StrEnum, auto
+from collections.abc import Iterator
+from enum import EnumType, StrEnum, auto
+from typing import Any
 
 from app.domain.language import Phrase
 
 
-class Word(StrEnum):
+class _Words(EnumType):
+    def __iter__(cls) -> Iterator[Any]:
+        """The rules loop over legs and sides all the time, and EnumType's generator is slow."""
+        return iter(cls._member_map_.values())
+
+
+class Word(StrEnum, metaclass=_Words):
     """An enumeration whose members are stored and served under their own names."""
 
     @staticmethod

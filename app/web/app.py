@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Sequence
 from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
@@ -11,7 +11,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
-from starlette.types import Lifespan
+from starlette.types import ASGIApp, Lifespan, Receive, Scope, Send
 
 from app.db.pool import DEFAULT_POOLING, Pooling
 from app.domain.addresses import Ranges
@@ -98,9 +98,10 @@ def _assemble(
         expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
     )
 
+    api = Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql))
     app = Starlette(
         routes=[
-            Route("/graphql", GraphQLOverHttp(schema, authenticate, graphiql)),
+            api,
             WebSocketRoute("/graphql", GraphQLOverWebSocket(schema, authenticate, origins)),
             Route("/deals/{id}/term-sheet.pdf", TermSheetDownload(authenticate).respond),
             Route("/documents/{id}", DocumentDownload(authenticate).respond),
@@ -110,10 +111,26 @@ def _assemble(
             *([Route("/metrics", Scraping(metrics_token).respond)] if metrics_token else []),
             *console_routes(),
         ],
-        middleware=[Middleware(Observing), *([cors] if origins else [])],
+        middleware=[
+            Middleware(Observing),
+            *([cors] if origins else []),
+            Middleware(_ahead_of_the_router, api),
+        ],
         lifespan=lifespan,
     )
     return app
+
+
+def _ahead_of_the_router(router: ASGIApp, route: Route) -> ASGIApp:
+    """A request resumes each layer above it whenever the database answers."""
+
+    def choose(scope: Scope, receive: Receive, send: Send) -> Awaitable[None]:
+        if scope["type"] != "http" or scope["path"] != route.path:
+            return router(scope, receive, send)
+        scope["route"] = route
+        return route.app(scope, receive, send)
+
+    return choose
 
 
 async def _live(request: Request) -> Response:

@@ -71,7 +71,7 @@ class GraphQLOverHttp:
 
     async def _respond(self, request: Request) -> Response | EventStream:
         # One pass: Starlette's mapping searches the whole list for each name.
-        headers = dict(request.headers.items())
+        headers = {k.decode("latin-1"): v.decode("latin-1") for k, v in request.scope["headers"]}
         accepted = by_preference(headers.get("accept") or _JSON)
         if _is_page_visit(request, accepted):
             return self._graphiql.page(headers.get("host", ""))
@@ -200,7 +200,14 @@ async def _read_body(request: Request, headers: dict[str, str]) -> bytes:
     if _content_type(headers) != _JSON:
         message = f"Send the request with Content-Type: {_JSON}, or a file with Authorization."
         raise _Rejected(415, message)
-    return b"".join([chunk async for chunk in _chunks(request, headers, MAX_MESSAGE_BYTES)])
+    _check_size(int(headers.get("content-length", 0)), MAX_MESSAGE_BYTES)
+    body = bytearray()
+    while (part := await request.receive())["type"] == "http.request":
+        body += part.get("body", b"")
+        _check_size(len(body), MAX_MESSAGE_BYTES)
+        if not part.get("more_body"):
+            return bytes(body)
+    raise ClientDisconnect
 
 
 async def _chunks(

@@ -6,6 +6,7 @@ import pytest
 from app.db.database import Database
 from app.schema.execution import executor
 from app.schema.root import schema
+from app.services.platform import open_platform
 from app.services.sessions import Caller, open_session
 from tests.schema.operations import run_reference
 from tests.support.market import accept_both_legs, bid, fee, free
@@ -86,6 +87,22 @@ async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_rea
             whole = await run_reference(schema, query, {}, session)
             assert joined.errors is whole.errors is None
             assert joined.data == whole.data
+
+
+async def test_an_instant_is_read_whatever_style_the_database_has_for_dates(
+    sql, database_url, platform, buyer, player
+):
+    await bid(buyer, player)
+    name = await sql.fetchval("SELECT current_database()")
+    await sql.execute(f"ALTER DATABASE {name} SET datestyle = 'German, DMY'")
+    try:
+        async with open_platform(database_url, platform.clock) as fresh:
+            session = await open_session(fresh, Caller(buyer.token))
+            answer = await schema.execute("{ deals { nodes { updatedAt } } }", {}, session)
+    finally:
+        await sql.execute(f"ALTER DATABASE {name} RESET datestyle")
+    stored = await sql.fetchval("SELECT max(updated_at) FROM deal_party")
+    assert answer.data == {"deals": {"nodes": [{"updatedAt": stored.isoformat()}]}}
 
 
 @pytest.mark.parametrize(

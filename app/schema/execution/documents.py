@@ -62,10 +62,10 @@ class Document:
             raise BadOperation.because(f"The document has no operation named {name!r}.")
         return self.operations[name]
 
-    def uses(self, operation: OperationDefinitionNode) -> Counter[str]:
-        """How often the operation, or any of the document's fragments, names each variable."""
+    def uses(self, operation: OperationDefinitionNode, variable: str) -> int:
+        """How often the operation, or any of the document's fragments, names the variable."""
         name = operation.name.value if operation.name else None
-        return self.uses_in_operations[name] + self.uses_in_fragments
+        return self.uses_in_operations[name][variable] + self.uses_in_fragments[variable]
 
 
 def check_valid(schema: GraphQLSchema, document: Document) -> None:

@@ -23,6 +23,8 @@ from app.schema.execution.variables import Variables, read_variables
 # In tokens and selections: a few hundred ordinary operations.
 _CACHE_CAPACITY = 40_000
 
+_TYPES = dict(OperationType.__members__)
+
 # The document, the operation's name, and the values that @skip and @include read.
 _PlanKey = tuple[str, str | None, tuple[bool | None, ...]]
 
@@ -152,7 +154,7 @@ class Schema(strawberry.Schema):
         is_valid: bool,
     ) -> tuple[Plan, Variables]:
         operation = document.operation(operation_name)
-        variables = read_variables(self._schema, operation, document.uses(operation), inputs)
+        variables = read_variables(self._schema, document, operation, inputs)
         values = variables.values
         # A switch is a Boolean in the operation that reads it, but the name may be reused.
         switches = tuple(_as_switch(values.coerced.get(name)) for name in document.switches)
@@ -179,4 +181,4 @@ def _as_switch(value: object) -> bool | None:
 
 
 def _type_of(plan: Plan) -> OperationType:
-    return OperationType(plan.operation.operation.value)
+    return _TYPES[plan.operation.operation.name]

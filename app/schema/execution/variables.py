@@ -1,6 +1,5 @@
 """Variables are measured before they are coerced: coercing a megabyte takes seconds."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -30,6 +29,7 @@ from graphql.execution.values import VariableValues
 from app.domain.inputs import check_length, check_value
 from app.domain.limits import MAX_LINES, MAX_LIST_LENGTH, MAX_PAYMENTS
 from app.domain.refusals import Refusal, within
+from app.schema.execution.documents import Document
 from app.schema.execution.errors import MAX_INPUT_ERRORS, BadOperation, OverLimit
 
 # The largest offer has about 36,000.
@@ -63,8 +63,8 @@ class Variables:
 
 def read_variables(
     schema: GraphQLSchema,
+    document: Document,
     operation: OperationDefinitionNode,
-    uses: Counter[str],
     inputs: dict[str, Any],
 ) -> Variables:
     scale, refusals, accepted = _Scale(), {}, []
@@ -72,7 +72,8 @@ def read_variables(
         name = definition.variable.name.value
         try:
             if name in inputs:
-                scale.add(inputs[name], type_from_ast(schema, definition.type), uses[name] or 1)
+                uses = document.uses(operation, name) or 1
+                scale.add(inputs[name], type_from_ast(schema, definition.type), uses)
         except Refusal as refusal:
             refusals[name] = replace(refusal)  # Without the frames that hold the value.
         else:

@@ -6,9 +6,9 @@ Their fields are `joinable`, and read for themselves wherever a parent comes wit
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, lru_cache, partial
-from typing import Any
+from typing import Any, cast
 
-from sqlalchemy import ColumnElement, Label, select
+from sqlalchemy import ClauseElement, ColumnElement, Label, select
 from sqlalchemy.sql.visitors import replacement_traverse
 
 from app.db.selections import ANY, EVERYTHING, Selection, below
@@ -95,11 +95,13 @@ def _whole_leg(leg: Leg, name: str, viewer: Viewer) -> Join:
     view, borrow = deals.current_offers_beside(viewer), _Borrowing(name)
     rows = view.rows(Offer).where(view.value("leg") == leg.value)
     first = rows.order_by(view["number"].sort_key).limit(1)
-    first = replacement_traverse(
-        first, {}, lambda part, **_: borrow(part) if deals.is_of_place(part) else None
-    )
+
+    def borrowed(element: Any, **_: Any) -> Any:
+        return borrow(element) if deals.is_of_place(element) else None
+
+    read = Statement(cast(ClauseElement, replacement_traverse(first, {}, borrowed)), Offer)
     wrap = partial(offers.request_with, leg)
-    return Join(name, Statement(first, Offer), tuple(borrow.lent.values()), wrap)
+    return Join(name, read, tuple(borrow.lent.values()), wrap)
 
 
 def _leg(leg: Leg, name: str, viewer: Viewer, selection: Selection) -> Join | None:
