@@ -68,7 +68,8 @@ event = Table(
     Index(None, "deal_id", postgresql_where="deal_id IS NOT NULL"),
     Index(
         "alerts_by_section",
-        *("party_id", text("(type = 'NEED_MATCHED')"), "number"),
+        # With the party first, the planner might sort all its alerts for any page of them.
+        *(text("(type = 'NEED_MATCHED')"), "party_id", "number"),
         postgresql_where="stream = 'MARKET'",
     ),
 )
