@@ -9,7 +9,7 @@ from app.domain.needs import NeedState
 from app.domain.negotiation.applying import decline, withdraw
 from app.domain.negotiation.proposing import Proposal
 from app.policies.search import MarketSort
-from app.schema.fields import Info, searching
+from app.schema.fields import Info, searching, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.deals import OfferPayload
@@ -51,7 +51,7 @@ async def own_needs(
     info: Info, state: NeedState | None = None, first: int | None = None, after: str | None = None
 ) -> object:
     """Your club's needs, published or not, newest first."""
-    return await reads.own(info.context, state, PageRequest(first, after))
+    return await reads.own(info.context, state, PageRequest(first, after, selected(info)))
 
 
 @searching

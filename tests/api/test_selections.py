@@ -8,6 +8,7 @@ from app.schema.execution import executor
 from app.schema.root import schema
 from app.services.platform import open_platform
 from app.services.sessions import Caller, open_session
+from tests.api.needs.steps import seek
 from tests.schema.operations import run_reference
 from tests.support.market import accept_both_legs, bid, fee, free
 
@@ -19,6 +20,7 @@ PLACES = {
     "DealEdge": "deals { edges { %(field)s } }",
     "Club": "listings { nodes { club { %(field)s } } }",
     "ProfessionalConnection": "clubs { nodes { squad(first: 1) { %(field)s } } }",
+    "Need": "ownNeeds(state: OPEN) { nodes { %(field)s } }",
     "Deal": "deals { nodes { %(field)s } }",
     "Request": "deals { nodes { clubLeg { %(field)s } personalLeg { %(field)s } } }",
     "Offer": "deals { nodes { clubLeg { latestOffer { %(field)s } draft { %(field)s } } } }",
@@ -40,6 +42,7 @@ async def test_each_field_alone_answers_as_it_does_from_whole_rows(
     offer = await bid(rival, player, listing_id=listing)
     await seller.offer_counter(offer_id=offer, terms=fee(), draft=True)
     await accept_both_legs(seller, buyer, player)
+    await seek(seller)
     session = await open_session(platform, Caller(seller.token))
     for type_name, place in PLACES.items():
         for field in fields_alone(type_name):
