@@ -11,23 +11,27 @@ from app.domain.words import DealType, Leg, Side
 Text = tuple[str, str]
 
 _MOVES: dict[DealType | None, Text] = {
-    DealType.PERMANENT: ("transfer", "انتقال"),
-    DealType.LOAN: ("loan", "إعارة"),
-    DealType.FREE: ("free move", "انتقال حر"),
-    DealType.RENEWAL: ("renewal", "تجديد"),
-    None: ("move", "صفقة"),
+    DealType.PERMANENT: ("transfer to", "انتقال"),
+    DealType.LOAN: ("loan to", "إعارة"),
+    DealType.FREE: ("free move to", "انتقال حر"),
+    DealType.RENEWAL: ("renewal with", "تجديد"),
+    None: ("move to", ""),
+}
+_OWN_MOVES: dict[DealType | None, Text] = {
+    DealType.PERMANENT: ("signing of", "انتقال"),
+    DealType.LOAN: ("loan signing of", "إعارة"),
+    DealType.FREE: ("free signing of", "انتقال حر"),
+    DealType.RENEWAL: ("renewal with", "تجديد"),
+    None: ("move for", ""),
 }
 _DEALS: dict[Side | None, Text] = {
-    Side.ACQUIRING_CLUB: ("Your {move} for {person}", "صفقتكم مع {person} ({move})"),
+    Side.ACQUIRING_CLUB: ("Your {move} {person}", "صفقتكم مع {person} ({move})"),
     Side.OWNING_CLUB: (
-        "The {move} of {person} to {acquirer}",
+        "{person}'s {move} {acquirer}",
         "صفقة خروج {person} إلى {acquirer} ({move})",
     ),
-    Side.PROFESSIONAL: (
-        "The {move} that {acquirer} has for {person}",
-        "عرض {acquirer} على {person} ({move})",
-    ),
-    None: ("The {move} of {person} to {acquirer}", "صفقة {person} مع {acquirer} ({move})"),
+    Side.PROFESSIONAL: ("{person}'s {move} {acquirer}", "عرض {acquirer} على {person} ({move})"),
+    None: ("{person}'s {move} {acquirer}", "صفقة {person} مع {acquirer} ({move})"),
 }
 _FROZEN = "FROZEN"
 _STATUSES: dict[str, Text] = {
@@ -36,7 +40,7 @@ _STATUSES: dict[str, Text] = {
     DealBox.TRAY: ("is outside your listing's policy", "خارج نطاق شروط إعلانكم"),
     DealBox.DRAFTS: ("is a draft", "مسودة لم تُرسل"),
     DealBox.AGREED: ("is agreed and awaits registration", "تم الاتفاق وبقي التسجيل"),
-    DealStage.INVITATION_SENT: ("waits for a club to join", "بانتظار انضمام النادي"),
+    DealStage.INVITATION_SENT: ("is waiting for a club to join", "بانتظار انضمام النادي"),
     DealStage.REGISTERED: ("is registered", "تم التسجيل"),
     _FROZEN: ("is frozen, as the listing was withdrawn", "تم التجميد لسحب الإعلان"),
     CloseReason.WITHDRAWN: ("was withdrawn", "تم الانسحاب"),
@@ -51,50 +55,53 @@ _STATUSES: dict[str, Text] = {
     CloseReason.VOIDED: ("had its registration voided", "أُبطل التسجيل"),
 }
 _LEGS: dict[Leg | None, Text] = {
-    Leg.CLUB: ("the clubs' terms", "شروط الناديين"),
+    Leg.CLUB: ("club terms", "شروط الناديين"),
     Leg.PERSONAL: ("personal terms", "الشروط الشخصية"),
     None: ("the terms", "الشروط"),
 }
 _EVENTS: dict[EventType, Text] = {
-    EventType.OFFER_SENT: ("an offer was sent on {leg}", "أُرسل عرض بشأن {leg}"),
-    EventType.OFFER_COUNTERED: ("a counter was sent on {leg}", "أُرسل عرض مضاد بشأن {leg}"),
+    EventType.OFFER_SENT: ("an offer on {leg} was sent", "أُرسل عرض بشأن {leg}"),
+    EventType.OFFER_COUNTERED: ("a counter-offer on {leg} was sent", "أُرسل عرض مضاد بشأن {leg}"),
     EventType.OFFER_SEEN: ("the offer on {leg} was seen", "تم الاطلاع على عرض {leg}"),
     EventType.OFFER_ACCEPTED: ("the offer on {leg} was accepted", "قُبل عرض {leg}"),
     EventType.OFFER_REJECTED: ("the offer on {leg} was rejected", "رُفض عرض {leg}"),
     EventType.OFFER_WITHDRAWN: ("the offer on {leg} was withdrawn", "سُحب عرض {leg}"),
     EventType.OFFER_EXPIRED: ("the offer on {leg} expired", "انتهت مهلة عرض {leg}"),
     EventType.ACCEPTANCE_LAPSED: ("the acceptance of {leg} lapsed", "سقط قبول {leg}"),
-    EventType.LEG_STATE_CHANGED: ("talks on {leg} moved on", "تغيّرت حالة {leg}"),
-    EventType.APPROVAL_REQUESTED: ("an owner's approval was asked", "طُلب اعتماد مالك النادي"),
+    EventType.LEG_STATE_CHANGED: ("the state of {leg} changed", "تغيّرت حالة {leg}"),
+    EventType.APPROVAL_REQUESTED: ("an owner's approval was requested", "طُلب اعتماد مالك النادي"),
     EventType.DRAFT_RETURNED: ("a draft was returned", "أُعيدت مسودة"),
     EventType.CONSENT_GIVEN: ("consent was given", "مُنحت الموافقة"),
     EventType.CONSENT_REFUSED: ("consent was refused", "رُفضت الموافقة"),
     EventType.DEAL_REACHED_YOU: ("a deal with {acquirer} reached you", "وصلتكم صفقة مع {acquirer}"),
     EventType.FREE_MOVE_NOTICE: ("talks on a free move were opened", "بدأت مفاوضات انتقال حر"),
     EventType.DEAL_FROZEN: ("the deal was frozen", "جُمّدت الصفقة"),
-    EventType.DEAL_THAWED: ("the deal was thawed", "رُفع تجميد الصفقة"),
+    EventType.DEAL_THAWED: ("the deal was unfrozen", "رُفع تجميد الصفقة"),
     EventType.DEAL_GOING_STALE: (
         "the deal will close if it stays quiet",
         "ستُغلق الصفقة إن بقيت بلا نشاط",
     ),
-    EventType.DEAL_AGREED: ("the deal with {acquirer} is agreed", "تم الاتفاق مع {acquirer}"),
+    EventType.DEAL_AGREED: ("the deal{whose} is agreed", "تم الاتفاق{whose}"),
     EventType.DEAL_SIGNED: ("the contract was signed", "وُقّع العقد"),
     EventType.DEAL_REGISTERED: ("he was registered", "تم التسجيل"),
-    EventType.DEAL_CLOSED: ("the deal with {acquirer} was closed", "أُغلقت الصفقة مع {acquirer}"),
-    EventType.CANCELLATION_REQUESTED: ("cancellation was asked", "طُلب إلغاء الصفقة"),
+    EventType.DEAL_CLOSED: ("the deal{whose} was closed", "أُغلقت الصفقة{whose}"),
+    EventType.CANCELLATION_REQUESTED: ("cancellation was requested", "طُلب إلغاء الصفقة"),
     EventType.CANCELLATION_DECLINED: ("cancellation was declined", "رُفض إلغاء الصفقة"),
     EventType.CLUB_INVITED: ("a club was invited to join", "دُعي نادٍ إلى الانضمام"),
     EventType.CLUB_JOINED: ("the invited club has joined", "انضم النادي المدعو"),
-    EventType.PERSON_NEEDS_INVITATION: ("a deal waits for him to be invited", "صفقة بانتظار دعوته"),
+    EventType.PERSON_NEEDS_INVITATION: (
+        "a deal is waiting for him to be invited",
+        "صفقة بانتظار دعوته",
+    ),
     EventType.LEG_REFERRED: ("{leg} were referred to the admins", "أُحيلت {leg} إلى الإدارة"),
     EventType.DISCLOSURE_CHANGED: (
-        "what is disclosed of him was changed",
+        "the data disclosed about him was changed",
         "تغيّرت البيانات المكشوفة عنه",
     ),
     EventType.CONDITION_PROPOSED: ("a condition was proposed", "اقتُرح شرط"),
-    EventType.CONDITION_REPORTED: ("a condition was reported on", "أُبلغ عن نتيجة شرط"),
+    EventType.CONDITION_REPORTED: ("the outcome of a condition was reported", "أُبلغ عن نتيجة شرط"),
     EventType.MILESTONE_ADDED: ("a milestone was added", "أُضيفت خطوة"),
-    EventType.MILESTONE_PLANNED: ("a milestone was planned anew", "أُعيدت جدولة خطوة"),
+    EventType.MILESTONE_PLANNED: ("the plan for a milestone was changed", "أُعيدت جدولة خطوة"),
     EventType.MILESTONE_REMOVED: ("a milestone was removed", "حُذفت خطوة"),
     EventType.MILESTONE_MET: ("a milestone was marked as met", "سُجّل إنجاز خطوة"),
     EventType.MILESTONE_FAILED: ("a milestone was marked as failed", "سُجّل إخفاق خطوة"),
@@ -104,8 +111,11 @@ _EVENTS: dict[EventType, Text] = {
     EventType.PAYMENT_MARKED: ("a payment was marked as made", "سُجّل سداد دفعة"),
     EventType.PAYMENT_CONFIRMED: ("a payment was confirmed", "أُكّد استلام دفعة"),
     EventType.PAYMENT_DISPUTED: ("a payment was disputed", "اعتُرض على دفعة"),
-    EventType.REVIEW_RECEIVED: ("a review of you was written", "كُتب تقييم عنكم"),
-    EventType.LOAN_END_REQUESTED: ("an early end of the loan was asked", "طُلب إنهاء الإعارة مبكرًا"),
+    EventType.REVIEW_RECEIVED: ("you were reviewed", "كُتب تقييم عنكم"),
+    EventType.LOAN_END_REQUESTED: (
+        "an early end to the loan was requested",
+        "طُلب إنهاء الإعارة مبكرًا",
+    ),
     EventType.LOAN_ENDED: ("the loan was ended", "أُنهيت الإعارة"),
     EventType.CONTRACT_END_REQUESTED: (
         "his club asks to end his contract",
@@ -119,10 +129,10 @@ _EVENTS: dict[EventType, Text] = {
     ),
     EventType.CONTRACT_RECORD_DECLINED: ("the stated contract was declined", "رُفض العقد المسجَّل"),
     EventType.CONTRACT_RECORDED: ("his contract was put on file", "أُثبت عقده"),
-    EventType.MESSAGE_SENT: ("a message was sent on {leg}", "أُرسلت رسالة بشأن {leg}"),
+    EventType.MESSAGE_SENT: ("a message on {leg} was sent", "أُرسلت رسالة بشأن {leg}"),
     EventType.MESSAGES_READ: ("the messages on {leg} were read", "قُرئت رسائل {leg}"),
-    EventType.DOCUMENT_ADDED: ("a document was added on {leg}", "أُضيف مستند بشأن {leg}"),
-    EventType.QUESTION_ASKED: ("a question was asked on {leg}", "طُرح سؤال بشأن {leg}"),
+    EventType.DOCUMENT_ADDED: ("a document on {leg} was added", "أُضيف مستند بشأن {leg}"),
+    EventType.QUESTION_ASKED: ("a question on {leg} was asked", "طُرح سؤال بشأن {leg}"),
     EventType.QUESTION_ANSWERED: ("a question on {leg} was answered", "أُجيب عن سؤال بشأن {leg}"),
     EventType.QUESTION_DECLINED: (
         "a question on {leg} was declined",
@@ -135,9 +145,12 @@ _EVENTS: dict[EventType, Text] = {
     EventType.WINDOW_CLOSING: ("the registration window closes soon", "تُغلق فترة التسجيل قريبًا"),
     EventType.ADVICE_GIVEN: ("his agent gave a recommendation", "قدّم وكيله توصية"),
     EventType.INSTRUCTION_GIVEN: ("he instructed his agent", "أعطى وكيله تعليمات"),
-    EventType.PROCEDURE_PROPOSED: ("an arbitrator was proposed for {leg}", "اقتُرح محكّم بشأن {leg}"),
-    EventType.PROCEDURE_AGREED: ("an arbitrator was agreed for {leg}", "اتُّفق على محكّم بشأن {leg}"),
-    EventType.IMPASSE_DECLARED: ("an impasse was declared on {leg}", "أُعلن تعثّر التفاوض على {leg}"),
+    EventType.PROCEDURE_PROPOSED: ("an arbitrator for {leg} was proposed", "اقتُرح محكّم بشأن {leg}"),
+    EventType.PROCEDURE_AGREED: (
+        "the arbitrator for {leg} was accepted",
+        "اتُّفق على محكّم بشأن {leg}",
+    ),
+    EventType.IMPASSE_DECLARED: ("an impasse on {leg} was declared", "أُعلن تعثّر التفاوض على {leg}"),
     EventType.ARBITRATION_OPENED: ("{leg} went to the arbitrator", "أُحيلت {leg} إلى المحكّم"),
     EventType.VERDICT_GIVEN: (
         "the arbitrator gave his verdict on {leg}",
@@ -154,6 +167,7 @@ _EVENTS: dict[EventType, Text] = {
         "بدأت فترة تفاوضه الحر",
     ),
 }
+_WITH_ACQUIRER: Text = (" with {acquirer}", " مع {acquirer}")
 _BY_OTHERS: Text = (" by {doer}", " من طرف {doer}")
 _BY_READER: Text = (" by your side", " من طرفكم")
 _BY_PERSON: Text = (" by his side", " من طرفه")
@@ -197,14 +211,19 @@ def deal_status(stage: DealStage, box: DealBox, frozen: bool, reason: CloseReaso
 
 def of_deal(language: Language, cast: Cast, deal_type: DealType | None, status: str) -> str:
     subject, state = _pick(language, _DEALS[cast.reader]), _pick(language, _STATUSES[status])
+    if deal_type is None:
+        subject = subject.removesuffix(" ({move})")
     template = subject + _pick(language, (" ", ": ")) + state
-    return _write(language, template, cast, move=_pick(language, _MOVES[deal_type]))
+    moves = _OWN_MOVES if cast.reader is Side.ACQUIRING_CLUB else _MOVES
+    return _write(language, template, cast, move=_pick(language, moves[deal_type]))
 
 
 def of_event(
     language: Language, cast: Cast, what: EventType, by: Side | None, leg: Leg | None
 ) -> str:
-    template = "{person}: " + _pick(language, _EVENTS[what])
+    # The acquiring club is not named to itself, nor twice.
+    whose = "" if Side.ACQUIRING_CLUB in (cast.reader, by) else _pick(language, _WITH_ACQUIRER)
+    template = "{person}: " + _pick(language, _EVENTS[what]).replace("{whose}", whose)
     if by is not None:
         other = _BY_PERSON if by is Side.PROFESSIONAL else _BY_OTHERS
         template += _pick(language, _BY_READER if by is cast.reader else other)

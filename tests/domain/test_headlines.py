@@ -36,10 +36,9 @@ def test_every_move_and_status_has_a_sentence_of_its_own_for_each_side(language)
         status("REGISTERED", "FINISHED"),
         status(frozen=True),
     ]
-    for readers in (Side, [None]):
+    for reader in (*Side, None):
         sentences = [
             of_deal(language, cast(reader), move, each)
-            for reader in readers
             for move in (*DealType, None)
             for each in statuses
         ]
@@ -50,10 +49,30 @@ def test_an_invitation_needs_an_answer_once_the_club_has_joined():
     assert status("INVITATION_SENT", "WORK_OWED") == status(box="WORK_OWED")
 
 
-def test_a_deals_headline_speaks_to_its_reader():
-    assert of_deal(ENGLISH, cast(Side.ACQUIRING_CLUB), DealType.LOAN, status(box="WORK_OWED")) == (
-        "Your loan for Iker Solana needs your answer."
-    )
+@pytest.mark.parametrize(
+    ("reader", "move", "subject"),
+    [
+        (Side.ACQUIRING_CLUB, DealType.LOAN, "Your loan signing of Iker Solana"),
+        (Side.OWNING_CLUB, DealType.PERMANENT, "Iker Solana's transfer to Northbridge"),
+        (Side.PROFESSIONAL, DealType.RENEWAL, "Iker Solana's renewal with Northbridge"),
+    ],
+)
+def test_a_deals_headline_speaks_to_its_reader(reader, move, subject):
+    headline = of_deal(ENGLISH, cast(reader), move, status(box="WORK_OWED"))
+    assert headline == f"{subject} needs your answer."
+
+
+@pytest.mark.parametrize(
+    ("reader", "by", "told"),
+    [
+        (Side.ACQUIRING_CLUB, Side.OWNING_CLUB, "the deal was closed by Puerto Alto"),
+        (Side.OWNING_CLUB, Side.ACQUIRING_CLUB, "the deal was closed by Northbridge"),
+        (Side.OWNING_CLUB, None, "the deal with Northbridge was closed"),
+    ],
+)
+def test_the_acquiring_club_is_named_once_and_not_to_itself(reader, by, told):
+    headline = of_event(ENGLISH, cast(reader), EventType.DEAL_CLOSED, by, None)
+    assert headline == f"Iker Solana: {told}."
 
 
 @pytest.mark.parametrize("language", Language)

@@ -156,4 +156,4 @@ async def test_a_deal_that_waits_for_a_club_to_join_says_so(market, buyer):
     outsider = await market.record("Noel Varga", await market.shadow_club("Shadow"))
     deal = (await bid(buyer, outsider)).deal
     headline = (await buyer.deal(deal, "headline")).headline
-    assert headline == "Your transfer for Noel Varga waits for a club to join."
+    assert headline == "Your signing of Noel Varga is waiting for a club to join."
