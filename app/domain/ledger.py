@@ -22,6 +22,8 @@ class PaymentState(Word):
 
 
 OUTSTANDING = (PaymentState.CLAIMED, PaymentState.DUE, PaymentState.MARKED)
+# Within a day, each deal's payments stand together, in the order of its terms.
+PAYMENT_ORDER = ("due_on", "deal_id", "leg", "line_index")
 
 
 class Direction(Word):

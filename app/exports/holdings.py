@@ -15,7 +15,7 @@ from app.domain.applications import Application
 from app.domain.dossier import Permission
 from app.domain.events import Stream
 from app.domain.journal import Entry
-from app.domain.ledger import LedgerPayment
+from app.domain.ledger import PAYMENT_ORDER, LedgerPayment
 from app.domain.limits import MAX_PAGE_SIZE
 from app.domain.lines import Line
 from app.domain.listings import Listing
@@ -94,9 +94,7 @@ async def _offers(session: Session) -> AsyncIterator[Sequence[Offer]]:
 
 SQUAD = Rows(people.squads, Member, ("sort_name",), own="squad_id")
 DEALS = Rows(deals.deals, DealRow, ("updated_at",))
-LEDGER = Rows(
-    partial(ledger, direction=None), LedgerPayment, ("due_on", "deal_id", "leg", "line_index")
-)
+LEDGER = Rows(partial(ledger, direction=None), LedgerPayment, PAYMENT_ORDER)
 
 
 async def _milestones(session: Session) -> AsyncIterator[Sequence[Any]]:

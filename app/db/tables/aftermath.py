@@ -17,11 +17,12 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db.columns import Choice
 from app.db.tables.base import Instant, key, link, metadata, required
-from app.domain.ledger import OUTSTANDING, PaymentState
+from app.domain.ledger import OUTSTANDING, PAYMENT_ORDER, PaymentState
 from app.domain.reviews import Capacity
 from app.domain.words import Leg
 
 _IS_OUTSTANDING = f"state IN {tuple(state.value for state in OUTSTANDING)}"
+_IN_ORDER = (*PAYMENT_ORDER, "id")
 
 payment = Table(
     "payment",
@@ -41,11 +42,11 @@ payment = Table(
     Column("note", Text),
     Column("marked_at", Instant),
     Column("confirmed_at", Instant),
-    Index(None, "deal_id", "due_on", "id"),
-    Index(None, "payer_id", "due_on", "id"),
-    Index(None, "payee_id", "due_on", "id"),
-    Index("outstanding_by_payer", "payer_id", "due_on", "id", postgresql_where=_IS_OUTSTANDING),
-    Index("outstanding_by_payee", "payee_id", "due_on", "id", postgresql_where=_IS_OUTSTANDING),
+    Index("payments_by_deal", "deal_id", "due_on", "leg", "line_index", "id"),
+    Index("payments_by_payer", "payer_id", *_IN_ORDER),
+    Index("payments_by_payee", "payee_id", *_IN_ORDER),
+    Index("outstanding_by_payer", "payer_id", *_IN_ORDER, postgresql_where=_IS_OUTSTANDING),
+    Index("outstanding_by_payee", "payee_id", *_IN_ORDER, postgresql_where=_IS_OUTSTANDING),
 )
 
 review = Table(
@@ -71,7 +72,7 @@ conduct = Table(
     required("party_id", Uuid),
     required("on_record_at", Instant),
     required("ratings", ARRAY(SmallInteger)),
-    # Empty where they are too many for the index.
+    # NULL where they are too many for the index, or the deal no longer counts.
     Column("waits", ARRAY(Interval)),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "on_record_at", "deal_id", postgresql_include=["ratings", "waits"]),

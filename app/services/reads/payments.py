@@ -9,7 +9,7 @@ from uuid import UUID
 from sqlalchemy import ClauseElement, Date, bindparam, func
 
 from app.db.statements import among, as_tuple, statement
-from app.domain.ledger import OUTSTANDING, Direction, LedgerPayment, PaymentState
+from app.domain.ledger import OUTSTANDING, PAYMENT_ORDER, Direction, LedgerPayment, PaymentState
 from app.domain.lines import Line
 from app.domain.negotiation import paying
 from app.domain.negotiation.paying import AgreedAddOn, Claims, PaymentAction
@@ -18,7 +18,7 @@ from app.domain.refusals import passes
 from app.domain.terms import Terms
 from app.policies.authority import check_may_change
 from app.policies.payments import ledger, payments
-from app.policies.views import Viewer
+from app.policies.views import Guarded, View, Viewer
 from app.services.reads import offers
 from app.services.reads.batches import Ids, one_each, rows_among
 from app.services.reads.deals import DealRow
@@ -36,10 +36,14 @@ async def by_ids(session: Session, ids: Ids) -> list[LedgerPayment | None]:
     return await one_each(session, _by_ids(session.viewer), ids)
 
 
+def _order(view: View) -> list[Guarded]:
+    return [view[name] for name in (*PAYMENT_ORDER, "id")]
+
+
 @cache
 def _deal_pager(viewer: Viewer) -> Pager[LedgerPayment]:
     view = payments(viewer)
-    return Pager(view, LedgerPayment, "PAYMENTS", [view["due_on"], view["id"]], parent="deal_id")
+    return Pager(view, LedgerPayment, "PAYMENTS", _order(view), parent="deal_id")
 
 
 async def of_deals(
@@ -57,7 +61,7 @@ def _ledger_pager(
     filters = [view.value("due_on").between(*days)]
     if outstanding:
         filters.append(view.value("state").in_([state.value for state in OUTSTANDING]))
-    return Pager(view, LedgerPayment, "LEDGER", [view["due_on"], view["id"]], filters=filters)
+    return Pager(view, LedgerPayment, "LEDGER", _order(view), filters=filters)
 
 
 async def own_ledger(

@@ -54,6 +54,17 @@ async def test_instalments_and_add_ons_are_confirmed_and_both_ledgers_agree(deal
     assert lines(await payments(buyer, deal)) == lines(payable)
 
 
+async def test_one_days_payments_follow_their_terms(market, seller, buyer, player):
+    await market.window()
+    parts = {"instalments": {"payments": [{"amount": "2"}, {"amount": "9", "dueOn": "2027-06-01"}]}}
+    agent_fee = {"agentFee": {"amount": "4", "paidBy": "ACQUIRING_CLUB"}}
+    personal = wages(1, {"signingBonus": {"amount": "3"}}, agent_fee)
+    deal = await transfer(seller, buyer, player, fee(1, parts), personal)
+    rows = await ledger(buyer)
+    assert [row.amount.amount for row in rows] == ["1.00", "2.00", "3.00", "4.00", "9.00"]
+    assert await payments(buyer, deal) == rows
+
+
 async def test_a_ledger_holds_both_directions_by_date(market, deal, seller, buyer):
     await market.window(country="ES")
     makeweight = await market.person("Sam Hale", buyer)
