@@ -20,7 +20,7 @@ class ClaimState(Word):
 
 
 class ClaimAction(Word):
-    """A decision that is the viewer's to take. VERIFY fails if the party has a seat by then."""
+    """A decision that the viewer can take now."""
 
     VERIFY = auto()
     REJECT = auto()

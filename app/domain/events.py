@@ -90,6 +90,9 @@ class EventType(Word):
     SHORTLISTED_PERSON_IN_FREE_WINDOW = auto()
 
 
+# They ask for nothing, and the deal shows what has been seen.
+RECEIPTS = (EventType.OFFER_SEEN, EventType.MESSAGES_READ)
+
 # Even that one of these happened on the personal leg, or on none, is for seats that read pay.
 TOLD_BY_TIER = tuple(
     each

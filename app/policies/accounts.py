@@ -9,6 +9,7 @@ from sqlalchemy import (
     false,
     func,
     or_,
+    select,
     true,
 )
 
@@ -104,11 +105,21 @@ def invitations(viewer: Viewer) -> View:
     return View(source, fields, and_(OPEN_INVITATIONS.allowed, allowed))
 
 
+def _is_taken() -> Condition:
+    """Counts, as the planner might answer EXISTS by reading every seat."""
+    agent, held = tables.agent, select(func.count()).where(is_held).correlate(_claim)
+    by_id = held.where(_seat.c.party_id == _claim.c.party_id)
+    same_licence = func.upper(agent.c.licence_number) == func.upper(_claim.c.licence_number)
+    by_licence = held.where(_seat.c.party_id == agent.c.id, same_licence)
+    return by_id.scalar_subquery() + by_licence.scalar_subquery() > 0
+
+
 @cache
 def claims(viewer: Viewer) -> View:
     """Anyone can type an address, so a claim counts only once its holder has confirmed it."""
     secret = ("token_hash", "password_hash")
     fields = shown(_claim, *(column.name for column in _claim.c if column.name not in secret))
+    fields["is_taken"] = Guarded(_is_taken())
     confirmed = _claim.c.state != ClaimState.UNCONFIRMED.value
     return View(_claim, fields, and_(for_admins(viewer), confirmed))
 

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import BigInteger, ColumnElement, and_, case, cast, literal, select
 
 from app.db import tables
-from app.domain.events import Stream
+from app.domain.events import RECEIPTS, Stream
 from app.policies.events import event_counter, events
 from app.policies.views import PARTY, SEAT, View, Viewer, shown
 
@@ -22,9 +22,11 @@ OWN_DIGEST = View(
 
 @cache
 def news(viewer: Viewer, stream: Stream, *, in_bulk: bool = False) -> View:
-    """A colleague's move is news, and so is an agent's to his client."""
+    """A colleague's move is news, and so is an agent's to his client. A read receipt is not."""
     view = events(viewer, stream, in_bulk=in_bulk)
-    return replace(view, allowed=and_(_event.c.by_seat_id.is_distinct_from(SEAT), view.allowed))
+    by_others = _event.c.by_seat_id.is_distinct_from(SEAT)
+    no_receipt = _event.c.type.not_in([each.value for each in RECEIPTS])
+    return replace(view, allowed=and_(by_others, no_receipt, view.allowed))
 
 
 @cache

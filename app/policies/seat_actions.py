@@ -53,6 +53,8 @@ def invitable_roles(actor: Actor) -> list[Role]:
     return [role for role in Role if _may(actor, authority.check_may_invite_as, role)]
 
 
-def claim_actions(actor: Actor, state: ClaimState) -> list[ClaimAction]:
+def claim_actions(actor: Actor, state: ClaimState, is_taken: bool) -> list[ClaimAction]:
     decides = _may(actor, authority.check_admin) and passes(partial(check_pending, state))
-    return list(ClaimAction) if decides else []
+    if not decides:
+        return []
+    return [ClaimAction.REJECT] if is_taken else list(ClaimAction)

@@ -17,7 +17,7 @@ from app.services.reads.paging import PageRequest
 async def notifications(
     info: Info, unread_only: bool | None = None, first: int | None = None, after: str | None = None
 ) -> object:
-    """Your party's events and alerts, newest first, without your seat's own moves."""
+    """Your party's events and alerts, newest first, without your own moves or read receipts."""
     return await feeds.notifications(info.context, bool(unread_only), PageRequest(first, after))
 
 

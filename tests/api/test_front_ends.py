@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.api.accounts.steps import claim
+from tests.api.accounts.steps import claim, listed
 from tests.support.client import Client
 from tests.support.market import agree, bid, eur, fee, free, loan, wages
 
@@ -115,9 +115,20 @@ async def test_a_claim_is_to_be_decided_once(market, sql, admin):
     assert (await seen_by(admin)).actions == []
 
 
-async def test_a_listing_asks_for_what_its_lister_can_give(seller, buyer, leaver):
+async def test_of_two_claims_to_one_party_only_one_can_be_verified(market, sql, admin):
+    club = await market.shadow_club("Valdora")
+    for claimed in ({"clubId": club.id}, {"agent": {"name": "An Agent", "licenceNumber": "a1"}}):
+        await claim(market, sql, "first@example.test", **claimed)
+        await admin.claim_verify(id=await claim(market, sql, "second@example.test", **claimed))
+        (left,) = await listed(admin, "claims(state: PENDING)", "id isTaken actions")
+        assert (left.is_taken, left.actions) == (True, ["REJECT"])
+        await admin.claim_reject(id=left, reason="Taken.")
+
+
+async def test_a_listing_asks_for_what_its_lister_can_give(seller, buyer, player, leaver):
     found = [(await about(leaver, each)).listing_types for each in (seller, leaver, buyer)]
     assert found == [["PERMANENT", "LOAN", "FREE"], ["FREE"], []]
+    assert (await about(player, player)).listing_types == []
 
 
 async def test_a_deal_has_its_term_sheet_once_it_is_agreed(seller, buyer, player, leaver):

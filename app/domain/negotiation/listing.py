@@ -50,9 +50,8 @@ def _lister(dossier: Dossier, actor: Actor) -> UUID | None:
 
 
 def _listable(dossier: Dossier, club_id: UUID | None) -> list[DealType]:
-    if club_id is None:
-        return [DealType.FREE]
-    return [each for each in DealType if each in dossier.deal_types and each != DealType.RENEWAL]
+    wanted = {DealType.FREE} if club_id is None else set(DealType) - {DealType.RENEWAL}
+    return [each for each in dossier.deal_types if each in wanted]
 
 
 def _apply(dossier: Dossier, listing: Listing, advert: Advert) -> None:

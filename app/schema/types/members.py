@@ -33,7 +33,7 @@ class InvitePayload(Payload):
 
 
 def _actions(root: Any, info: Info) -> Any:
-    return [claim_actions(signed_in(info.context.actor), row.state) for row in root]
+    return [claim_actions(signed_in(info.context.actor), row.state, row.is_taken) for row in root]
 
 
 @output
@@ -48,6 +48,7 @@ class Claim(Place):
     created_at: datetime = plain("When he signed up.")
     decided_at: datetime | None = plain("When it was verified or rejected.")
     reason: str | None = plain("Why it was rejected.")
+    is_taken: bool = plain("Whether the party has a seat now, so that no claim to it is verified.")
     actions: list[ClaimAction] = batch_field("What you can do now.", _actions)
 
 

@@ -138,6 +138,7 @@ class ClaimRow:
     created_at: datetime
     decided_at: datetime | None
     reason: str | None
+    is_taken: bool
 
 
 @statement(ClaimRow)

@@ -74,6 +74,16 @@ async def test_your_own_move_is_news_to_your_colleague_and_not_to_you(market, bu
     assert [each.type for each in (await activity(buyer)).nodes] == ["OFFER_SENT"]
 
 
+async def test_a_read_receipt_is_activity_and_no_news(seller, buyer, player):
+    offer = await bid(buyer, player)
+    sent = await buyer.message_send(deal_id=offer.deal, leg="CLUB", text="Well?")
+    await seller.offer_mark_seen(offer_id=offer)
+    await seller.messages_mark_read(entry_id=sent.entry)
+    assert await unread(buyer) == (await news(buyer)).nodes == []
+    told = [each.type for each in (await activity(buyer)).nodes]
+    assert told[-2:] == ["OFFER_SEEN", "MESSAGES_READ"]
+
+
 async def test_what_a_brief_or_the_clock_does_within_your_command_is_news(
     clock, seller, buyer, player
 ):
