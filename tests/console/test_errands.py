@@ -50,6 +50,21 @@ async def test_from_an_invitation_to_a_deal_with_a_second_factor(
     tab.complaints[:] = [each for each in tab.complaints if "401" not in each]
 
 
+async def test_a_reset_in_a_tab_that_is_signed_in_leads_to_one_sign_in(visit, market, sql, seller):
+    email = (await seller.query("{ viewer { email } }")).viewer.email
+    await market.anonymous.password_reset_request(email=email)
+    tab = await visit(seller, "/reset?token=stale")
+    await tab.enter("New password", "another password")
+    await tab.sees("Ask for a new one.")
+    await tab.go(f"/reset?token={await mailed_token(sql, email)}")
+    await tab.enter("New password", "another password")
+    await tab.sees("Your password is changed.")
+    await tab.enter("Email", email, "another password")
+    await tab.sees("No deals here")
+    # That is how the page learns that its session has ended.
+    tab.complaints[:] = [each for each in tab.complaints if "401" not in each]
+
+
 async def test_an_admin_verifies_a_claim_and_keeps_the_market(visit, market, admin, sql):
     await market.shadow_club("Valdora")
     tab = await visit(None, "/sign-up")

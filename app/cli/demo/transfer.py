@@ -40,9 +40,9 @@ async def _introduce(league: League) -> None:
         detail(f"{club['country']:<7} {club['squad']['totalCount']} players  {club['name']}")
 
 
-def _bid(up_front: int, later: int, sell_on_percent: int) -> Json:
+def _bid(today: date, up_front: int, later: int, sell_on_percent: int) -> Json:
     bonus = add_on(1_000_000, "Each 20 league goals")
-    return fee(up_front, instalments(later), bonus, sell_on(sell_on_percent))
+    return fee(up_front, instalments(later), bonus, sell_on(sell_on_percent)) | {"startsOn": today}
 
 
 @dataclass
@@ -104,11 +104,11 @@ class _Story:
                 "Bid",
                 player=target["id"],
                 listing=target["listings"][0]["id"],
-                terms=_bid(12_000_000, 9_000_000, 10),
+                terms=_bid(self.today, 12_000_000, 9_000_000, 10),
             )
             show_offer(bid["offer"])
         async with self._step(f"{name_of(self.seller)} counter"):
-            terms = _bid(16_000_000, 9_000_000, 15)
+            terms = _bid(self.today, 16_000_000, 9_000_000, 15)
             counter = await league.seller.run("Counter", offer=bid["offer"]["id"], terms=terms)
             show_offer(counter["offer"])
         async with self._step(f"The owner of {name_of(self.buyer)} accepts the counter"):

@@ -57,6 +57,7 @@ function unreachable() {
 /** @param {Response} response */
 async function dataOf(response) {
   const { data, errors } = await response.json().catch(unreachable);
+  if (response.status === 401) throw new Error(t("The key or session is unknown, or has ended."));
   if (errors) throw new Error(errors[0].message);
   return data;
 }

@@ -46,10 +46,10 @@ export function scheduleChart({ schedule, seasons }) {
   if (!schedule.length) return null;
   const isShort = schedule.length <= MOST_BARS;
   const due = (/** @type {Api.ScheduledPayment} */ { dueOn }) =>
-    dueOn ? day(dueOn) : t("No date yet");
+    dueOn ? day(dueOn) : t("Undated");
   const bars = isShort
     ? schedule.map((each) => ({ label: due(each), sum: each.amount }))
-    : seasons.map((each) => ({ label: each.season ?? t("No date yet"), sum: each.amount }));
+    : seasons.map((each) => ({ label: each.season ?? t("Undated"), sum: each.amount }));
   const heights = lengths(bars.map(({ sum }) => sum));
   const columns = bars.map(({ label, sum }, index) =>
     h(

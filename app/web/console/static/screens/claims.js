@@ -5,7 +5,7 @@ import { partyName } from "../core/session.js";
 import { choices, isolated, t, word } from "../core/words.js";
 import { buttonsFor } from "../parts/buttons.js";
 import { reason, step } from "../parts/dialog.js";
-import { avatar, empty, heading, own, quote, tabs, when } from "../parts/layout.js";
+import { avatar, chip, empty, heading, own, quote, tabs, when } from "../parts/layout.js";
 import { paged } from "../parts/live.js";
 import { contractRequests } from "./contracts.js";
 import { inviteButton } from "./inviting.js";
@@ -14,7 +14,7 @@ const CLAIMS = gql`query Claims($state: ClaimState, $after: String) {
   claims(state: $state, after: $after) {
     pageInfo { ...Page }
     nodes {
-      id actions role email evidence reason createdAt agentName licenceNumber
+      id state isTaken actions role email evidence reason createdAt agentName licenceNumber
       club { ...Named } professional { name arabicName } agent { name }
     }
   }
@@ -78,6 +78,7 @@ function claimRow(claim) {
       quote(claim.evidence),
       quote(claim.reason),
     ),
+    claim.state === "PENDING" && claim.isTaken && chip(t("Has a seat already"), "warn"),
     buttonsFor(claim.actions, { VERIFY: verifying, REJECT: rejecting }),
   );
 }

@@ -1,7 +1,7 @@
 // Where the links in emails land, and the forms that ask for those emails.
 
-import { change, gql } from "../core/api.js";
-import { enter } from "../core/credential.js";
+import { change, gql, Refused } from "../core/api.js";
+import { credential, enter } from "../core/credential.js";
 import { fill, h } from "../core/dom.js";
 import { here, remember } from "../core/router.js";
 import { t } from "../core/words.js";
@@ -36,7 +36,10 @@ const RESET = gql`mutation Reset($token: String!, $password: String!) {
 function errand({ title, lead, label, done }, fields, work) {
   const outcome = h("div", { role: "status" });
   const asking = form(fields, submit(label), async (values) => {
-    await work(values);
+    await work(values).catch((error) => {
+      if (!(error instanceof Refused && error.errors[0].field?.[0] === "token")) throw error;
+      throw new Error(t("This link has been used, or has expired. Ask for a new one."));
+    });
     if (here().query.token) remember({});
     asking.remove();
     fill(outcome, notice("good", done));
@@ -76,9 +79,13 @@ export function reset({ token = "" }) {
     label: t("Save"),
     done: t("Your password is changed."),
   };
-  return errand(words, newPasswordField("password"), (values) =>
-    change(RESET, { token, ...values }),
-  );
+  return errand(words, newPasswordField("password"), async (values) => {
+    await change(RESET, { token, ...values });
+    if (!credential) return;
+    // It may have ended this tab's session, which would then spoil the next sign-in.
+    history.replaceState(null, "", "#/sign-in?after=reset");
+    location.reload();
+  });
 }
 
 /** @param {Params} params */
@@ -86,6 +93,7 @@ export function signUp({ token, as = "club" }) {
   if (token) {
     const words = {
       title: t("Confirm your address"),
+      lead: t("Choose a password. If you have a seat already, use the same one."),
       label: t("Confirm"),
       done: t("An admin will check your claim. You can sign in once it is verified."),
     };

@@ -6,7 +6,7 @@ import { demoSeats } from "../core/session.js";
 import { t } from "../core/words.js";
 import { checkbox, input } from "../parts/fields.js";
 import { form, submit } from "../parts/form.js";
-import { heading } from "../parts/layout.js";
+import { heading, notice } from "../parts/layout.js";
 import { brand, demoRoles, languageButton } from "../parts/shell.js";
 
 export const SIGN_IN = gql`mutation SignIn(
@@ -82,6 +82,7 @@ export function signIn() {
     demoSeats.length > 0 &&
       h("div.roles", h("p.strong", t("This is the demo. Take a seat:")), h("div", demoRoles())),
     heading(t("Sign in"), ""),
+    here().query.after === "reset" && notice("good", t("Your password is changed.")),
     signing,
     h(
       "p.links",

@@ -35,7 +35,7 @@ export function squad() {
     "div.stack",
     heading(
       t("Squad"),
-      t("Open a player to list him, or to compare the bids for him."),
+      reads("DEALS") && t("Open a player to list him, or to compare the bids for him."),
       reads("EXPORTS") &&
         button([icon("download"), t("Export")], () => download("exports/squad.xlsx", "squad.xlsx")),
       may("IMPORT_SQUAD") &&
