@@ -129,7 +129,9 @@ class Pager(Generic[Row]):
         self._parent = view[parent] if parent else None
         self._counted = [*filters, *([] if counted is None else [counted])]
         self._total, self._replanned = total, replanned
-        first = self._stretches[0]
+        first, *later = self._stretches
+        # In a list that is planned anew or sorted, they would cost more than their own reads do.
+        self._takes_joins = not (parent or replanned or later or first.sieve)
         kinds = (key.sort_key.type.python_type for key in first.keys)
         self._kinds = (*map(type, first.mark), *kinds)
 
@@ -222,8 +224,7 @@ class Pager(Generic[Row]):
         request: PageRequest,
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
-        # Planning them for each call would cost more than a statement for each does.
-        joins = () if self._parent or self._is_replanned(stretch) else request.joins
+        joins = request.joins if self._takes_joins else ()
         lent = tuple([each for join in joins for each in join.lent])
         compiled = _compiled(self, stretch, start is not None, request.limit, lent)
         has_cursors = "edges" in request.selection or "page_info" in request.selection
@@ -235,10 +236,6 @@ class Pager(Generic[Row]):
         rows = await session.fetch(compiled, **values, **after)
         return [(row, stretch.mark + keys) for row, keys in rows] if stretch.mark else rows
 
-    def _is_replanned(self, stretch: Stretch) -> bool:
-        """A sieve leaves the planner no choice that depends on the values."""
-        return self._replanned and not stretch.sieve
-
     def compile(
         self, stretch: Stretch, resumed: bool, limit: int, lent: Lent = ()
     ) -> Statement[Any]:
@@ -247,7 +244,8 @@ class Pager(Generic[Row]):
         labelled = [key.label(f"key_{at}") for at, key in enumerate(keys)]
         # A constant limit lets a generic plan see that walking an index will do.
         rows = rows.add_columns(*labelled, *lent).limit(limit)
-        replanned = self._is_replanned(stretch)
+        # A sieve leaves the planner no choice that depends on the values.
+        replanned = self._replanned and not stretch.sieve
         clause, beside = self._for_each_parent(rows, len(keys)), len(keys) + bool(self._parent)
         return Statement(clause, self.row_class, replanned=replanned, beside=beside, lent=len(lent))
 
