@@ -15,6 +15,7 @@ from sqlalchemy import Dialect, Text, TypeDecorator, Uuid
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 from app.domain.finance.flows import BudgetStage, Flows
+from app.domain.frozen import maker_of
 from app.domain.lines import LINE_KINDS, Line
 from app.domain.terms import Solidarity, Terms
 from app.domain.words import DealType
@@ -138,7 +139,7 @@ class TermsDocument(Converted):
     def from_stored(self, value: Any) -> Any:
         stored = orjson.loads(value)
         starts_on, ends_on = stored["starts_on"], stored["ends_on"]
-        return Terms(
+        return _make_terms(
             _DEAL_TYPES[stored["deal_type"]],
             stored["currency"],
             starts_on and date.fromisoformat(starts_on),
@@ -149,6 +150,7 @@ class TermsDocument(Converted):
         )
 
 
+_make_terms = maker_of(Terms)
 _TERMS_FIELDS = [field.name for field in fields(Terms)]
 _DEAL_TYPES, _SOLIDARITIES = dict(DealType.__members__), dict(Solidarity.__members__)
 

@@ -7,6 +7,7 @@ from functools import cache
 
 from babel.numbers import list_currencies
 
+from app.domain.frozen import maker_of
 from app.domain.refusals import invalid, within
 
 MAX_AMOUNT = 10**15
@@ -29,8 +30,7 @@ class Money:
         return f"{self.currency} {self.amount:,}"
 
 
-_new = object.__new__
-_set_amount, _set_currency = (vars(Money)[name].__set__ for name in ("amount", "currency"))
+_make_money = maker_of(Money)
 
 
 def checked_money(money: Money | None, field: str) -> Money | None:
@@ -50,13 +50,7 @@ def currency_of(money: Money | None) -> str | None:
 
 
 def money_or_none(amount: Decimal | None, currency: str | None) -> Money | None:
-    if amount is None or currency is None:
-        return None
-    # A page makes hundreds, and a frozen class's own __init__ takes twice as long.
-    money = _new(Money)
-    _set_amount(money, amount)
-    _set_currency(money, currency)
-    return money
+    return None if amount is None or currency is None else _make_money(amount, currency)
 
 
 def decimals_of(currency: str) -> int:

@@ -99,7 +99,12 @@ class _Writer:
     def object(self, fields: Fields, parent: str, given: dict[str, str]) -> Iterator[str]:
         values = dict(given)
         for field in fields:
-            if field.key not in given:
+            if field.key in given:
+                continue
+            if field.nodes[0].name.value == "__typename":
+                values[field.key] = repr(field.parent_type.name)
+                yield f"characters += {len(field.parent_type.name)}"
+            else:
                 value = values[field.key] = self.variable()
                 yield f"{value} = {self._source(field, parent)}"
                 yield from self._value(field.shape, value)
@@ -108,9 +113,8 @@ class _Writer:
     def _source(self, field: Field, parent: str) -> str:
         if attribute := field.attribute or field.joined_as:
             return f"{parent}.{attribute}"
-        if field.shortcut:
-            return f"{self._named(field.shortcut.of_one)}({parent}, context)"
-        return repr(field.parent_type.name)
+        assert field.shortcut
+        return f"{self._named(field.shortcut.of_one)}({parent}, context)"
 
     def _value(self, shape: Shape, value: str) -> Iterator[str]:
         match shape:
