@@ -74,7 +74,10 @@ async def test_the_same_for_whole_trees_that_need_no_read():
 
 # graphql-core drops the fields that it had begun when their sibling fails at once.
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
-async def test_the_same_nulls_when_resolvers_wait():
+async def test_the_same_nulls_when_resolvers_wait(request):
+    # Collected inside a named tuple's constructor, they could not even be warned of.
+    gc.disable()
+    request.addfinalizer(gc.enable)
     for seed in range(300, 340):
         ours, theirs = await answers(seed, fault_rate=0.05, waits=True)
         assert nulls_explained(ours) == nulls_explained(theirs), f"seed {seed}"
