@@ -20,7 +20,7 @@ from sqlalchemy import (
 
 from app.db import tables
 from app.db.database import Transaction
-from app.db.statements import among, as_tuple, statement
+from app.db.statements import Condition, among, as_tuple, statement
 from app.domain.deals import DealStage, Route
 from app.domain.offers import OfferState
 from app.domain.reviews import FAIR_TIME_TO_ANSWER
@@ -62,17 +62,26 @@ def _waits() -> ColumnElement[Any]:
     return func.array(in_order.correlate_except(_offer).scalar_subquery())
 
 
+def _counts() -> Condition:
+    # The place of an agent who has left is no longer written, so it misses a later voiding.
+    stands = or_(_is_registered, _deal.c.route == Route.MARKET.value)
+    # A later agent is told of a voiding, and so gets a place too.
+    made_it = or_(_deal.c.filed_at.is_(None), _deal.c.agent_of_record_id == _place.c.party_id)
+    return and_(
+        _place.c.on_record_at.is_not(None),
+        or_(_place.c.mandate_id.is_(None), and_(stands, made_it)),
+    )
+
+
 @cache
 def worked_out() -> Subquery:
-    """From the offers and reviews themselves. `waits` is NULL for a deal that no longer counts."""
-    # The place of an agent who has left is no longer written, so it misses a later voiding.
-    stands = or_(_mandate.c.id.is_(None), _is_registered, _deal.c.route == Route.MARKET.value)
+    """From the offers and reviews themselves."""
     keys = _place.c["deal_id", "party_id", "on_record_at"]
     return (
-        select(*keys, _ratings().label("ratings"), case((stands, _waits())).label("waits"))
+        select(*keys, _ratings().label("ratings"), _waits().label("waits"))
         .join_from(_place, _deal)
         .outerjoin(_mandate, _mandate.c.id == _place.c.mandate_id)
-        .where(_place.c.on_record_at.is_not(None))
+        .where(_counts())
         .subquery("worked_out")
     )
 

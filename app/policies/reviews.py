@@ -49,5 +49,4 @@ def conduct() -> Select[*tuple[Any, ...]]:
         .correlate(party)
         .lateral("latest")
     )
-    *_, waits = latest.c
-    return select(latest).join_from(party, latest, true()).where(waits.is_not(None))
+    return select(latest).join_from(party, latest, true())

@@ -12,8 +12,7 @@ _FILLING = """
     SELECT place.deal_id, party_id, on_record_at,
         ARRAY(SELECT rating FROM review
             WHERE deal_id = deal.id AND subject_id = party_id AND stage = 'REGISTERED' ORDER BY id),
-        CASE WHEN (mandate.id IS NULL OR stage = 'REGISTERED' OR route = 'MARKET')
-            AND cardinality(waits) <= 100 THEN waits END
+        CASE WHEN cardinality(waits) <= 100 THEN waits END
     FROM deal_party AS place JOIN deal ON deal.id = place.deal_id
     LEFT JOIN mandate ON mandate.id = mandate_id,
     LATERAL (SELECT ARRAY(
@@ -24,7 +23,9 @@ _FILLING = """
             AND (answered_at IS NOT NULL
                 OR state = 'EXPIRED' AND expires_at - sent_at >= interval '24 hours')
         ORDER BY leg, number) OFFSET 0) AS owed (waits)
-    WHERE on_record_at IS NOT NULL"""
+    WHERE on_record_at IS NOT NULL AND (mandate.id IS NULL
+        OR (stage = 'REGISTERED' OR route = 'MARKET')
+            AND (deal.filed_at IS NULL OR agent_of_record_id = party_id))"""
 
 
 def upgrade() -> None:

@@ -1,5 +1,10 @@
 from datetime import timedelta
+from uuid import UUID
 
+import pytest
+
+from app.db.statements import Statement, as_tuple
+from app.policies.reviews import conduct
 from tests.api.after_agreement.steps import check_kept_conduct, transfer
 from tests.api.negotiation.stories import publish
 from tests.support.market import bid, fee
@@ -37,6 +42,22 @@ async def test_reviews_of_five_deals_give_a_club_and_an_agent_a_reputation(
     await admin.registration_void(deal_id=deal, reason="Forged papers.")
     await check_kept_conduct(market.platform)
     assert await reputation(rival, seller) == await reputation(rival, agent, "agent") == UNKNOWN
+
+
+@pytest.mark.parametrize("is_listed", [False, True])
+async def test_a_voided_deal_is_among_the_latest_only_of_its_own_agent_and_if_it_was_listed(
+    market, seller, buyer, player, admin, is_listed
+):
+    await market.window()
+    former = await market.agent(player)
+    route = {"listing_id": await publish(seller, player)} if is_listed else {}
+    deal = await transfer(seller, buyer, player, **route)
+    await player.mandate_end(id=former.mandate)
+    later = await market.agent(player, "Bea Later")
+    await admin.registration_void(deal_id=deal, reason="Forged papers.")
+    agents = {"ids": [UUID(former.id), UUID(later.id)]}
+    counted = await market.platform.db.fetch(Statement(conduct(), as_tuple), agents)
+    assert [str(party) for party, *_ in counted] == [former.id] * is_listed
 
 
 async def test_a_review_is_written_once_and_read_by_two(market, seller, buyer, player, admin):
