@@ -19,6 +19,8 @@ LETTERS = "".join(filter(_WORD.match, map(chr, range(ord(_ARABIC_LETTERS[-1]) + 
 
 
 def words_of(name: str) -> list[str]:
+    if name.isascii():
+        return _WORD.findall(name.lower())
     # Arabic stays in its own script, because transliterating it loses the vowels.
     plain = _ARABIC_MARKS.sub("", unicodedata.normalize("NFKC", name)).translate(_ARABIC_FORMS)
     return _WORD.findall(_TO_TRANSLITERATE.sub(lambda run: anyascii(run[0]), plain).lower())
