@@ -42,7 +42,13 @@ async def test_too_many_searches_are_refused_before_any_runs(anonymous, round_th
         answer = await anonymous.post(f"{{ {round_them % aliased(MAX_SEARCHES + 1, field)} }}")
     (error,) = answer.errors
     assert (error.extensions.code, consult.called) == ("LIMIT_EXCEEDED", False)
-    assert "more than 12 searches" in error.message
+    assert "more than 16 searches" in error.message
+
+
+async def test_one_operation_can_ask_a_figure_for_every_position(anonymous):
+    codes = [each.code for each in (await anonymous.query("{ positions { code } }")).positions]
+    fields = (f'{code}: marketFigures(position: "{code}") {{ fees {{ count }} }}' for code in codes)
+    assert len(await anonymous.query(f"{{ {' '.join(fields)} }}")) == 16
 
 
 async def test_a_total_is_counted_once_under_any_number_of_aliases(anonymous, player):

@@ -24,7 +24,8 @@ from app.services.reads.paging import PageRequest
 SEARCHES = "searches"
 
 MAX_ALIASES = 50
-MAX_SEARCHES = 12
+# Enough for one figure for each position.
+MAX_SEARCHES = 16
 MAX_OBJECTS = 50_000
 # Lists that are not paged are short: the lines of an offer, a person's listings.
 ASSUMED_LIST_SIZE = 3
