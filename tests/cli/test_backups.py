@@ -180,14 +180,16 @@ async def test_access_that_was_withdrawn_stays_withdrawn(
 async def test_lowered_tiers_ended_mandates_and_revoked_verifications_stay_so(
     market, seller, rival, player, agent, database_url, sql, tmp_path
 ):
-    staff = await market.staff(seller, "NEGOTIATOR")
+    staff, impostor = await market.staff(seller, "NEGOTIATOR"), await market.agent(name="Ivo Imp")
     path = await back_up(database_url, tmp_path / "backup")
     await seller.seat_tier_set(seat_id=await staff.seat_id(), tier="SPORTING")
     await player.mandate_end(id=agent.mandate)
     await market.admin.verification_revoke(party_id=rival.id, reason="An impostor.")
+    await market.admin.verification_revoke(party_id=impostor.id, reason="No licence.")
 
     async def answers():
-        asked = "{ viewer { tier mandates { id } } clubs { nodes { name isMember } } }"
+        asked = """{ viewer { tier mandates { id } } clubs { nodes { name isMember } }
+            agents { nodes { name verified } } }"""
         return [await each.query(asked) for each in (staff, agent)]
 
     since = await answers()

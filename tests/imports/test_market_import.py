@@ -101,6 +101,7 @@ async def test_later_files_rename_move_extend_and_release_without_duplicating(
     assert await read() == at("Puerto Bajo", "2027-06-30")
     found = await admin.query('{ professionals(text: "montana") { totalCount } }')
     assert found.professionals.total_count == 1
+    assert await sql.fetchval("SELECT person_sort_name FROM tenure") == "iker montana"
 
     clock.set("2027-08-01T00:00Z")
     await load(players=[player(club=NORTHBRIDGE)])
