@@ -72,7 +72,7 @@ conduct = Table(
     required("party_id", Uuid),
     required("on_record_at", Instant),
     required("ratings", ARRAY(SmallInteger)),
-    # NULL where they are too many for the index, or the deal no longer counts.
+    # NULL where they are too many for the index.
     Column("waits", ARRAY(Interval)),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "on_record_at", "deal_id", postgresql_include=["ratings", "waits"]),
