@@ -1,7 +1,7 @@
 """What the market pays and asks: percentiles of sums in one currency."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -28,26 +28,28 @@ class Spread:
     unconverted: int
 
 
-def spread_of(tallies: Iterable[tuple[Money, int]], converter: Converter) -> Spread:
-    """Each tally is a sum and how often it occurs. Sums with no rate are left out, and counted."""
-    every = list(tallies)
-    currencies = {money.currency for money, _ in every}
+def spread_of(tallies: Sequence[tuple[Decimal, str, int]], converter: Converter) -> Spread:
+    """Each is an amount, its currency and how often it occurs. Those with no rate are counted."""
+    currencies = {currency for _, currency, _ in tallies}
     factors = {each: converter.factor(each) for each in currencies if converter.converts(each)}
-    usable = [(money, times) for money, times in every if money.currency in factors]
-    unconverted = sum(times for money, times in every if money.currency not in factors)
+    usable = [tally for tally in tallies if tally[1] in factors]
+    unconverted = sum(times for _, currency, times in tallies if currency not in factors)
     # Rounding keeps their order, so only the few sums that are picked need converting.
     common = lcm(*(factor.denominator for factor in factors.values()))
     weights = {each: int(factor * common) for each, factor in factors.items()}
-    usable.sort(key=lambda tally: int(tally[0].amount.scaleb(4)) * weights[tally[0].currency])
-    ends = list(accumulate(times for _, times in usable))
+    if len(factors) > 1:
+        usable.sort(key=lambda tally: int(tally[0].scaleb(4)) * weights[tally[1]])
+    else:
+        usable.sort()
+    ends = list(accumulate(times for _, _, times in usable))
     count = ends[-1] if ends else 0
 
     def percentile(percent: int) -> Money | None:
         if not count:
             return None
         place, part = divmod(Fraction(percent * (count - 1), 100), 1)
-        picked = (usable[bisect_right(ends, min(at, count - 1))][0] for at in (place, place + 1))
-        low, high = (converter.convert(money).amount for money in picked)
+        picked = (usable[bisect_right(ends, min(at, count - 1))] for at in (place, place + 1))
+        low, high = (converter.convert(Money(*tally[:2])).amount for tally in picked)
         return Money(low + share(high - low, part, converter.currency), converter.currency)
 
     rates = converter.rates_for(factors)

@@ -6,8 +6,9 @@ from sqlalchemy import Date, and_, case, cast
 
 from app.db import tables
 from app.db.statements import NOW
+from app.domain.parties import Role
 from app.domain.strategy import DataType
-from app.policies.audiences import sees, sees_profile
+from app.policies.audiences import is_himself, sees, sees_profile
 from app.policies.deals import is_own_place
 from app.policies.holders import person, with_holders
 from app.policies.people import people
@@ -47,7 +48,9 @@ def market_places(viewer: Viewer) -> View:
     Its reader leaves out the people whom the viewer does not see, as `market_deals` does.
     """
     fields = shown(_place, "professional_id", "position", "updated_at", "filed_at")
-    return View(_place, fields, and_(is_own_place(viewer), _place.c.on_market))
+    # Implied by his place, but it spares a look-up of each former client's mandate.
+    clients = [is_himself(viewer, _place.c.professional_id)] if viewer is Role.AGENT else []
+    return View(_place, fields, and_(*clients, is_own_place(viewer), _place.c.on_market))
 
 
 @cache

@@ -12,7 +12,8 @@ DOLLAR = ExchangeRate("USD", "EUR", Decimal(1), day("2027-01-15"), "The bank")
 
 
 def spread(*tallies):
-    return spread_of(tallies, Converter("EUR", [POUND, DOLLAR]))
+    flat = [(money.amount, money.currency, times) for money, times in tallies]
+    return spread_of(flat, Converter("EUR", [POUND, DOLLAR]))
 
 
 def test_no_sums_have_no_percentiles_and_one_sum_is_all_of_them():

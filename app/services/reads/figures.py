@@ -13,7 +13,7 @@ from app.domain.countries import clean_country
 from app.domain.criteria import MAX_AGE, Criteria
 from app.domain.figures import RECENT_DAYS, Spread, spread_of
 from app.domain.inputs import check_between
-from app.domain.money import Money, clean_currency
+from app.domain.money import clean_currency
 from app.domain.parties import Role
 from app.policies.deals import follows_deals
 from app.policies.figures import (
@@ -139,8 +139,8 @@ async def _read(
 
 
 async def _spread(session: Session, rows: Sequence[tuple[Any, ...]], currency: str) -> Spread:
-    tallies = [(Money(amount, code), times) for amount, code, times in rows if amount is not None]
-    wanted = currency, {money.currency for money, _ in tallies}
+    tallies = [row for row in rows if row[0] is not None]
+    wanted = currency, {code for _, code, _ in tallies}
     (converter,) = await exchange.converters(session, [wanted], session.now.date())
     return spread_of(tallies, converter)
 
