@@ -35,6 +35,7 @@ const RESET = gql`mutation Reset($token: String!, $password: String!) {
  */
 function errand({ title, lead, label, done }, fields, work) {
   const outcome = h("div", { role: "status" });
+  const top = heading(title, lead);
   const asking = form(fields, submit(label), async (values) => {
     await work(values).catch((error) => {
       if (!(error instanceof Refused && error.errors[0].field?.[0] === "token")) throw error;
@@ -42,9 +43,10 @@ function errand({ title, lead, label, done }, fields, work) {
     });
     if (here().query.token) remember({});
     asking.remove();
+    top.replaceWith(heading(title, ""));
     fill(outcome, notice("good", done));
   });
-  return h("div.stack", heading(title, lead), asking, outcome, backToSignIn());
+  return h("div.stack", top, asking, outcome, backToSignIn());
 }
 
 /** @param {Params} params */
