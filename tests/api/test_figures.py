@@ -180,6 +180,25 @@ async def test_the_admins_count_is_exact_as_deals_move_on_and_age(
         assert await deals() == expected
 
 
+async def test_a_position_is_read_alike_for_every_viewer(
+    market, admin, seller, buyer, player, listing
+):
+    await bid(buyer, player, listing_id=listing)
+    for viewer in (admin, buyer):
+        assert (await figures(viewer, position=" cf ")).deals.active == 1
+    await seller.professional_update(professional_id=player, changes={"position": None})
+    for viewer in (admin, buyer):
+        assert (await figures(viewer)).deals.active == 1
+        assert (await figures(viewer, position=" ")).deals.active == 0
+
+
+async def test_a_draft_does_not_count_once_it_is_discarded(buyer, player, listing):
+    draft = await bid(buyer, player, listing_id=listing, draft=True)
+    assert (await figures(buyer)).deals.active == 0
+    await buyer.deal_withdraw(deal_id=draft.deal, reason="Too dear")
+    assert (await figures(buyer)).deals.active == 0
+
+
 async def test_a_need_counts_only_while_its_club_is_a_member(market, admin, seller, buyer):
     async def needs(position):
         query = "query($of: String) { marketFigures(position: $of) { needs } }"

@@ -65,7 +65,7 @@ def places(dossier: Dossier, deal: Deal) -> list[Place]:
             club_arbitrator_id=None if side else deal.arbitrator_of(Leg.CLUB),
             personal_arbitrator_id=None if side else deal.arbitrator_of(Leg.PERSONAL),
             professional_id=deal.professional_id,
-            on_market=deal.route is Route.MARKET and deal.stage is not DealStage.DRAFT,
+            on_market=deal.route is Route.MARKET and deal.approached_at is not None,
             filed_at=deal.filed_at,
             flows=stored.flows,
             flows_until=stored.until,

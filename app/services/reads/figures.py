@@ -180,8 +180,10 @@ async def recent_deals(session: Session, of: Segment) -> RecentDeals:
     # Admins see every profile.
     takes_everyone = session.viewer is Role.ADMIN and not people.tests
     if takes_everyone and places is market_places:
-        position = next(iter(of.criteria.positions), None)
-        reading = _everyones_deals(position is not None)
+        positions = of.criteria.checked().positions
+        # In the tally a blank stands for no position, which no search asks for.
+        position = next(filter(None, positions), None)
+        reading = _everyones_deals(bool(positions))
         return (await session.fetch(reading, since=since, position=position))[0]
     if not takes_everyone and follows_deals(session.viewer):
         async with people.in_index(session) as seen:
