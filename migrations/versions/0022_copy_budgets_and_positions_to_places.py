@@ -98,7 +98,7 @@ def upgrade() -> None:
 
 def _value_each_basis() -> None:
     op.execute("CREATE TEMP TABLE valued (key text, flows text, until timestamptz)")
-    columns = sa.column("key"), sa.column("flows", FlowsText), sa.column("until")
+    valued = sa.table("valued", sa.column("key"), sa.column("flows", FlowsText), sa.column("until"))
     connection, terms, rows = op.get_bind(), TermsDocument(), []
     for each in connection.execute(sa.text("SELECT DISTINCT ON (key) * FROM basis")):
         legs = {Leg.CLUB: each.club, Leg.PERSONAL: each.personal}
@@ -113,5 +113,5 @@ def _value_each_basis() -> None:
         )
         rows.append({"key": each.key, **storable(deal, FOREVER)._asdict()})
     if rows:
-        connection.execute(sa.table("valued", *columns).insert(), rows)
+        connection.execute(valued.insert(), rows)
     op.execute("ANALYZE basis, valued")
