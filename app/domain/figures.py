@@ -3,11 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
 from math import lcm
 
+from app.domain.calendar import add_months, day_of
 from app.domain.finance.exchange import Converter, ExchangeRate
 from app.domain.money import MAX_AMOUNT, Money, share
 
@@ -16,6 +18,42 @@ RECENT_DAYS = 90
 COMPARABLE_YEARS = 2
 # and was worth this many times more or less.
 COMPARABLE_FACTOR = 2
+_FURTHEST_FROM_UTC = timedelta(hours=14)
+
+
+@dataclass(frozen=True, slots=True)
+class RecentDeals:
+    active: int
+    registered: int
+
+
+@dataclass(frozen=True, slots=True)
+class Births:
+    """The first and last birth dates that give certain ages: in every time zone, and in some."""
+
+    sure: tuple[date, date]
+    possible: tuple[date, date]
+
+    @property
+    def whole_years(self) -> tuple[int, int]:
+        return self.sure[0].year + 1, self.sure[1].year - 1
+
+    @property
+    def part_years(self) -> list[int]:
+        return sorted({day.year for day in (*self.sure, *self.possible)})
+
+
+def births_at(min_age: int | None, max_age: int | None, now: datetime) -> Births:
+    def first(today: date) -> date:
+        if max_age is None:
+            return date.min
+        return add_months(today, -12 * (max_age + 1)) + timedelta(days=1)
+
+    def last(today: date) -> date:
+        return add_months(today, -12 * min_age) if min_age else date.max
+
+    west, east = (day_of(now + way * _FURTHEST_FROM_UTC, "UTC") for way in (-1, 1))
+    return Births(sure=(first(east), last(west)), possible=(first(west), last(east)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,13 @@
 
 from functools import cache
 
-from sqlalchemy import Date, and_, case, cast
+from sqlalchemy import Date, and_, case, cast, func, literal_column
 
 from app.db import tables
 from app.db.statements import NOW
 from app.domain.parties import Role
 from app.domain.strategy import DataType
+from app.policies.accounts import for_admins
 from app.policies.audiences import is_himself, sees, sees_profile
 from app.policies.deals import is_own_place
 from app.policies.holders import person, with_holders
@@ -51,6 +52,15 @@ def market_places(viewer: Viewer) -> View:
     # Implied by his place, but it spares a look-up of each former client's mandate.
     clients = [is_himself(viewer, _place.c.professional_id)] if viewer is Role.AGENT else []
     return View(_place, fields, and_(*clients, is_own_place(viewer), _place.c.on_market))
+
+
+@cache
+def everyones_places(viewer: Viewer) -> View:
+    """The admins' own, which hold more copies. Admins see every profile."""
+    view = market_places(viewer)
+    year = func.date_part(literal_column("'year'"), _place.c.born_on)
+    fields = {**view.fields, **shown(_place, "seller_id", "born_on"), "birth_year": Guarded(year)}
+    return View(_place, fields, and_(for_admins(viewer), view.allowed))
 
 
 @cache

@@ -46,13 +46,11 @@ def _page_document(query: Query) -> str:
     return str(document(SERVED, query.field, 1, NESTED_ROWS)).replace(" totalCount ", " ")
 
 
-def _count_document(query: Query) -> str:
-    arguments = _field(query).args
-    declared = "".join(f"${key}: {arguments[key].type}, " for key in query.variables)
-    passed = "".join(f"{key}: ${key}, " for key in query.variables)
-    return (
-        f"query({declared}$first: Int) {{ {query.field}({passed}first: $first) {{ totalCount }} }}"
-    )
+def _count_document(query: Query, selection: str, *more: str) -> str:
+    arguments, keys = _field(query).args, (*query.variables, *more)
+    declared = ", ".join(f"${key}: {arguments[key].type}" for key in keys)
+    passed = ", ".join(f"{key}: ${key}" for key in keys)
+    return f"query({declared}) {{ {query.field}({passed}) {{ {selection} }} }}"
 
 
 async def _load_indexes(world: Any) -> None:
@@ -78,6 +76,9 @@ async def time_queries(meter: Meter) -> None:
 
 def _cases(query: Query) -> Iterator[tuple[str, str, Callable[..., Awaitable[Sample]]]]:
     for viewer in query.viewers:
+        if query.counts_deals:
+            yield _name(query, viewer, ".deals"), viewer, _count_deals
+            continue
         yield _name(query, viewer), viewer, _ask
         if "first" in _field(query).args:
             yield _name(query, viewer, ".totalCount"), viewer, _count
@@ -119,9 +120,18 @@ async def _count(
     variables = next(turns, None)
     if variables is not None:
         variables["first"] = 0
-    found = await _answer(query, client, _count_document(query), variables)
+    found = await _answer(query, client, _count_document(query, "totalCount", "first"), variables)
     expect("rows counted", found.total_count > 0, not query.finds_nothing)
     return meter.answered(found.total_count)
+
+
+async def _count_deals(
+    meter: Meter, query: Query, client: Any, turns: Iterator[dict[str, Any]]
+) -> Sample:
+    text = _count_document(query, "deals { active registered }")
+    found = await _answer(query, client, text, next(turns))
+    expect("deals counted", found.deals.active > 0, True)
+    return meter.answered(found.deals.active)
 
 
 def _has_rows(found: Any) -> bool:

@@ -1,6 +1,6 @@
 """What each query is asked, and by whom. A new query needs a row here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from tests.support.client import File
@@ -22,6 +22,8 @@ class Query:
     # A filter that nothing passes is the costliest kind. Some other row must find rows.
     finds_nothing: bool = False
     label: str = ""
+    # Asks `marketFigures` for its count of deals alone.
+    counts_deals: bool = False
 
 
 def query(field: str, viewers: str, label: str = "", **variables: Any) -> Query:
@@ -30,6 +32,10 @@ def query(field: str, viewers: str, label: str = "", **variables: Any) -> Query:
 
 def in_vain(field: str, viewers: str, label: str = "", **variables: Any) -> Query:
     return Query(field, tuple(viewers.split()), variables, True, label)
+
+
+def deal_figures(viewers: str, label: str = "", **variables: Any) -> Query:
+    return replace(query("marketFigures", viewers, label, **variables), counts_deals=True)
 
 
 def _ids(table: str, condition: str = "true") -> Each:
@@ -149,6 +155,12 @@ QUERIES = (
     query("listingPolicyPreview", "seller", policy={"criteria": {"clubCountries": ["ES"]}}),
     query("search", _PARTIES, text=_word("professional")),
     query("marketFigures", _PARTIES, position="CF", currency="EUR"),
+    deal_figures("admin", country="ES"),
+    deal_figures("admin", country="ES", position="CF"),
+    deal_figures("admin", country="ES", minAge=21, maxAge=25),
+    deal_figures("admin", minAge=21, maxAge=25),
+    deal_figures("admin", minAge=18),
+    deal_figures("admin", position="CF", maxAge=25),
     query("comparableTransfers", "buyer", professionalId=_IN_THEIR_PRIME),
     query("need", "buyer", id=_OWN_NEEDS),
     query("needs", "seller agent player"),

@@ -13,7 +13,7 @@ from dateutil.relativedelta import relativedelta
 
 from app.jobs.tidying import tidy
 from app.services.reads import index
-from tests.support.market import NEVER_EXISTED, TODAY, agree, bid, register
+from tests.support.market import NEVER_EXISTED, TODAY, agree, bid, free, register
 
 SPREAD = "count unconverted p10 { amount } p50 { amount } p90 { amount } rates { base source }"
 FIGURES = f"""query($position: String, $minAge: Int, $maxAge: Int, $country: String) {{
@@ -163,7 +163,8 @@ async def test_the_admins_count_is_exact_as_deals_move_on_and_age(
 ):
     async def deals():
         """By country, each deal is counted and the tally is not read."""
-        asked = ({}, {"position": "CF"}, {"country": "ES"}, {"position": "CF", "country": "ES"})
+        asked = [{}, {"position": "CF"}, {"country": "ES"}, {"position": "CF", "country": "ES"}]
+        asked += [{"minAge": 18}, {"minAge": 26, "maxAge": 27}]
         (found,) = {tuple((await figures(admin, **each)).deals.values()) for each in asked}
         return found
 
@@ -178,6 +179,52 @@ async def test_the_admins_count_is_exact_as_deals_move_on_and_age(
     for days, expected in ((2, (2, 1)), (90.99, (2, 1)), (91.01, (1, 1)), (92.01, (0, 0))):
         clock.now = start + timedelta(days=days)
         assert await deals() == expected
+
+
+async def test_the_admins_count_by_age_turns_at_midnight_where_his_club_is(
+    market, clock, admin, buyer
+):
+    """A buyer's count of the same deals reads each person's age."""
+    segments = [{"minAge": 26}, {"maxAge": 25}, {"minAge": 22, "maxAge": 25}, {"minAge": 0}]
+    segments += [{"maxAge": 25, "country": "NZ"}, {"minAge": 27, "maxAge": 20}]
+    births = ["2001-01-11", "2001-01-10", "2003-06-01", "2000-12-31", "1994-01-01"]
+    for country in ("NZ", "MX"):
+        club = await market.club(f"Club {country}", country)
+        for born_on in births:
+            person = await market.record(f"{country} {born_on}", club, bornOn=born_on)
+            listing = (await club.listing_publish(professional_id=person)).listing
+            await bid(buyer, person, listing_id=listing)
+
+    async def counts():
+        found = [(await figures(admin, **each)).deals.active for each in segments]
+        assert found == [(await figures(buyer, **each)).deals.active for each in segments]
+        return found
+
+    assert await counts() == [7, 3, 3, 10, 1, 0]
+    clock.advance(hours=20)
+    assert await counts() == [8, 2, 2, 10, 1, 0]
+    await club.professional_update(professional_id=person, changes={"bornOn": "2007-01-01"})
+    assert await counts() == [7, 3, 2, 10, 1, 0]
+    await club.professional_update(professional_id=person, changes={"bornOn": None})
+    assert await counts() == [7, 2, 2, 9, 1, 0]
+
+
+async def test_the_admins_count_by_country_follows_a_merge(market, sql, admin, seller, buyer):
+    duplicate = await market.shadow_club("Puerto Alto CF")
+    person = await market.person("Teo Marin", duplicate, "2027-06-30")
+    need = (await buyer.need_create(name="Wanted", criteria={})).need
+    await buyer.need_publish(id=need, deadline="2027-02-01T00:00:00Z")
+    nominated = await person.need_apply(need_id=need, professional_id=person)
+    await buyer.application_take_up(id=nominated.application, terms=free())
+
+    async def active():
+        return [(await figures(admin, country=each)).deals.active for each in ("ES", "IT")]
+
+    await admin.club_merge(duplicate_id=duplicate, into_id=seller)
+    assert await active() == [1, 0]
+    # Only an import changes a club's country.
+    await sql.execute("UPDATE club SET country = 'IT' WHERE id = $1", UUID(seller.id))
+    assert await active() == [0, 1]
 
 
 async def test_a_position_is_read_alike_for_every_viewer(

@@ -33,14 +33,16 @@ _COUNTS = """SELECT (SELECT count(*) FROM audit), (SELECT count(*) FROM event),
 _HIS_IDS = """SELECT id FROM deal WHERE professional_id = $1 UNION ALL
     SELECT offer.id FROM offer JOIN deal ON deal.id = deal_id WHERE professional_id = $1"""
 _PLACES = """SELECT deal_id, party_id, side, club_sight, personal_sight, box, owes_until, has_draft,
-    professional_id, on_market, filed_at, flows, flows_until
+    professional_id, seller_id, on_market, filed_at, flows, flows_until
     FROM deal_party WHERE deal_id = ANY($1)"""
 _TALLIED = "SELECT box, sum(change) FROM deal_tally GROUP BY 1 HAVING sum(change) <> 0 ORDER BY 1"
 _MISTALLIED = """SELECT position, day FROM (
-        SELECT position, day, change FROM market_tally UNION ALL
-        SELECT coalesce(position, ''), date_trunc('day', updated_at, 'UTC'), -1
-        FROM deal_party WHERE side IS NULL AND on_market
-    ) AS both_ways GROUP BY 1, 2 HAVING sum(change) <> 0"""
+        SELECT position, day, birth_year, change FROM market_tally UNION ALL
+        SELECT coalesce(person.position, ''), date_trunc('day', place.updated_at, 'UTC'),
+            coalesce(date_part('year', person.born_on), 0), -1
+        FROM deal_party AS place JOIN professional AS person ON person.id = professional_id
+        WHERE side IS NULL AND on_market
+    ) AS both_ways GROUP BY 1, 2, birth_year HAVING sum(change) <> 0"""
 _IN_BOXES = """SELECT box, count(*) AS sum FROM deal_party
     WHERE side IS NULL AND box <> 'DRAFTS' GROUP BY 1 ORDER BY 1"""
 _BUDGET = f"lines {{ season stage {sums('feesIn feesOut wagesIn wagesOut')} }}"

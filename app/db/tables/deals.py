@@ -24,6 +24,7 @@ from app.domain.deals import Clause, CloseReason, DealStage, GateState, Route, S
 from app.domain.milestones import Milestone
 from app.domain.negotiation.progress import DealBox
 from app.domain.offers import OfferState
+from app.domain.parties import ADMINS
 from app.domain.strategy import DataType
 from app.domain.talks import Concession, Instruction, Talks
 from app.domain.words import DealType, Leg, Side
@@ -160,6 +161,9 @@ place = Table(
     Column("filed_at", Instant),
     Column("flows", FlowsText),
     Column("flows_until", Instant),
+    # Only in the admins' places. Triggers keep the second.
+    Column("seller_id", Uuid),
+    Column("born_on", Date),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
     Index(
@@ -183,8 +187,21 @@ place = Table(
     Index(
         "places_registered_on_the_market",
         *("party_id", "position", "filed_at"),
-        postgresql_include=["updated_at"],
+        postgresql_include=["updated_at", "born_on", "professional_id"],
         postgresql_where="on_market AND filed_at IS NOT NULL",
+    ),
+    # By month, so that old deals are passed over and the rest are read in the table's order.
+    *(
+        Index(
+            name,
+            *(first, text("date_trunc('month', timezone('UTC', updated_at))")),
+            postgresql_include=["updated_at", "born_on", "position", "filed_at", "professional_id"],
+            postgresql_where=f"party_id = '{ADMINS}' AND on_market",
+        )
+        for name, first in (
+            ("market_by_seller", "seller_id"),
+            ("market_by_birth_year", text("date_part('year', born_on)")),
+        )
     ),
     Index(
         "places_in_budgets",

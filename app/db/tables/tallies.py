@@ -3,7 +3,7 @@
 Triggers only ever add a row, so no writer waits for another, and tidying folds those of one key.
 """
 
-from sqlalchemy import BigInteger, Index, Table, Text
+from sqlalchemy import BigInteger, Index, SmallInteger, Table, Text
 
 from app.db.columns import Choice
 from app.db.tables.base import Instant, metadata, required
@@ -34,5 +34,7 @@ market_tally = Table(
     required("position", Text),
     required("day", Instant),
     required("change", BigInteger),
+    # 0 if it is not known.
+    required("birth_year", SmallInteger),
     Index(None, "position", "day"),
 )

@@ -68,6 +68,7 @@ def _moves() -> Iterator[Update]:
     moved = select(_deal.c.id).where(_ITS_DEALS, *with_others)
     for party_id in (
         _place.c.party_id,
+        _place.c.seller_id,
         tables.payment.c.payee_id,
         tables.review.c.subject_id,
         tables.conduct.c.party_id,

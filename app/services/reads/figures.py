@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import ClauseElement, DateTime, bindparam, func, literal_column, select, true
+from sqlalchemy import ClauseElement, func, select
 
 from app.db.search_changes import packed
-from app.db.statements import Condition, Row, Statement, as_tuple, only, statement
+from app.db.statements import Row, Statement, as_tuple, only, statement
 from app.domain.countries import clean_country
 from app.domain.criteria import MAX_AGE, Criteria
-from app.domain.figures import RECENT_DAYS, Spread, spread_of
+from app.domain.figures import RECENT_DAYS, RecentDeals, Spread, spread_of
 from app.domain.inputs import check_between
 from app.domain.money import clean_currency
 from app.domain.parties import Role
@@ -24,16 +24,14 @@ from app.policies.figures import (
 )
 from app.policies.listings import listings
 from app.policies.people import people_with_asking
-from app.policies.tallies import market_tally, total_of
-from app.policies.views import View, ViewOf
-from app.services.reads import exchange, needs
+from app.policies.views import ViewOf
+from app.services.reads import everyones_deals, exchange, needs
+from app.services.reads.everyones_deals import SINCE
 from app.services.reads.searching import Search, Shape, prepare
 from app.services.sessions import Session
 
 if TYPE_CHECKING:
     from app.services.reads.index.rows import Rows
-
-_SINCE = bindparam("since", type_=DateTime(timezone=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,12 +64,6 @@ class Listed:
     asking: Spread
 
 
-@dataclass(frozen=True, slots=True)
-class RecentDeals:
-    active: int
-    registered: int
-
-
 @statement(as_tuple, replanned=True)
 def _asking(shape: Shape) -> ClauseElement:
     view = shape.view
@@ -94,8 +86,8 @@ def _free_moves(shape: Shape) -> ClauseElement:
 @statement(RecentDeals, replanned=True)
 def _deals(shape: Shape) -> ClauseElement:
     view = shape.view
-    registered = func.count().filter(view.value("filed_at") > _SINCE)
-    active = view.value("updated_at") > _SINCE
+    registered = func.count().filter(view.value("filed_at") > SINCE)
+    active = view.value("updated_at") > SINCE
     return view.select(func.count(), registered).where(active, *shape.filters)
 
 
@@ -104,24 +96,8 @@ def _people_in_deals(shape: Shape) -> ClauseElement:
     """Packed, and once for each deal: of those that are active, and of those registered."""
     view = shape.view
     active = view.select(view.value("professional_id"))
-    active = active.where(view.value("updated_at") > _SINCE, *shape.filters)
-    return select(packed(active), packed(active.where(view.value("filed_at") > _SINCE)))
-
-
-@statement(RecentDeals, replanned=True)
-def _everyones_deals(of_position: bool) -> ClauseElement:
-    """For admins. The tally has the whole days, so only the rest of the first one is counted."""
-    view, tally = market_places(Role.ADMIN), market_tally(Role.ADMIN)
-    midnight = func.date_trunc("day", _SINCE, "UTC") + literal_column("interval '24 hours'")
-
-    def in_position(each: View) -> Condition:
-        return each.value("position") == bindparam("position") if of_position else true()
-
-    active = view.count().where(view.value("updated_at") > _SINCE, in_position(view))
-    first_day = active.where(view.value("updated_at") < midnight).scalar_subquery()
-    later = total_of(tally, tally.value("day") >= midnight, in_position(tally))
-    registered = active.where(view.value("filed_at") > _SINCE).scalar_subquery()
-    return select(first_day + later, registered)
+    active = active.where(view.value("updated_at") > SINCE, *shape.filters)
+    return select(packed(active), packed(active.where(view.value("filed_at") > SINCE)))
 
 
 async def _read(
@@ -172,20 +148,14 @@ async def moves_without_fee(session: Session, of: Segment) -> int:
 
 async def recent_deals(session: Session, of: Segment) -> RecentDeals:
     since = session.now - timedelta(days=RECENT_DAYS)
+    if session.viewer is Role.ADMIN:
+        return await everyones_deals.count(session, of.criteria, since)
     ages = Criteria(min_age=of.criteria.min_age, max_age=of.criteria.max_age)
     people = await prepare(session, people_with_asking, Search(criteria=ages))
     of_any_age = replace(of.criteria, min_age=None, max_age=None)
     places = market_places_by_country if of.criteria.club_countries else market_places
     deals = await prepare(session, places, Search(criteria=of_any_age))
-    # Admins see every profile.
-    takes_everyone = session.viewer is Role.ADMIN and not people.tests
-    if takes_everyone and places is market_places:
-        positions = of.criteria.checked().positions
-        # In the tally a blank stands for no position, which no search asks for.
-        position = next(filter(None, positions), None)
-        reading = _everyones_deals(bool(positions))
-        return (await session.fetch(reading, since=since, position=position))[0]
-    if not takes_everyone and follows_deals(session.viewer):
+    if follows_deals(session.viewer):
         async with people.in_index(session) as seen:
             if seen:
                 packing = _people_in_deals(deals.shape)
