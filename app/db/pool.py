@@ -11,12 +11,13 @@ import asyncpg
 
 from app.db import connections
 from app.db.connections import BouncedConnection, Connection
+from app.db.plans import keep_plans_by_weight
 from app.errors import DatabaseUnavailable
 
 CONNECT_SECONDS: float = 5
 QUEUE_SECONDS: float = 15
 _AT_HAND_SECONDS = 1
-# Callers choose the shapes, and a guarded read's plan takes about 0.5 MB in each session.
+# In each session. Fewer if they are long, so that they take about 200 MB at most.
 _PLANS_KEPT = 256
 OUTAGES = (
     OSError,
@@ -187,7 +188,7 @@ async def open_pool(url: str, pooling: Pooling) -> AsyncIterator[Pool]:
         max_cacheable_statement_size=0,
         max_cached_statement_lifetime=3600,
         server_settings=connections.CARRIED_SETTINGS if pooling.pgbouncer else _direct_settings(),
-        init=_learn_array_types,
+        init=_set_up,
         reset=_forget_allowance,
     )
     opened = Pool(pool, pooling)
@@ -248,7 +249,8 @@ def _direct_settings() -> dict[str, str]:
     )
 
 
-async def _learn_array_types(connection: Any) -> None:
+async def _set_up(connection: Any) -> None:
+    keep_plans_by_weight(connection)
     # asyncpg decodes a type inside an anonymous row only once it has met it on its own.
     async with transaction(connection):
         await connection.execute("SELECT $1::uuid[]", [])
