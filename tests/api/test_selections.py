@@ -8,6 +8,7 @@ from app.schema.execution import executor
 from app.schema.root import schema
 from app.services.platform import open_platform
 from app.services.sessions import Caller, open_session
+from tests.api.bargaining.steps import agree_procedure, arbitrator
 from tests.api.needs.steps import seek
 from tests.schema.operations import run_reference
 from tests.support.market import accept_both_legs, bid, fee, free
@@ -70,6 +71,9 @@ async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_rea
     await accept_both_legs(seller, buyer, player)
     await bid(buyer, leaver, free(), draft=True)
     await leaver.listing_publish(professional_id=leaver)
+    judge, referred = await arbitrator(market), (await bid(rival, leaver)).deal
+    await agree_procedure(rival, seller, referred, judge)
+    await seller.leg_refer(deal_id=referred, leg="CLUB")
     junior = await market.staff(buyer, "NEGOTIATOR", "SPORTING")
     statements, fetch = [], Database.fetch
 
@@ -81,15 +85,47 @@ async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_rea
     monkeypatch.setattr(executor, "TIMES_BEFORE_A_BUILDER", 0)
     monkeypatch.setattr(executor, "NEW_BUILDERS_A_RUN", 10)
     monkeypatch.delattr(executor.Executor, "_field_by_field")
-    for viewer in (seller, buyer, rival, junior, player, agent, admin):
+    for viewer in (seller, buyer, rival, junior, player, agent, admin, judge):
         session = await open_session(market.platform, Caller(viewer.token))
         for query in (INBOX, MARKET):
             statements.clear()
             joined = await schema.execute(query, {}, session)
-            assert len(statements) == 1 or (query is MARKET and viewer in (player, agent, admin))
+            is_clubs = viewer in (seller, buyer, rival, junior)
+            assert len(statements) == 1 or (query is MARKET and not is_clubs)
             whole = await run_reference(schema, query, {}, session)
             assert joined.errors is whole.errors is None
             assert joined.data == whole.data
+
+
+# Under two keys, a relation is joined for both or for neither.
+UNEVEN = """query ($no: Boolean = false) { deals {
+    nodes { headline who: professional { name } clubLeg { state } personalLeg { ...Leg } }
+    edges { node {
+        professional { bornOn } own: clubLeg { draft { id } } other: personalLeg { id }
+        owningClub { name } again: owningClub { approvalRequired country @include(if: $no) } } } } }
+    fragment Leg on Request { state latestOffer { valuation { guaranteed { amount } } } }"""
+
+
+async def test_joined_relations_follow_aliases_a_hidden_profile_and_an_ended_mandate(
+    monkeypatch, platform, anonymous, admin, seller, buyer, rival, player, agent, listing
+):
+    await seller.offer_counter(offer_id=await bid(rival, player), terms=fee(), draft=True)
+    await accept_both_legs(seller, buyer, player)
+    await seller.visibility_set(data_type="PROFILE", audience="NOBODY")
+    await player.mandate_end(id=agent.mandate)
+    monkeypatch.setattr(executor, "TIMES_BEFORE_A_BUILDER", 0)
+    monkeypatch.setattr(executor, "NEW_BUILDERS_A_RUN", 10)
+    born = {}
+    for viewer in (seller, buyer, player, agent, admin, anonymous):
+        session = await open_session(platform, Caller(viewer.token))
+        for query in (INBOX, MARKET, UNEVEN):
+            joined = await schema.execute(query, {}, session)
+            whole = await run_reference(schema, query, {}, session)
+            assert joined.errors is whole.errors is None
+            assert joined.data == whole.data
+        people = [edge["node"]["professional"] for edge in joined.data["deals"]["edges"]]
+        born[viewer] = [bool(each["bornOn"]) for each in people]
+    assert [born[each] for each in (seller, buyer, agent)] == [[True, True], [False], []]
 
 
 async def test_an_instant_is_read_whatever_style_the_database_has_for_dates(

@@ -56,6 +56,13 @@ async def test_the_same_when_a_leaf_is_the_first_to_misbehave(leaf):
         assert places(ours) == places(theirs), f"seed {seed}"
 
 
+async def test_the_same_when_a_text_stands_for_a_list():
+    query = "{ team { bench { ... on Coach { tags } } } }"
+    for seed in range(60):
+        ours, theirs = await answers(seed, query, fault_rate=0.3)
+        assert places(ours) == places(theirs), f"seed {seed}"
+
+
 async def test_the_same_for_fields_that_are_read_together():
     query = "{ teams { founder { name } id scout { name } again: founder { name } } }"
     for seed in range(30):

@@ -140,8 +140,6 @@ class _Writer:
             yield f"characters += len({value})"
         else:
             yield serializing
-            if shape.required:
-                yield f"if {value} is None: raise ValueError"
 
     def _list(self, item: Shape, value: str) -> Iterator[str]:
         items, each = self.variable(), self.variable()
