@@ -6,7 +6,7 @@ from app.db import tables
 from app.db.database import Transaction
 from app.db.statements import as_tuple, statement
 
-TALLIES = (tables.audit_tally, tables.deal_tally, tables.market_tally)
+TALLIES = (tables.audit_tally, tables.deal_tally, tables.event_tally, tables.market_tally)
 
 
 @statement(as_tuple)

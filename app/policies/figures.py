@@ -66,8 +66,8 @@ def everyones_places(viewer: Viewer) -> View:
 @cache
 def market_places_by_country(viewer: Viewer) -> View:
     """The country is the seller's."""
-    deal, view = tables.deal, market_places(viewer)
-    source = _place.outerjoin(deal).outerjoin(_seller, _seller.c.id == deal.c.owning_club_id)
+    view = market_places(viewer)
+    source = _place.outerjoin(_seller, _seller.c.id == _place.c.seller_id)
     return View(source, {**view.fields, "club_country": Guarded(_seller.c.country)}, view.allowed)
 
 

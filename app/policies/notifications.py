@@ -12,6 +12,7 @@ from app.policies.events import event_counter, events
 from app.policies.views import PARTY, SEAT, View, Viewer, shown
 
 _event, _mark = tables.event, tables.read_mark
+is_own_move = _event.c.by_seat_id == SEAT
 
 OWN_DIGEST = View(
     tables.digest,

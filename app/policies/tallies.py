@@ -7,6 +7,8 @@ from app.db.statements import Condition
 from app.policies.accounts import for_admins
 from app.policies.views import View, Viewer, shown
 
+EVENT_BLOCK, TALLIED_EVENT = tables.EVENT_BLOCK, tables.TALLIED_EVENT
+
 
 def _view(viewer: Viewer, tally: Table) -> View:
     return View(tally, shown(tally, *tally.c.keys()), for_admins(viewer))
@@ -18,6 +20,10 @@ def audit_tally(viewer: Viewer) -> View:
 
 def deal_tally(viewer: Viewer) -> View:
     return _view(viewer, tables.deal_tally)
+
+
+def event_tally(viewer: Viewer) -> View:
+    return _view(viewer, tables.event_tally)
 
 
 def market_tally(viewer: Viewer) -> View:

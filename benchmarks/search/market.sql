@@ -109,7 +109,7 @@ FROM standing WHERE at_member AND club > 0 AND luck < 0.075;
 INSERT INTO deal_party (deal_id, party_id, side, club_sight, personal_sight, box, updated_at,
     professional_id, on_market, seller_id)
 SELECT id, party_id, side, sight, sight, 'WAITING', active_at, professional_id, route = 'MARKET',
-    CASE WHEN side IS NULL THEN owning_club_id END
+    owning_club_id
 FROM deal, LATERAL (VALUES
     (owning_club_id, 'OWNING_CLUB', 'FULL'), (acquiring_club_id, 'ACQUIRING_CLUB', 'FULL'),
     (current_setting('benchmark.admins')::uuid, NULL, 'STATE')

@@ -86,6 +86,10 @@ _LISTINGS = _ids(
 _WEBHOOKS = _ids("webhook", "party_id = :me")
 _AUDITED = Each("SELECT subject_id FROM audit WHERE subject_id IS NOT NULL")
 _SEAT_HOLDERS = Each("SELECT party_id FROM seat WHERE role = 'OWNER' ORDER BY id")
+_BUSIEST_PARTY = Each(
+    "SELECT party_id FROM event_counter WHERE party_id <> :me "
+    "AND head = (SELECT max(head) FROM event_counter WHERE party_id <> :me)"
+)
 _SCOUTING = {"positions": ["CF"], "maxAge": 25, "nationalities": ["ES"]}
 _SQUAD = File(
     b"name,contract end\n" + b"".join(b"New Man %c,2030-06-30\n" % each for each in b"ABCDEFGHIJ")
@@ -113,6 +117,9 @@ QUERIES = (
     query("auditTrail", "admin", action="offerCounter"),
     in_vain("auditTrail", "admin", action="clubMerge"),
     query("auditTrail", "admin", since="2026-12-20T00:00Z", until="2026-12-21T00:00Z"),
+    query("auditTrail", "admin", "since a busy hour", since="2027-01-10T07:01Z"),
+    in_vain("auditTrail", "admin", partyId=_BUSIEST_PARTY, action="clubMerge"),
+    query("auditTrail", "admin", partyId=_BUSIEST_PARTY, action="dealSign"),
     in_vain("auditTrail", "admin", since=_NOT_YET),
     in_vain("auditTrail", "admin", until=_LONG_AGO),
     query(
@@ -155,7 +162,8 @@ QUERIES = (
     query("listingPolicyPreview", "seller", policy={"criteria": {"clubCountries": ["ES"]}}),
     query("search", _PARTIES, text=_word("professional")),
     query("marketFigures", _PARTIES, position="CF", currency="EUR"),
-    deal_figures("admin", country="ES"),
+    query("marketFigures", "buyer seller", currency="EUR"),
+    deal_figures("buyer admin", country="ES"),
     deal_figures("admin", country="ES", position="CF"),
     deal_figures("admin", country="ES", minAge=21, maxAge=25),
     deal_figures("admin", minAge=21, maxAge=25),
@@ -201,11 +209,11 @@ QUERIES = (
     query("budget", "buyer seller club", currency="GBP"),
     query("ledger", "buyer seller player"),
     query("ledger", "buyer", direction="PAYABLE", outstandingOnly=True),
-    query("events", "buyer club agent player"),
+    query("events", "buyer club agent player admin"),
     query("events", "buyer agent", dealId=_OPEN),
-    query("notifications", "buyer agent player"),
-    query("notifications", "buyer", unreadOnly=True),
-    query("activity", "buyer agent", newestFirst=True),
+    query("notifications", "buyer seller agent player admin"),
+    query("notifications", "buyer admin", unreadOnly=True),
+    query("activity", "buyer seller agent admin", newestFirst=True),
     query("activity", "buyer", since="2027-01-10T08:00Z", until="2027-01-10T09:00Z"),
     query("digest", "buyer seller agent"),
     query("webhooks", "buyer"),

@@ -43,6 +43,8 @@ _MISTALLIED = """SELECT position, day FROM (
         FROM deal_party AS place JOIN professional AS person ON person.id = professional_id
         WHERE side IS NULL AND on_market
     ) AS both_ways GROUP BY 1, 2, birth_year HAVING sum(change) <> 0"""
+_TALLIED_BUT_WITHHELD = """SELECT deal_id FROM event WHERE type = 'PERSON_NEEDS_INVITATION'
+    EXCEPT SELECT deal_id FROM deal_party WHERE side IS NULL"""
 _IN_BOXES = """SELECT box, count(*) AS sum FROM deal_party
     WHERE side IS NULL AND box <> 'DRAFTS' GROUP BY 1 ORDER BY 1"""
 _BUDGET = f"lines {{ season stage {sums('feesIn feesOut wagesIn wagesOut')} }}"
@@ -194,6 +196,7 @@ class OverHttp:
                 assert row and row == {name: getattr(place, name) for name in row}, (row, place)
         assert await self.sql.fetch(_TALLIED) == await self.sql.fetch(_IN_BOXES)
         assert await self.sql.fetch(_MISTALLIED) == []
+        assert await self.sql.fetch(_TALLIED_BUT_WITHHELD) == []
         await check_kept_conduct(self.market.platform)
 
     async def _check_budgets(self):

@@ -15,7 +15,7 @@ from app.db.tables.base import Instant, metadata
 from app.db.tables.deals import deal, offer, place
 from app.db.tables.finance import deductions, exchange_rate, regulation
 from app.db.tables.journal import arbitrator, document, entry
-from app.db.tables.log import announcement, audit, event, event_counter, outbox
+from app.db.tables.log import TALLIED_EVENT, announcement, audit, event, event_counter, outbox
 from app.db.tables.market import (
     audience_column,
     club,
@@ -35,11 +35,19 @@ from app.db.tables.needs import application, need, shortlist_entry
 from app.db.tables.notifications import digest, read_mark
 from app.db.tables.requests import idempotency_key, rate_counter
 from app.db.tables.search import search_change
-from app.db.tables.tallies import audit_tally, deal_tally, market_tally
+from app.db.tables.tallies import (
+    EVENT_BLOCK,
+    audit_tally,
+    deal_tally,
+    event_tally,
+    market_tally,
+)
 from app.db.tables.templates import template
 from app.db.tables.webhooks import delivery, webhook
 
 __all__ = [
+    "EVENT_BLOCK",
+    "TALLIED_EVENT",
     "Instant",
     "agent",
     "announcement",
@@ -63,6 +71,7 @@ __all__ = [
     "entry",
     "event",
     "event_counter",
+    "event_tally",
     "exchange_rate",
     "idempotency_key",
     "invitation",

@@ -161,8 +161,8 @@ place = Table(
     Column("filed_at", Instant),
     Column("flows", FlowsText),
     Column("flows_until", Instant),
-    # Only in the admins' places. Triggers keep the second.
     Column("seller_id", Uuid),
+    # His, kept by triggers, and only in the admins' places.
     Column("born_on", Date),
     PrimaryKeyConstraint("deal_id", "party_id"),
     Index(None, "party_id", "updated_at", "deal_id"),
@@ -181,7 +181,7 @@ place = Table(
     Index(
         "places_on_the_market",
         *("party_id", "position", "updated_at"),
-        postgresql_include=["filed_at", "professional_id"],
+        postgresql_include=["filed_at", "professional_id", "seller_id"],
         postgresql_where="on_market",
     ),
     Index(

@@ -16,6 +16,7 @@ from sqlalchemy import (
 from app.db.columns import Choice
 from app.db.tables.base import Instant, key, language, metadata, required
 from app.domain.events import Announced, EventType, Stream
+from app.domain.parties import ADMINS
 from app.domain.words import Leg, Side
 
 audit = Table(
@@ -32,6 +33,7 @@ audit = Table(
     PrimaryKeyConstraint("at", "number"),
     Index(None, "deal_id", "number", postgresql_where="deal_id IS NOT NULL"),
     Index(None, "seat_id", "at", "number"),
+    Index(None, "seat_id", "action", "at", "number"),
     Index(None, "action", "at", "number"),
     Index(None, "subject_id"),
 )
@@ -46,6 +48,9 @@ event_counter = Table(
     Column("at", Instant),
 )
 
+# The admins read every event of this type, since they have a place in any deal that reaches him.
+TALLIED_EVENT = EventType.PERSON_NEEDS_INVITATION
+_OF_ADMINS = f"party_id = '{ADMINS}' AND type {{}} '{TALLIED_EVENT.value}'"
 event = Table(
     "event",
     metadata,
@@ -72,6 +77,8 @@ event = Table(
         *(text("(type = 'NEED_MATCHED')"), "party_id", "number"),
         postgresql_where="stream = 'MARKET'",
     ),
+    Index("tallied_events", "by_seat_id", "number", postgresql_where=_OF_ADMINS.format("=")),
+    Index("admins_other_events", "number", postgresql_where=_OF_ADMINS.format("<>")),
 )
 
 announcement = Table(

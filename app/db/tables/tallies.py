@@ -13,7 +13,7 @@ audit_tally = Table(
     "audit_tally",
     metadata,
     # The instant at which it begins in UTC.
-    required("day", Instant),
+    required("hour", Instant),
     required("action", Text),
     required("change", BigInteger),
 )
@@ -37,4 +37,14 @@ market_tally = Table(
     # 0 if it is not known.
     required("birth_year", SmallInteger),
     Index(None, "position", "day"),
+)
+
+# Of the admins' events of the type `TALLIED_EVENT`.
+EVENT_BLOCK = 256
+event_tally = Table(
+    "event_tally",
+    metadata,
+    # The event's number, divided by `EVENT_BLOCK`.
+    required("block", BigInteger),
+    required("change", BigInteger),
 )

@@ -31,7 +31,6 @@ class Place:
     on_record_at: datetime | None
     # Copies, so that the market's figures and a club's budget need read only an index.
     professional_id: UUID
-    # For the admins.
     seller_id: UUID | None
     on_market: bool
     filed_at: datetime | None
@@ -67,7 +66,7 @@ def places(dossier: Dossier, deal: Deal) -> list[Place]:
             club_arbitrator_id=None if side else deal.arbitrator_of(Leg.CLUB),
             personal_arbitrator_id=None if side else deal.arbitrator_of(Leg.PERSONAL),
             professional_id=deal.professional_id,
-            seller_id=None if side else deal.owning_club_id,
+            seller_id=deal.owning_club_id,
             on_market=deal.route is Route.MARKET and deal.approached_at is not None,
             filed_at=deal.filed_at,
             flows=stored.flows,

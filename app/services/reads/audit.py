@@ -42,22 +42,22 @@ def _filter(view: View, name: str) -> Condition:
     return passes
 
 
-def _midnight_by(name: str, later: str = "0") -> ColumnElement[Any]:
+def _hour_by(name: str, later: str = "0") -> ColumnElement[Any]:
     instant = bindparam(name, type_=DateTime(timezone=True)) + literal_column(f"interval '{later}'")
-    return func.date_trunc("day", instant, "UTC", type_=instant.type)
+    return func.date_trunc("hour", instant, "UTC", type_=instant.type)
 
 
 def _total(viewer: Viewer, names: tuple[str, ...]) -> ColumnElement[int]:
-    """The tally has the whole days. Only the part of a day at either end is counted."""
+    """The tally has the whole hours. Only the part of an hour at either end is counted."""
     view, tally = audit_trail(viewer), audit_tally(viewer)
-    at, day = view.value("at"), tally.value("day")
-    start, stop = _midnight_by("since", later="23:59:59.999999"), _midnight_by("until")
+    at, hour = view.value("at"), tally.value("hour")
+    start, stop = _hour_by("since", later="00:59:59.999999"), _hour_by("until")
     whole, parts = [_filter(tally, "action")] if "action" in names else [], []
     if "since" in names:
-        whole.append(day >= start)
+        whole.append(hour >= start)
         parts.append(at < start)
     if "until" in names:
-        whole.append(day < stop)
+        whole.append(hour < stop)
         parts.append(at >= (func.greatest(start, stop) if "since" in names else stop))
     counting = view.count().where(*(_filter(view, name) for name in names))
     counted = (counting.where(part).scalar_subquery() for part in parts)

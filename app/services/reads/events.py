@@ -1,6 +1,6 @@
 """Reading a party's events."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cache
 from uuid import UUID
@@ -9,11 +9,12 @@ from sqlalchemy import BigInteger, ClauseElement, bindparam
 
 from app.db.statements import ID, as_tuple, only, statement
 from app.domain.events import EventType, Stream
+from app.domain.parties import Role
 from app.domain.refusals import Refusal, invalid
 from app.domain.words import Leg, Side
 from app.policies.events import event_counter, events, was_given_out
 from app.policies.views import Viewer
-from app.services.reads import cursors
+from app.services.reads import admins_events, cursors
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
@@ -109,7 +110,13 @@ async def page(
     session: Session, stream: Stream, request: PageRequest, deal_id: UUID | None = None
 ) -> Page[EventRow]:
     pager = _pager(session.viewer, stream, deal_id is not None)
-    return await pager.page(session, request, id=deal_id)
+    found = await pager.page(session, request, id=deal_id)
+
+    async def count_for_admins() -> dict[UUID | None, int]:
+        return {None: await admins_events.count(session, 1, await head(session, stream))}
+
+    is_tallied = (session.viewer, stream, deal_id) == (Role.ADMIN, Stream.DEALS, None)
+    return replace(found, count=count_for_admins) if is_tallied else found
 
 
 async def checked_page(

@@ -13,10 +13,11 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from app.db.statements import Condition, as_tuple, only, statement
 from app.domain.events import Stream
 from app.domain.notifications import MAX_UNREAD_COUNT, Reading
+from app.domain.parties import Role
 from app.policies.events import events, numbered_from
 from app.policies.notifications import first_number_from, news, readings
 from app.policies.views import View, Viewer
-from app.services.reads import cursors
+from app.services.reads import admins_events, cursors
 from app.services.reads.events import EventRow, head, head_from
 from app.services.reads.paging import Page, PageRequest
 from app.services.sessions import Session
@@ -74,16 +75,26 @@ async def own_readings(session: Session) -> Readings:
     return {stream: await _own_reading(session, stream) for stream in Stream}
 
 
-def _within(
-    viewer: Viewer, stream: Stream, shape: _Shape, in_bulk: bool = False
-) -> tuple[View, list[Condition]]:
-    view = (news if shape.only_news else events)(viewer, stream, in_bulk=in_bulk)
+def _ends(stream: Stream, shape: _Shape) -> tuple[Any, Any]:
     low: Any = _LOW
     high: Any = _HIGH
     if shape.since:
         low = func.greatest(_LOW, first_number_from(stream, _SINCE, _HIGH, "start"))
     if shape.until:
         high = first_number_from(stream, _UNTIL, _HIGH, "stop") - 1
+    return low, high
+
+
+@statement(as_tuple)
+def _finding_ends(stream: Stream, shape: _Shape) -> ClauseElement:
+    return select(*_ends(stream, shape))
+
+
+def _within(
+    viewer: Viewer, stream: Stream, shape: _Shape, in_bulk: bool = False
+) -> tuple[View, list[Condition]]:
+    view = (news if shape.only_news else events)(viewer, stream, in_bulk=in_bulk)
+    low, high = _ends(stream, shape)
     number = view.value("number")
     in_span = numbered_from(low, high, stream) if in_bulk else number.between(low, high)
     # The planner hashes a subquery, and would search an array for every row.
@@ -143,9 +154,18 @@ class _Feed:
     async def count(self, most: int | None = None) -> int:
         total, way = 0, _counting_all if most is None else _counting_newest
         for stream, span in self.spans.items():
-            counting = way(self.session.viewer, stream, self.shape)
-            total += sum(await self._fetch(counting, span, most and most - total))
+            if most is None and (self.session.viewer, stream) == (Role.ADMIN, Stream.DEALS):
+                total += await self._count_for_admins(span)
+            else:
+                counting = way(self.session.viewer, stream, self.shape)
+                total += sum(await self._fetch(counting, span, most and most - total))
         return total
+
+    async def _count_for_admins(self, span: _Span) -> int:
+        for low, high in await self._fetch(_finding_ends(Stream.DEALS, self.shape), span):
+            only_news = self.shape.only_news
+            return await admins_events.count(self.session, low, high, only_news, span.skipped)
+        return 0
 
     async def _after(self, cursor: str | None) -> Mapping[Stream, _Span]:
         if cursor is None:
