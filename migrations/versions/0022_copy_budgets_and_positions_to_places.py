@@ -1,4 +1,4 @@
-"""Copy budgets and positions to places"""
+"""Copy to each place what budgets and market figures need"""
 
 from uuid import UUID
 
@@ -37,13 +37,14 @@ _BASES = """
 _FILLING = """
     UPDATE deal_party AS place
     SET professional_id = person.id, position = person.position, filed_at = deal.filed_at,
-        on_market = (route = 'MARKET' AND deal.stage <> 'DRAFT'), flows = valued.flows,
+        seller_id = owning_club_id, born_on = CASE WHEN own.side IS NULL THEN person.born_on END,
+        on_market = (route = 'MARKET' AND approached_at IS NOT NULL), flows = valued.flows,
         flows_until = CASE WHEN key IS NOT NULL THEN least(until, expires_at) END
     FROM deal_party AS own JOIN deal ON deal.id = own.deal_id
     JOIN professional AS person ON person.id = deal.professional_id
     LEFT JOIN (basis JOIN valued USING (key)) USING (deal_id, party_id)
     WHERE (own.deal_id, own.party_id) = (place.deal_id, place.party_id)"""
-# Whoever writes a place holds the person's lock, so his position cannot change meanwhile.
+# Whoever writes a place holds the person's lock, so his position and birth date cannot change.
 _FOLLOWING = (
     """CREATE TRIGGER place_takes_position BEFORE INSERT ON deal_party
         FOR EACH ROW EXECUTE FUNCTION take_position()""",
@@ -52,6 +53,18 @@ _FOLLOWING = (
         UPDATE deal_party SET position = NEW.position
             WHERE deal_id = ANY(ARRAY(SELECT id FROM deal WHERE professional_id = NEW.id));
         RETURN NULL; END $$""",
+    """CREATE FUNCTION take_birth_date() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        NEW.born_on := (SELECT born_on FROM professional WHERE id = NEW.professional_id);
+        RETURN NEW; END $$""",
+    """CREATE TRIGGER place_takes_birth_date BEFORE INSERT ON deal_party
+        FOR EACH ROW WHEN (NEW.side IS NULL) EXECUTE FUNCTION take_birth_date()""",
+    """CREATE FUNCTION pass_birth_date_on() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        UPDATE deal_party SET born_on = NEW.born_on WHERE side IS NULL
+            AND deal_id = ANY(ARRAY(SELECT id FROM deal WHERE professional_id = NEW.id));
+        RETURN NULL; END $$""",
+    """CREATE TRIGGER places_follow_birth_date AFTER UPDATE OF born_on ON professional
+        FOR EACH ROW WHEN (OLD.born_on IS DISTINCT FROM NEW.born_on)
+        EXECUTE FUNCTION pass_birth_date_on()""",
 )
 
 
@@ -63,6 +76,8 @@ def upgrade() -> None:
         sa.Column("filed_at", sa.DateTime(timezone=True)),
         sa.Column("flows", sa.Text()),
         sa.Column("flows_until", sa.DateTime(timezone=True)),
+        sa.Column("seller_id", sa.Uuid()),
+        sa.Column("born_on", sa.Date()),
     ):
         op.add_column("deal_party", column)
     op.execute(_BASES)
@@ -70,18 +85,40 @@ def upgrade() -> None:
     for statement in (_FILLING, "DROP TABLE basis, valued", *_FOLLOWING):
         op.execute(statement)
     op.alter_column("deal_party", "professional_id", nullable=False)
+    _add_indexes()
+
+
+def _add_indexes() -> None:
     op.create_index(
         "places_on_the_market",
         "deal_party",
         ["party_id", "position", "updated_at"],
-        postgresql_include=["filed_at", "professional_id"],
+        postgresql_include=["filed_at", "professional_id", "seller_id"],
         postgresql_where="on_market",
     )
     op.create_index(
+        "places_registered_on_the_market",
+        "deal_party",
+        ["party_id", "position", "filed_at"],
+        postgresql_include=["updated_at", "born_on", "professional_id"],
+        postgresql_where="on_market AND filed_at IS NOT NULL",
+    )
+    for name, first in (
+        ("market_by_seller", "seller_id"),
+        ("market_by_birth_year", sa.text("date_part('year', born_on)")),
+    ):
+        op.create_index(
+            name,
+            "deal_party",
+            [first, sa.text("date_trunc('month', timezone('UTC', updated_at))")],
+            postgresql_include=["updated_at", "born_on", "position", "filed_at", "professional_id"],
+            postgresql_where="party_id = '00000000-0000-0000-0000-000000000001' AND on_market",
+        )
+    op.create_index(
         "places_in_budgets",
         "deal_party",
-        ["party_id", "professional_id"],
-        postgresql_include=["flows_until", "flows"],
+        ["party_id"],
+        postgresql_include=["professional_id", "flows_until", "flows"],
         postgresql_where="flows_until IS NOT NULL",
     )
     op.create_index(

@@ -1,4 +1,4 @@
-"""Copy each event to its deliveries, and index alerts by their section of a digest"""
+"""Copy each event to its deliveries"""
 
 from alembic import op
 
@@ -10,7 +10,7 @@ _COPIED = {f"{name}_id": "uuid" for name in _IDS} | dict.fromkeys(
     ("type", "leg", "by_side"), "text"
 )
 _STATEMENTS = (
-    "DROP INDEX delivery_by_webhook_id_event_at_number_id, mandate_by_agent_id_until_at",
+    "DROP INDEX delivery_by_webhook_id_event_at_number_id",
     f"ALTER TABLE delivery {', '.join(f'ADD {name} {kind}' for name, kind in _COPIED.items())}",
     f"""UPDATE delivery SET {", ".join(f"{name} = event.{name}" for name in _COPIED)}
         FROM webhook JOIN event USING (party_id) WHERE webhook.id = webhook_id
@@ -21,11 +21,6 @@ _STATEMENTS = (
     # As for a party's events: one plan serves every webhook, and must suit a long log.
     "ALTER TABLE delivery ALTER webhook_id SET (n_distinct = 50)",
     "DO $$ BEGIN IF EXISTS (TABLE delivery) THEN ANALYZE delivery; END IF; END $$",
-    """CREATE INDEX alerts_by_section ON event (party_id, (type = 'NEED_MATCHED'), number)
-        WHERE stream = 'MARKET'""",
-    # With `id` in it, the planner looked for one mandate by reading all of its agent's.
-    """CREATE INDEX mandate_by_agent_id_until_at ON mandate (agent_id, until_at)
-        INCLUDE (professional_id, confirmed_at)""",
 )
 
 

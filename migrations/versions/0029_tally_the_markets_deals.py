@@ -8,8 +8,12 @@ down_revision = "0028"
 
 _ADMINS = "'00000000-0000-0000-0000-000000000001'"
 _IS_TALLIED = f"{{0}}.party_id = {_ADMINS} AND {{0}}.on_market"
-_KEY = "coalesce({0}.position, ''), date_trunc('day', {0}.updated_at, 'UTC')"
-_TALLYING = f"IF {_IS_TALLIED} THEN INSERT INTO market_tally VALUES ({_KEY}, {{1}}); END IF"
+_KEY = (
+    "coalesce({0}.position, ''), date_trunc('day', {0}.updated_at, 'UTC'), "
+    "coalesce(date_part('year', {0}.born_on), 0)"
+)
+_ADDING = "INSERT INTO market_tally (position, day, birth_year, change)"
+_TALLYING = f"IF {_IS_TALLIED} THEN {_ADDING} VALUES ({_KEY}, {{1}}); END IF"
 _EACH_PLACE = "FOR EACH ROW WHEN ({}) EXECUTE FUNCTION tally_market()"
 _TRIGGERS = {
     "INSERT": _EACH_PLACE.format(_IS_TALLIED.format("NEW")),
@@ -38,21 +42,6 @@ _FOLLOWING_MEMBERSHIP = (
 
 def upgrade() -> None:
     _tally_the_market()
-    op.create_index(
-        "places_registered_on_the_market",
-        "deal_party",
-        ["party_id", "position", "filed_at"],
-        postgresql_include=["updated_at"],
-        postgresql_where="on_market AND filed_at IS NOT NULL",
-    )
-    op.drop_index("places_in_budgets")
-    op.create_index(
-        "places_in_budgets",
-        "deal_party",
-        ["party_id"],
-        postgresql_include=["professional_id", "flows_until", "flows"],
-        postgresql_where="flows_until IS NOT NULL",
-    )
     op.add_column(
         "need", sa.Column("by_member", sa.Boolean(), server_default=sa.false(), nullable=False)
     )
@@ -74,6 +63,7 @@ def _tally_the_market() -> None:
         sa.Column("position", sa.Text(), nullable=False),
         sa.Column("day", sa.DateTime(timezone=True), nullable=False),
         sa.Column("change", sa.BigInteger(), nullable=False),
+        sa.Column("birth_year", sa.SmallInteger(), nullable=False),
     )
     op.create_index("market_tally_by_position_day", "market_tally", ["position", "day"])
     op.execute(
@@ -86,6 +76,6 @@ def _tally_the_market() -> None:
         # Also for a session that has switched triggers off.
         op.execute(f"ALTER TABLE deal_party ENABLE ALWAYS TRIGGER {name}")
     op.execute(
-        f"INSERT INTO market_tally SELECT {_KEY.format('place')}, count(*) "
-        f"FROM deal_party AS place WHERE {_IS_TALLIED.format('place')} GROUP BY 1, 2"
+        f"{_ADDING} SELECT {_KEY.format('place')}, count(*) FROM deal_party AS place "
+        f"WHERE {_IS_TALLIED.format('place')} GROUP BY 1, 2, 3 ORDER BY 1, 2"
     )

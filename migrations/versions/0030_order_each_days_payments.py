@@ -2,8 +2,8 @@
 
 from alembic import op
 
-revision = "0031"
-down_revision = "0030"
+revision = "0030"
+down_revision = "0029"
 
 OUTSTANDING = "state IN ('CLAIMED', 'DUE', 'MARKED')"
 
