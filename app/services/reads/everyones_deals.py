@@ -62,7 +62,7 @@ class _Asked:
 
 
 def _within(value: ColumnElement[Any], name: str, kind: Any) -> Condition:
-    return value.between(*(bindparam(f"{name}_{end}", type_=kind) for end in ("from", "to")))
+    return value.between(bindparam(f"{name}_from", type_=kind), bindparam(f"{name}_to", type_=kind))
 
 
 def _is_of_age() -> Condition:
