@@ -79,9 +79,11 @@ _OFFERS = Each(
 _APPLICATIONS = Each(
     "SELECT application.id FROM application JOIN need ON need.id = need_id WHERE need.club_id = :me"
 )
+# Those that anyone sees, which a minor's never is.
 _LISTINGS = _ids(
     "listing",
-    "asking_amount > 0 AND club_id IN (SELECT id FROM club WHERE listing_audience = 'PUBLIC')",
+    "asking_amount > 0 AND club_id IN (SELECT id FROM club WHERE listing_audience = 'PUBLIC') "
+    "AND professional_id IN (SELECT id FROM professional WHERE born_on < '2005-01-01')",
 )
 _WEBHOOKS = _ids("webhook", "party_id = :me")
 _AUDITED = Each("SELECT subject_id FROM audit WHERE subject_id IS NOT NULL")
