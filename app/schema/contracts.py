@@ -3,7 +3,7 @@
 from strawberry import ID
 
 from app.domain.negotiation import recording
-from app.schema.fields import Info
+from app.schema.fields import Info, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.contracts import ContractRecordPayload, ContractRequest
@@ -23,7 +23,8 @@ async def contract_requests(
     after: str | None = None,
 ) -> object:
     """The contracts that wait for confirmation and concern you, oldest first. Admins read all."""
-    return await reads.waiting(info.context, key(professional_id), PageRequest(first, after))
+    page = PageRequest(first, after, selected(info))
+    return await reads.waiting(info.context, key(professional_id), page)
 
 
 @mutation(ContractRecordPayload)
