@@ -64,6 +64,8 @@ async def open_world(data_dir: Path, clubs: int) -> AsyncIterator[Any]:
         id, key = min(keys.items())
         world.usual_club = Client(http, key, str(id))
         world.market.platform, world.server, world.data_dir = platform, server, data_dir
+        # By itself, VACUUM passes over a few dead rows in a large table, and so at one size only.
+        await sql.execute("VACUUM (INDEX_CLEANUP ON)")
         async with noting_changes(sql):
             yield world
 
