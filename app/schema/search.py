@@ -5,7 +5,7 @@ from strawberry import ID
 from app.schema.fields import Info, searching
 from app.schema.operations import key, query
 from app.schema.types.common import Connection
-from app.schema.types.figures import MarketFigures
+from app.schema.types.figures import AskedFigures, MarketFigures
 from app.schema.types.listings import CriteriaInput, as_criteria
 from app.schema.types.search import Facets, SearchResults
 from app.schema.types.transfers import PastTransfer
@@ -57,7 +57,7 @@ async def market_figures(
 ) -> object:
     """Prices and activity for a position, an age band and the selling club's country. What is
     left out narrows nothing."""
-    return figures.segment(position, min_age, max_age, country, currency)
+    return AskedFigures(figures.segment(position, min_age, max_age, country, currency))
 
 
 @searching

@@ -136,13 +136,13 @@ def questions(writer, session):
     text, up_to, size = pick(None, None, "silva"), pick(None, None, 7), pick(4, 9)
     segment = figures.segment(pick(None, "CB"), None, pick(None, 23), pick(None, "ES"), "EUR")
     figure, person = (
-        pick(figures.listed, figures.fees, figures.moves_without_fee),
+        pick(figures.listed, figures.past_fees),
         pick(*writer.people),
     )
 
     async def comparable():
         if await transfers.comparable(session, person, PageRequest()) is None:
-            return await figures.fees(session, segment)
+            return await figures.past_fees(session, segment)
         return await pages(lambda request: transfers.comparable(session, person, request), 2)
 
     yield lambda: professionals.facets(session, Search(), None)
@@ -215,7 +215,7 @@ async def test_the_clock_alone_changes_the_answers_going_either_way(platform, wr
         for ask in (
             partial(professionals.facets, session, Search(), None),
             partial(professionals.facets, session, aged, None),
-            partial(figures.moves_without_fee, session, everywhere),
+            partial(figures.past_fees, session, everywhere),
         ):
             answers.add(repr(await agreed(ask)))
     assert len(answers) > 6
@@ -234,9 +234,7 @@ async def test_each_write_alone_changes_the_answers(platform, writer):
     people, listed = (
         partial(each.facets, session, Search(), None) for each in (professionals, listings)
     )
-    sold = partial(
-        figures.moves_without_fee, session, figures.segment(None, None, None, "FR", "EUR")
-    )
+    sold = partial(figures.past_fees, session, figures.segment(None, None, None, "FR", "EUR"))
     await writer.update("club", seller, country="FR")
     for ask, write in (
         (sold, f"UPDATE past_transfer SET from_club_id = '{seller}'"),

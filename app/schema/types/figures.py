@@ -1,19 +1,36 @@
 """The market's figures."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import Any
 
 from app.schema.fields import batched, output, plain, searching
 from app.schema.types.common import Money
 from app.schema.types.finance import ExchangeRate
 from app.services.reads import figures
-from app.services.reads.figures import Segment
+from app.services.reads.figures import PastFees, Segment
 from app.services.sessions import Session
 
 
+@dataclass(slots=True)
+class AskedFigures:
+    segment: Segment
+    # One read serves two fields.
+    past_fees: PastFees | None = None
+
+
 def _figure(description: str, read: Callable[[Session, Segment], Awaitable[Any]]) -> Any:
-    async def of_each(session: Session, segments: list[Segment]) -> list[Any]:
-        return [await read(session, each) for each in segments]
+    async def of_each(session: Session, asked: list[AskedFigures]) -> list[Any]:
+        return [await read(session, each.segment) for each in asked]
+
+    return searching(batched(description, of_each))
+
+
+def _of_past_fees(description: str, part: str) -> Any:
+    async def of_each(session: Session, asked: list[AskedFigures]) -> list[Any]:
+        for each in asked:
+            each.past_fees = each.past_fees or await figures.past_fees(session, each.segment)
+        return [getattr(each.past_fees, part) for each in asked]
 
     return searching(batched(description, of_each))
 
@@ -52,9 +69,9 @@ class MarketFigures:
 
     listings: ListingFigures = _figure("Who is on offer, and at what price.", figures.listed)
     needs: int = _figure("Open needs that could take such a person.", figures.sought)
-    fees: Spread = _figure("Published past fees above 0, by age at the move.", figures.fees)
-    moves_without_fee: int = _figure(
+    fees: Spread = _of_past_fees("Published past fees above 0, by age at the move.", "paid")
+    moves_without_fee: int = _of_past_fees(
         "Past transfers with a published fee of 0. An unpublished fee is in no figure.",
-        figures.moves_without_fee,
+        "moves_without_fee",
     )
     deals: DealFigures = _figure("Recent deals.", figures.recent_deals)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import ClauseElement, func, select
 
 from app.db.search_changes import packed
-from app.db.statements import Row, Statement, as_tuple, only, statement
+from app.db.statements import Row, Statement, as_tuple, statement
 from app.domain.countries import clean_country
 from app.domain.criteria import MAX_AGE, Criteria
 from app.domain.figures import RECENT_DAYS, RecentDeals, Spread, spread_of
@@ -64,6 +64,12 @@ class Listed:
     asking: Spread
 
 
+@dataclass(frozen=True, slots=True)
+class PastFees:
+    paid: Spread
+    moves_without_fee: int
+
+
 @statement(as_tuple, replanned=True)
 def _asking(shape: Shape) -> ClauseElement:
     view = shape.view
@@ -75,12 +81,7 @@ def _asking(shape: Shape) -> ClauseElement:
 def _fees(shape: Shape) -> ClauseElement:
     view = shape.view
     fee = view.value("fee_amount"), view.value("currency")
-    return view.select(*fee, func.count()).where(fee[0] > 0, *shape.filters).group_by(*fee)
-
-
-@statement(only, replanned=True)
-def _free_moves(shape: Shape) -> ClauseElement:
-    return shape.view.count().where(shape.view.value("fee_amount") == 0, *shape.filters)
+    return view.select(*fee, func.count()).where(fee[0] >= 0, *shape.filters).group_by(*fee)
 
 
 @statement(RecentDeals, replanned=True)
@@ -132,18 +133,12 @@ async def sought(session: Session, of: Segment) -> int:
     return await needs.count_open(session, of.criteria)
 
 
-async def fees(session: Session, of: Segment) -> Spread:
+async def past_fees(session: Session, of: Segment) -> PastFees:
     rows = await _read(
-        session, past_transfers, of, _fees, lambda rows: rows.paid().sums("fee_amount", "currency")
+        session, past_transfers, of, _fees, lambda rows: rows.sums("fee_amount", "currency")
     )
-    return await _spread(session, rows, of.currency)
-
-
-async def moves_without_fee(session: Session, of: Segment) -> int:
-    (count,) = await _read(
-        session, past_transfers, of, _free_moves, lambda rows: [len(rows.paid(False))]
-    )
-    return int(count)
+    paid = await _spread(session, [row for row in rows if row[0]], of.currency)
+    return PastFees(paid, sum(times for fee, _, times in rows if fee == 0))
 
 
 async def recent_deals(session: Session, of: Segment) -> RecentDeals:

@@ -97,9 +97,8 @@ class Rows:
     def of_unknown_beginnings(self) -> "Rows":
         return self._where(self._are_among(lambda block: beginnings.unknown(block["beginnings"])))
 
-    def paid(self, is_paid: bool = True) -> "Rows":
-        fees, nothing = self["fee_amount"], number_of(Decimal(0))
-        return self._where(fees > nothing if is_paid else fees == nothing)
+    def paid(self) -> "Rows":
+        return self._where(self["fee_amount"] > number_of(Decimal(0)))
 
     def passing(self, test: Test) -> "Rows":
         if test.amounts is not None:
