@@ -10,7 +10,6 @@ from uuid import UUID
 from sqlalchemy import ClauseElement, and_, false, select
 
 from app.db.search_changes import packed
-from app.db.selections import below
 from app.db.statements import Row, Statement, among, as_tuple, statement
 from app.domain.criteria import Test
 from app.policies import names
@@ -106,7 +105,7 @@ class Found:
         if len(leading) > request.size + _MOST_TIES:
             return None
         keys, reading = _with_keys(self.view_of, self.session.viewer, pager.row_class)
-        reading = reading.narrowed(below(request.selection, "nodes", "edges.node"))
+        reading = reading.narrowed(request.of_rows)
         read = await self.session.fetch(reading, ids=leading.ids()) if len(leading) else []
         in_order = itemgetter(*map(keys.index, fields))
 
