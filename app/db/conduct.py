@@ -12,6 +12,7 @@ from sqlalchemy import (
     and_,
     case,
     delete,
+    exists,
     func,
     insert,
     or_,
@@ -39,6 +40,14 @@ def _ratings() -> ColumnElement[Any]:
     return func.array(ratings.correlate_except(_review).scalar_subquery())
 
 
+def _was_his_agent(instant: ColumnElement[Any]) -> Condition:
+    """Under any mandate, since a place names only the latest."""
+    his = _mandate.c.agent_id == _place.c.party_id
+    for_him = _mandate.c.professional_id == _place.c.professional_id
+    ran = instant.between(_mandate.c.confirmed_at, _mandate.c.until_at)
+    return exists().where(his, for_him, ran).correlate_except(_mandate)
+
+
 def _waits() -> ColumnElement[Any]:
     on_its_leg = or_(
         _place.c.side == Side.ACQUIRING_CLUB.value,
@@ -49,8 +58,11 @@ def _waits() -> ColumnElement[Any]:
         _offer.c.state == OfferState.EXPIRED.value,
         lifetime >= FAIR_TIME_TO_ANSWER.total_seconds(),
     )
-    # An agent answers for nothing that was sent before his mandate.
-    acting = or_(_mandate.c.id.is_(None), _mandate.c.confirmed_at <= _offer.c.sent_at)
+    ended_at = func.coalesce(_offer.c.answered_at, _offer.c.expires_at)
+    acting = or_(
+        _place.c.mandate_id.is_(None),
+        and_(_was_his_agent(_offer.c.sent_at), _was_his_agent(ended_at)),
+    )
     waits = select(_offer.c.answered_at - _offer.c.sent_at).where(
         _offer.c.deal_id == _place.c.deal_id,
         _offer.c.sent_by != _place.c.side,
@@ -80,7 +92,6 @@ def worked_out() -> Subquery:
     return (
         select(*keys, _ratings().label("ratings"), _waits().label("waits"))
         .join_from(_place, _deal)
-        .outerjoin(_mandate, _mandate.c.id == _place.c.mandate_id)
         .where(_counts())
         .subquery("worked_out")
     )

@@ -7,7 +7,7 @@ from app.db.statements import Statement, as_tuple
 from app.policies.reviews import conduct
 from tests.api.after_agreement.steps import check_kept_conduct, transfer
 from tests.api.negotiation.stories import publish
-from tests.support.market import bid, fee
+from tests.support.market import bid, fee, free, personal_offer
 
 UNKNOWN = {"meanRating": None, "percentAnswered": None, "medianHoursToAnswer": None}
 
@@ -15,6 +15,12 @@ UNKNOWN = {"meanRating": None, "percentAnswered": None, "medianHoursToAnswer": N
 async def reputation(reader, party, root="club"):
     selection = "reputation { meanRating percentAnswered medianHoursToAnswer }"
     return (await reader.read(root, party, selection)).reputation
+
+
+async def appoint(player, agent):
+    mandate = {"professional_id": player, "agent_id": agent, "ends_on": "2028-06-30"}
+    proposed = await player.mandate_propose(**mandate)
+    return (await agent.mandate_confirm(id=proposed.mandate)).mandate
 
 
 async def test_reviews_of_five_deals_give_a_club_and_an_agent_a_reputation(
@@ -25,8 +31,7 @@ async def test_reviews_of_five_deals_give_a_club_and_an_agent_a_reputation(
     for rating in (5, 4, 4, 5, 3):
         assert await reputation(rival, seller) == await reputation(rival, agent, "agent") == UNKNOWN
         player = await market.person("Someone", seller)
-        mandate = {"professional_id": player, "agent_id": agent, "ends_on": "2028-06-30"}
-        await agent.mandate_confirm(id=(await player.mandate_propose(**mandate)).mandate)
+        await appoint(player, agent)
         deal = await transfer(seller, buyer, player)
         await buyer.review_create(deal_id=deal, subject="OWNING_CLUB", rating=rating)
         await player.review_create(deal_id=deal, subject="AGENT", rating=2)
@@ -58,6 +63,57 @@ async def test_a_voided_deal_is_among_the_latest_only_of_its_own_agent_and_if_it
     agents = {"ids": [UUID(former.id), UUID(later.id)]}
     counted = await market.platform.db.fetch(Statement(conduct(), as_tuple), agents)
     assert [str(party) for party, *_ in counted] == [former.id] * is_listed
+
+
+async def test_an_agent_keeps_a_registered_deals_answers_when_his_mandate_is_renewed(
+    market, seller, buyer, rival
+):
+    await market.window()
+    agent = await market.agent()
+    for _ in range(5):
+        player = await market.person("Someone", seller)
+        mandate = await appoint(player, agent)
+        deal = await transfer(seller, buyer, player)
+    await player.mandate_end(id=mandate)
+    await appoint(player, agent)
+    # He is told of it, which seats him in the deal under the new mandate.
+    await player.review_create(deal_id=deal, subject="AGENT", rating=4)
+    prompt = {"percentAnswered": 100, "medianHoursToAnswer": 1}
+    assert await reputation(rival, agent, "agent") == UNKNOWN | prompt
+
+
+async def test_an_agent_answers_for_the_offers_that_came_and_ended_under_any_of_his_mandates(
+    market, clock, buyer, leaver
+):
+    agent, other = await market.agent(), await market.agent(name="Bea Between")
+    listing = (await leaver.listing_publish(professional_id=leaver)).listing
+    mandate = await appoint(leaver, agent)
+    offer = await bid(buyer, leaver, free(), listing_id=listing)
+
+    async def reject_after(hours):
+        nonlocal offer
+        clock.advance(hours=hours)
+        await leaver.offer_reject(offer_id=offer, reason="No.")
+        offer = await personal_offer(buyer, offer.deal, free())
+
+    async def change_to(next_agent):
+        nonlocal mandate
+        await leaver.mandate_end(id=mandate)
+        mandate = await appoint(leaver, next_agent)
+
+    await reject_after(1)
+    await change_to(agent)
+    await reject_after(2)
+    await change_to(other)
+    await reject_after(3)
+    await reject_after(4)
+    await change_to(agent)
+    await reject_after(5)
+    await reject_after(6)
+    await buyer.deal_withdraw(deal_id=offer.deal, reason="Too slow.")
+    agents = {"ids": [UUID(agent.id), UUID(other.id)]}
+    ((party, _, waits),) = await market.platform.db.fetch(Statement(conduct(), as_tuple), agents)
+    assert (str(party), [wait // timedelta(hours=1) for wait in waits]) == (agent.id, [1, 2, 6])
 
 
 async def test_a_review_is_written_once_and_read_by_two(market, seller, buyer, player, admin):
