@@ -34,6 +34,7 @@ _STAND_INS = {
     Audience.COUNTERPARTY: (Role.OWNER, ANY_COUNTERPARTY),
 }
 IS_ANY_COUNTERPARTY = PARTY == ANY_COUNTERPARTY
+IS_HOLDER = contract.c.club_id == PARTY
 ANY_CLUB = Actor(_STRANGER, _STRANGER, Role.OWNER, _STRANGER, read_only=True)
 
 
@@ -58,7 +59,7 @@ def is_himself(viewer: Viewer, id: ColumnElement[Any] = person.c.id) -> Conditio
 
 
 def is_insider(viewer: Viewer) -> Condition:
-    return contract.c.club_id == PARTY if viewer in CLUB_ROLES else is_himself(viewer)
+    return IS_HOLDER if viewer in CLUB_ROLES else is_himself(viewer)
 
 
 def audience_of(data_type: DataType) -> ColumnElement[Any]:

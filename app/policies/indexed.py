@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from functools import reduce
+from itertools import product
 from operator import add
 from typing import Any, NamedTuple
 
@@ -39,6 +40,8 @@ class Onlooker(NamedTuple):
     tier: Tier
     # To every person: a club as a counterparty, and anyone else as the person himself.
     is_tied: bool = False
+    # Of every contract. A club that is renewing one is tied as well.
+    is_holder: bool = False
 
     @property
     def column(self) -> str:
@@ -50,7 +53,7 @@ ONLOOKERS = (
     Onlooker(None, Tier.BASIC),
     Onlooker(Role.ADMIN, Tier.FULL),
     *(Onlooker(Role.PROFESSIONAL, Tier.FULL, is_tied) for is_tied in (False, True)),
-    *(Onlooker(Role.OWNER, tier, is_tied) for tier in Tier for is_tied in (False, True)),
+    *(Onlooker(Role.OWNER, *each) for each in product(Tier, (False, True), (False, True))),
 )
 _LIKE: dict[Viewer, Viewer] = {
     Role.AGENT: Role.PROFESSIONAL,
@@ -80,14 +83,17 @@ def onlooker(actor: Actor | None) -> Onlooker:
     return Onlooker(actor.role, min(actor.tier, tier_of(actor.role), key=lambda tier: tier.rank))
 
 
-def onlookers_like(actor: Actor | None) -> tuple[Onlooker, Onlooker | None] | None:
-    """For most people, and for those among whose `ties` his party is, if that shows him more."""
-    viewer, tier, _ = onlooker(actor)
+def onlookers_like(actor: Actor | None) -> list[Onlooker]:
+    """The first is for most people. Each later one replaces it where it describes his party."""
+    viewer, tier, *_ = onlooker(actor)
     is_preview = actor is not None and actor.party_id == audiences.ANY_COUNTERPARTY
     usual = Onlooker(_LIKE.get(viewer, viewer), tier, is_preview)
-    has_ties = viewer is Role.AGENT or viewer in NEGOTIATING_ROLES
-    tied = usual._replace(is_tied=True) if has_ties else None
-    return (usual, tied) if usual in ONLOOKERS else None
+    like = [usual] if usual in ONLOOKERS else []
+    if viewer is Role.AGENT or viewer in NEGOTIATING_ROLES:
+        like += [each._replace(is_tied=True) for each in like]
+    if viewer in CLUB_ROLES:
+        like += [each._replace(is_holder=True) for each in like]
+    return like
 
 
 def _ties() -> FromClause:
@@ -111,13 +117,19 @@ def knows_better(viewer: Viewer) -> Select[Any] | None:
     if viewer not in CLUB_ROLES:
         return None
     tenure, deal = tables.tenure, tables.deal
-    held = select(tenure.c.professional_id).where(tenure.c.club_id == PARTY, holders.holds(tenure))
+    borrowed = select(tenure.c.professional_id).where(
+        tenure.c.club_id == PARTY,
+        tenure.c.is_loan,
+        # Implied by `holds`, but it is what keeps the index off those who have left.
+        tenure.c.until_at > NOW,
+        holders.holds(tenure),
+    )
     disclosed = select(deal.c.professional_id).where(
         deal.c.acquiring_club_id == PARTY,
         deal.c.counterparty_until > NOW,
         audiences.discloses_any(deal),
     )
-    return select(union_all(held, disclosed).subquery())
+    return select(union_all(borrowed, disclosed).subquery())
 
 
 def _withheld(view: View) -> ColumnElement[Any]:
@@ -143,7 +155,11 @@ def _replacing(clause: Any, *pairs: tuple[Any, Any]) -> Any:
 def _in_place_of_party(of: Onlooker) -> list[tuple[Any, Any]]:
     if of.is_tied and of.viewer is Role.PROFESSIONAL:
         return [(PARTY, person.c.id)]
-    return [(PARTY, cast(null(), Uuid)), (audiences.IS_ANY_COUNTERPARTY, literal(of.is_tied))]
+    return [
+        (PARTY, cast(null(), Uuid)),
+        (audiences.IS_ANY_COUNTERPARTY, literal(of.is_tied)),
+        (audiences.IS_HOLDER, literal(of.is_holder)),
+    ]
 
 
 def indexed_rows(view_of: ViewOf, own: Onlooker | None) -> Select[*tuple[Any, ...]]:
@@ -168,7 +184,7 @@ def indexed_rows(view_of: ViewOf, own: Onlooker | None) -> Select[*tuple[Any, ..
         source = source.join(ties := _ties(), true())
         changes = _replacing(holders.steady_until, same_day), view.indexing.steady_until
         columns["steady_until"] = func.least(*changes, ties.c.until, type_=NOW.type)
-        columns["ties"] = ties.c.parties
+        columns |= {"ties": ties.c.parties, "holder": contract.c.club_id}
         columns |= {each.column: bits(each, *_in_place_of_party(each)) for each in ONLOOKERS}
     rows = select(*(column.label(name) for name, column in columns.items())).select_from(source)
     return rows.where(among(person.c.id), view.indexing.rows)

@@ -279,8 +279,21 @@ async def test_a_club_finds_those_whom_only_it_sees(platform, writer, clock):
         assert (await agreed(ask)).counted == count
 
 
+@pytest.fixture
+def read_live(monkeypatch):
+    """The people whose rows a search has read for its own viewer."""
+    people_read, read = [], keeping.Index._read
+
+    def noting(index, fetch, people, own):
+        people_read.extend(people if own else [])
+        return read(index, fetch, people, own)
+
+    monkeypatch.setattr(keeping.Index, "_read", noting)
+    return people_read
+
+
 async def test_each_change_of_a_tie_alone_changes_whom_a_club_or_an_agent_finds(
-    platform, writer, clock, monkeypatch
+    platform, writer, clock, read_live
 ):
     club, other = [
         await writer.insert("club", **writer.named(), **writer.club(), search_keys="")
@@ -292,11 +305,6 @@ async def test_each_change_of_a_tie_alone_changes_whom_a_club_or_an_agent_finds(
     )
     him, agent, soon = writer.people[0], writer.agents[0], clock.now + timedelta(minutes=1)
     viewers = (Role.OWNER, club), (Role.SCOUT, club), (Role.OWNER, other), (Role.AGENT, agent)
-    read_live, read = [], keeping.Index._read
-
-    def noting(index, fetch, people, own):
-        read_live.extend(people if own else [])
-        return read(index, fetch, people, own)
 
     async def found():
         asks = (partial(professionals.facets, session_of(platform, *each)) for each in viewers)
@@ -306,7 +314,6 @@ async def test_each_change_of_a_tie_alone_changes_whom_a_club_or_an_agent_finds(
         await writer.sql.execute(write, *arguments)
         return await found()
 
-    monkeypatch.setattr(keeping.Index, "_read", noting)
     assert await found() == [0, 0, 0, 0]
     await writer.bid(him, acquiring_club_id=club, counterparty_until=FOREVER, disclosed=[])
     assert await found() == [1, 0, 0, 0]
@@ -346,14 +353,59 @@ async def test_a_bid_shows_nothing_once_another_club_holds_him(platform, writer,
         clock.advance(minutes=1)
 
 
-async def test_a_squad_of_any_size_is_searched_through_the_index(platform, writer, monkeypatch):
+async def test_only_his_club_sees_more_of_him_and_only_while_it_holds_him(
+    platform, writer, clock, read_live
+):
+    await writer.sql.execute(
+        """DELETE FROM tenure; DELETE FROM deal; UPDATE listing SET withdrawn_at = published_at;
+        UPDATE club SET profile_audience = 'NOBODY', salary_audience = 'NOBODY';
+        UPDATE professional SET profile_audience = 'NOBODY', listing_audience = 'COUNTERPARTY'"""
+    )
+    him, (club, next_club, *_) = writer.people[0], writer.clubs
+    his = {"professional_id": him, "season": ""}
+    pay = {"salary_amount": 5, "salary_currency": "EUR", "ends_on": clock.now.date()}
+    edges = NEVER, clock.now + timedelta(minutes=1), FOREVER
+    for by, (start, end) in zip((club, next_club), pairwise(edges), strict=True):
+        held = {"club_id": by, "is_loan": False, "from_at": start, "until_at": end}
+        await writer.insert("tenure", **his, **pay, **held)
+    await writer.insert("listing", **his, policy="{}", published_at=clock.now)
+    paid = Search(criteria=Criteria(max_yearly_salary=Money(AMOUNTS[-1], "EUR")))
+    asks = (professionals, Search()), (professionals, paid), (listings, Search())
+
+    async def found(*viewer):
+        """Him, his pay, and his own listing, which only a counterparty sees."""
+        session = session_of(platform, *viewer)
+        facets = [await agreed(partial(reads.facets, session, ask, None)) for reads, ask in asks]
+        return [each.counted for each in facets]
+
+    assert await found(Role.OWNER, club) == [1, 1, 0]
+    renewal = {"acquiring_club_id": club, "owning_club_id": club, "disclosed": []}
+    await writer.bid(him, **renewal, counterparty_until=FOREVER)
+    assert await found(Role.OWNER, club) == [1, 1, 1]
+    assert await found(Role.OWNER, club, Tier.SPORTING) == [1, 0, 1]
+    assert await found(Role.SCOUT, club) == [1, 0, 0]
+    await writer.bid(him, **renewal | {"acquiring_club_id": next_club}, counterparty_until=FOREVER)
+    assert await found(Role.OWNER, next_club) == [0, 0, 0]
+    clock.advance(minutes=1)
+    assert await found(Role.OWNER, club) == [0, 0, 0]
+    assert await found(Role.OWNER, next_club) == [1, 1, 0]
+    assert not read_live
+
+
+async def test_any_number_of_loans_is_searched_through_the_index(platform, writer, monkeypatch):
+    await writer.sql.execute(
+        """UPDATE club SET profile_audience = 'NOBODY';
+        UPDATE professional SET profile_audience = 'NOBODY';
+        DELETE FROM tenure; DELETE FROM deal"""
+    )
+    held = {"club_id": writer.clubs[0], "season": "", "from_at": NEVER, "until_at": FOREVER}
+    for person in writer.people[:5]:
+        await writer.insert("tenure", professional_id=person, is_loan=True, **held)
     await everyone(platform)
-    club = await writer.sql.fetchval("SELECT mode() WITHIN GROUP (ORDER BY club_id) FROM tenure")
     for bound in "MOST_LIVE", "BATCH":
         monkeypatch.setattr(keeping, bound, 2)
-    session = session_of(platform, Role.OWNER, club)
-    renewable = Search(criteria=Criteria(deal_types=(DealType.RENEWAL,)))
-    assert (await agreed(partial(professionals.facets, session, renewable, None))).counted > 2
+    session = session_of(platform, Role.OWNER, writer.clubs[0])
+    assert (await agreed(partial(professionals.facets, session, Search(), None))).counted == 5
 
 
 async def everyone(platform):

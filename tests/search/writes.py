@@ -162,7 +162,8 @@ class Writer:
         disclosed = ["SALARY", "VALUATION"], ["PROFILE", "LISTING", "CONTRACT"]
         drawn = {
             "owning_club_id": owner,
-            "acquiring_club_id": self.pick(*(club for club in self.clubs if club != owner)),
+            # His own club's is a renewal.
+            "acquiring_club_id": self.pick(*self.clubs),
             "counterparty_until": self.instant(),
             "disclosed": self.pick([], [], *disclosed),
         }

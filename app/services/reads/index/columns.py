@@ -87,7 +87,7 @@ class Vocabulary(dict[Any, int]):
 class Encoder:
     def __init__(self) -> None:
         self.vocabularies = {name: Vocabulary() for name in WORDS}
-        self.parties: defaultdict[UUID, int] = defaultdict(count().__next__)
+        self.parties: defaultdict[UUID | None, int] = defaultdict(count(1).__next__, {None: 0})
 
     def block(self, names: Iterable[str], rows: Sequence[tuple[Any, ...]]) -> Block:
         columns = zip(*rows, strict=True)
@@ -108,6 +108,8 @@ class Encoder:
             return narrow(list(map(self.vocabularies[name].__getitem__, values)))
         if name == "ties":
             return narrow([self.parties[id] for id in chain.from_iterable(filter(None, values))])
+        if name == "holder":
+            return narrow(list(map(self.parties.__getitem__, values)))
         if name.startswith("withheld"):
             return narrow(values)
         # Most values recur.
@@ -142,11 +144,21 @@ def taken(block: Block, places: Array) -> Block:
 def joined(blocks: Sequence[Block]) -> Block:
     """One block, in the order of its people."""
     whole = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
-    whole = taken(whole, whole["person"].argsort(kind="stable"))
-    # In the index of people, one copy serves as both.
-    return (
-        whole | {"id": whole["person"]} if np.array_equal(whole["id"], whole["person"]) else whole
-    )
+    return taken(whole, whole["person"].argsort(kind="stable"))
+
+
+def shared(block: Block) -> Block:
+    """With one copy of equal columns, such as a person's id, or the bits of two onlookers."""
+    copies: Block = {}
+    for name, column in block.items():
+        alike = (each for each in copies.values() if each.dtype == column.dtype)
+        copies[name] = next((each for each in alike if _are_equal(each, column)), column)
+    return copies
+
+
+def _are_equal(one: Array, other: Array) -> bool:
+    # Nearly all that differ do so at once.
+    return one[:64].tobytes() == other[:64].tobytes() and one.tobytes() == other.tobytes()
 
 
 def without(people: Array, block: Block) -> Block:

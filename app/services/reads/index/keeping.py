@@ -36,7 +36,7 @@ STALE_SHARE = 2_000
 # Sixteen blocks, by the first digit of the person's id. A change copies one at a time.
 _BOUNDS = np.array([bytes([digit << 4]) for digit in range(1, 16)], columns.BYTES)
 
-_Onlookers = tuple[Onlooker, Onlooker | None]
+_Onlookers = list[Onlooker]
 _log = logging.getLogger(__name__)
 
 
@@ -113,7 +113,7 @@ class Index:
             stale = np.concatenate([stale, *map(columns.unpack, await within.fetch(knowing))])
         people, party = np.unique(stale), session.actor and session.actor.party_id
         number = self._encoder.parties.get(party) if party else None
-        bits = [each.withheld(*onlookers, number, people) for each in edition.shelves]
+        bits = [each.withheld(onlookers, number, people) for each in edition.shelves]
         blocks = [each.block for each in edition.shelves]
         if len(people):
             blocks.append(await self._read(within.fetch, people, indexed.onlooker(session.actor)))

@@ -1,5 +1,7 @@
 """A block that the index keeps, with what spares each search a pass over its rows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from app.policies.indexed import BITS, ROW, Onlooker
@@ -9,7 +11,7 @@ from app.services.reads.index.columns import Array, Block
 
 class Shelf:
     def __init__(self, block: Block) -> None:
-        self.block, rows = block, len(block["person"])
+        self.block, rows = columns.shared(block), len(block["person"])
         self._tied_places = np.arange(rows, dtype=np.min_scalar_type(rows)).repeat(
             block["tie_counts"]
         )
@@ -27,15 +29,22 @@ class Shelf:
         ]
         return people
 
-    def withheld(
-        self, usual: Onlooker, tied: Onlooker | None, party: int | None, hidden: Array
-    ) -> Array:
+    def withheld(self, onlookers: Sequence[Onlooker], party: int | None, hidden: Array) -> Array:
         """One viewer's bits. The rows about the `hidden` people are withheld whole."""
+        usual, *closer = onlookers
         bits = self.block[usual.column].copy()
-        if tied and party is not None:
-            his = self._tied_places[self.block["ties"] == party]
-            his_bits = self.block[tied.column][his]
+        for each in closer if party else ():
+            his = self._places_as(each, party)
+            his_bits = self.block[each.column][his]
             bits = bits.astype(np.result_type(bits, his_bits), copy=False)
             bits[his] = his_bits
         bits[columns.places_of(hidden, self.block)] |= BITS[ROW]
         return bits
+
+    def _places_as(self, onlooker: Onlooker, party: int | None) -> Array:
+        """Of the rows for which the onlooker describes this party."""
+        holders = self.block["holder"]
+        if not onlooker.is_tied:
+            return np.flatnonzero(holders == party)
+        tied: Array = self._tied_places[self.block["ties"] == party]
+        return tied[holders[tied] == party] if onlooker.is_holder else tied
