@@ -7,6 +7,7 @@ from dataclasses import astuple, replace
 from datetime import timedelta
 from functools import partial
 from itertools import pairwise, product
+from operator import itemgetter
 from random import Random
 from types import SimpleNamespace
 from unittest.mock import AsyncMock, patch
@@ -164,6 +165,22 @@ async def test_any_viewer_gets_what_sql_gives_after_any_writes_and_at_any_time(
         for viewer in writer.rng.sample(list(viewers(writer)), 3):
             for ask in questions(writer, session_of(platform, *viewer)):
                 await agreed(ask)
+
+
+@pytest.mark.parametrize("view_of", [people_with_asking, listings_view, past_transfers])
+async def test_every_club_gets_its_own_verdict_on_every_row(platform, writer, view_of):
+    for _ in range(24):
+        await writer.add_person()
+    seats = (*product([Role.OWNER], Tier), (Role.SCOUT, Tier.SPORTING))
+    for (role, tier), club in product(seats, writer.clubs):
+        session = session_of(platform, role, club, tier)
+        names, reading = keeping._reading(view_of, indexed.onlooker(session.actor))
+        rows = await session.fetch(reading, ids=writer.people)
+        verdicts = map(itemgetter(names.index("id"), names.index("withheld")), rows)
+        shown = {id: bits for id, bits in verdicts if not bits & indexed.BITS[indexed.ROW]}
+        async with index.consult(session, view_of) as found:
+            held = found.rows.withheld[found.rows.places].tolist()
+            assert dict(zip(found.rows.ids(), held, strict=True)) == shown
 
 
 @pytest.mark.parametrize(
