@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from enum import auto
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -176,12 +177,13 @@ class Deal(WithTalks):
         return offer if offer and offer.state is OfferState.SENT else None
 
     def open_offers(self) -> list[Offer]:
-        return [offer for leg in Leg if (offer := self.open_offer(leg))]
+        """In the order of the legs. Only a leg's latest can be open."""
+        found = [offer for offer in self.offers if offer.state is OfferState.SENT]
+        return sorted(found, key=attrgetter("leg")) if found[1:] else found
 
     def accepted(self, leg: Leg) -> Offer | None:
         offer = self.latest(leg)
-        counts = offer and offer.state is OfferState.ACCEPTED and not offer.lapsed_at
-        return offer if counts else None
+        return offer if offer and offer.is_accepted else None
 
     def binding_offers(self) -> list[Offer]:
         """The accepted offers on the legs that its type needs."""
@@ -223,9 +225,15 @@ class Deal(WithTalks):
     @property
     def terms(self) -> Terms | None:
         """The terms that say which move this is."""
-        offer = self.accepted(Leg.PERSONAL) or (self.latest_leg and self.latest(self.latest_leg))
-        offer = offer or next(iter(self.drafts(self.opened_by)), None)
-        return offer.terms if offer else None
+        latest = None
+        for offer in self.offers:
+            if offer.is_current and offer.number:
+                if offer.leg is Leg.PERSONAL and offer.is_accepted:
+                    return offer.terms
+                if offer.leg is self.latest_leg:
+                    latest = offer
+        latest = latest or next(iter(self.drafts(self.opened_by)), None)
+        return latest.terms if latest else None
 
     @property
     def deal_type(self) -> DealType | None:

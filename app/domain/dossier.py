@@ -79,11 +79,17 @@ class Dossier:
 
     @property
     def contract(self) -> Tenure | None:
-        return next((t for t in self.tenures if not t.is_loan and t.holds_at(self.now)), None)
+        return self._holding(is_loan=False)
 
     @property
     def loan(self) -> Tenure | None:
-        return next((t for t in self.tenures if t.is_loan and t.holds_at(self.now)), None)
+        return self._holding(is_loan=True)
+
+    def _holding(self, *, is_loan: bool) -> Tenure | None:
+        for tenure in self.tenures:
+            if tenure.is_loan == is_loan and tenure.holds_at(self.now):
+                return tenure
+        return None
 
     @property
     def mandate(self) -> Mandate | None:

@@ -1,6 +1,6 @@
 """What parties are told."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import auto
 from uuid import UUID
 
@@ -121,7 +121,7 @@ class Announced(Word):
     NEED = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Event:
     type: EventType
     recipients: tuple[UUID, ...]
@@ -140,7 +140,8 @@ class Event:
 
 
 def credit(events: list[Event], start: int, seat_id: UUID) -> None:
-    events[start:] = [replace(event, by_seat_id=seat_id) for event in events[start:]]
+    for event in events[start:]:
+        event.by_seat_id = seat_id
 
 
 @dataclass(frozen=True, slots=True)

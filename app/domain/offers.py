@@ -61,6 +61,10 @@ class OfferStatus:
             return OfferState.EXPIRED
         return self.state
 
+    @property
+    def is_accepted(self) -> bool:
+        return self.state is OfferState.ACCEPTED and not self.lapsed_at
+
     def stands_at(self, now: datetime) -> bool:
         """Open, or accepted and not lapsed."""
         return self.state_at(now) in (OfferState.SENT, OfferState.ACCEPTED) and not self.lapsed_at

@@ -1,7 +1,6 @@
 """How a rule says no."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from enum import auto
@@ -75,14 +74,18 @@ def not_found(thing: str, *field: str) -> Refusal:
     return Refusal(ErrorCode.NOT_FOUND, f"There is no such {thing}.", field or None)
 
 
-@contextmanager
-def within(*path: str) -> Iterator[None]:
+class within:
     """Places any refusal under this part of the input."""
-    try:
-        yield
-    except Refusal as refusal:
-        refusal.field = (*path, *(refusal.field or ()))
-        raise
+
+    def __init__(self, *path: str) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        if isinstance(error, Refusal):
+            error.field = (*self._path, *(error.field or ()))
 
 
 def passes(check: Callable[[], object]) -> bool:

@@ -58,7 +58,8 @@ class Terms(Move):
     def checked(self, leg: Leg) -> "Terms":
         """The terms as they are stored. They may still lack the dates that sending needs."""
         with within("terms"):
-            terms = replace(self, currency=clean_currency(self.currency))
+            currency = clean_currency(self.currency)
+            terms = self if currency == self.currency else replace(self, currency=currency)
             terms._check_shape()
             if leg is Leg.PERSONAL and self.solidarity is Solidarity.ON_TOP:
                 raise invalid("Solidarity is a term of the club leg.", "solidarity")

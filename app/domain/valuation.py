@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import cached_property
 
 from app.domain.calendar import season_of
 from app.domain.inputs import check_percent, check_value
 from app.domain.lines import AgentFee, Line
 from app.domain.money import Money, share, total
-from app.domain.payments import Payment, Weight
+from app.domain.payments import Payment, Weight, Worth
 from app.domain.terms import Terms
 from app.domain.words import DealType, Leg, Side
 
@@ -44,7 +45,10 @@ def by_season(payments: Iterable[Payment]) -> dict[str | None, Decimal]:
 class Valuation:
     def __init__(self, terms: Terms, leg: Leg) -> None:
         self.terms, self.leg = terms, leg
-        self._worths = [(line, line.worth(terms)) for line in terms.lines]
+
+    @cached_property
+    def _worths(self) -> list[tuple[Line, Worth | None]]:
+        return [(line, line.worth(self.terms)) for line in self.terms.lines]
 
     def _sum_of(self, *weights: Weight) -> Money:
         amounts = [w.amount for _, w in self._worths if w and w.weight in weights]
@@ -82,8 +86,9 @@ class Valuation:
         """The guaranteed ones that are his pay, or else the fees."""
         return [
             payment
-            for line, worth in self._worths
-            if worth and of_wages == (line.is_wages or self.leg is Leg.PERSONAL)
+            for line in self.terms.lines
+            if of_wages == (line.is_wages or self.leg is Leg.PERSONAL)
+            and (worth := line.worth(self.terms))
             for payment in worth.payments
         ]
 

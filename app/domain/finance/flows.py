@@ -55,7 +55,7 @@ class Flows(NamedTuple):
     legs: Sequence[tuple[str, Sequence[Flow]]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class BudgetedDeal:
     acquiring_club_id: UUID
     outgoing: bool

@@ -96,6 +96,8 @@ def declare_impasse(me: Participant, leg: Leg, reason: str, next_step: NextStep)
 
 
 def call_arbitrators(dossier: Dossier, deal: Deal) -> None:
+    if not (deal.club_talks or deal.personal_talks):
+        return
     for leg in Leg:
         if deal.talks(leg).deadlocked and deal.accepted(leg):
             deal.change_talks(leg, deadlocked=False)

@@ -1,6 +1,7 @@
 """What the clock alone changes. Every command settles first, and so does the background job."""
 
 from datetime import datetime, timedelta
+from uuid import UUID
 
 from app.domain.deals import LIVE, UNAGREED, CloseReason, Deal, DealStage
 from app.domain.dossier import Dossier
@@ -19,9 +20,10 @@ REMIND_AFTER = timedelta(days=23)
 
 
 def settle(dossier: Dossier) -> None:
+    owner_id, deal_types = dossier.owner_id, dossier.deal_types
     for permission in dossier.permissions:
         # It must not wake up again if he returns to that club one day.
-        if permission.club_id != dossier.owner_id:
+        if permission.club_id != owner_id:
             permission.revoked_at = permission.revoked_at or dossier.now
     if requests := dossier.contract_requests:
         held_id = dossier.contract.id if dossier.contract else None
@@ -31,7 +33,7 @@ def settle(dossier: Dossier) -> None:
         if deal.takes_effect_at and deal.takes_effect_at <= dossier.now:
             deal.committed = False
         _expire_offers(dossier, deal)
-        if deal.stage in LIVE and not _still_fits(dossier, deal):
+        if deal.stage in LIVE and not _still_fits(dossier, deal, owner_id, deal_types):
             steps.close(dossier, deal, CloseReason.CONTRACT_CHANGED)
         _welcome_invited_club(dossier, deal)
         remind(dossier, deal)
@@ -48,25 +50,27 @@ def conclude(dossier: Dossier) -> None:
 
 def _expire_offers(dossier: Dossier, deal: Deal) -> None:
     for offer in sorted(deal.open_offers(), key=lambda offer: offer.expires_at or dossier.now):
-        if offer.expires_at and offer.state_at(dossier.now) is OfferState.EXPIRED:
+        if offer.expires_at and offer.expires_at <= dossier.now:
             active_at = max(deal.active_at, offer.expires_at)
             steps.end_offer(dossier, deal, offer, OfferState.EXPIRED, None)
             # The quiet days count from the expiry, however late it is noticed.
             deal.active_at = active_at
 
 
-def _still_fits(dossier: Dossier, deal: Deal) -> bool:
-    same_owner = deal.owning_club_id == dossier.owner_id
+def _still_fits(
+    dossier: Dossier, deal: Deal, owner_id: UUID | None, deal_types: list[DealType]
+) -> bool:
+    same_owner = deal.owning_club_id == owner_id
     if same_owner and deal.stage is DealStage.AGREED:
         return True
     if not deal.is_free_move:
-        return same_owner and deal.deal_type in dossier.deal_types
-    if DealType.FREE not in dossier.deal_types:
+        return same_owner and deal.deal_type in deal_types
+    if DealType.FREE not in deal_types:
         return same_owner and deal.needs_owner
     terms = deal.terms
     if same_owner or terms is None:
         return True
-    joined_acquirer = dossier.owner_id == deal.acquiring_club_id
+    joined_acquirer = owner_id == deal.acquiring_club_id
     return not joined_acquirer and passes(lambda: check_against_contract(dossier, terms))
 
 
@@ -101,4 +105,4 @@ def _next_change(dossier: Dossier, deal: Deal) -> datetime | None:
     instants += reminders_due(dossier, deal)
     if _can_go_stale(deal):
         instants.append(deal.active_at + (STALE_AFTER if deal.reminded else REMIND_AFTER))
-    return min((instant for instant in instants if instant and instant > dossier.now), default=None)
+    return min([instant for instant in instants if instant and instant > dossier.now], default=None)
