@@ -1,18 +1,19 @@
 """Column types that turn stored values straight into the domain's own."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
-from datetime import date
+from datetime import UTC, date
 from decimal import Decimal
 from enum import EnumType, StrEnum
 from functools import cache
+from operator import methodcaller
 from typing import Any
 
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import Dialect, Text, TypeDecorator, Uuid
-from sqlalchemy.dialects.postgresql import ARRAY, JSONB
+from sqlalchemy import Column, DateTime, Dialect, Text, TypeDecorator, Uuid
+from sqlalchemy.dialects.postgresql import ARRAY, JSON, JSONB
 
 from app.domain.finance.flows import BudgetStage, Flows
 from app.domain.frozen import maker_of
@@ -108,6 +109,34 @@ class Document(Converted):
 
     def from_stored(self, value: Any) -> Any:
         return _adapter(self.shape).validate_json(value)
+
+
+class Records(Converted):
+    """Rows, as mappings, in one JSON value. An array for each column takes longer to send."""
+
+    impl = JSON
+    cache_ok = False
+
+    def __init__(self, columns: Iterable[Column[Any]]) -> None:
+        super().__init__()
+        self._writers = [(each.name, write) for each in columns if (write := _to_json(each.type))]
+
+    def to_stored(self, value: Any) -> Any:
+        rows = list(map(dict, value))
+        for name, write in self._writers:
+            for row in rows:
+                if row[name] is not None:
+                    row[name] = write(row[name])
+        return orjson.dumps(rows, default=str).decode()
+
+
+def _to_json(kind: Any) -> Convert | None:
+    if isinstance(kind, DateTime):
+        # A caller may give an offset that PostgreSQL would not read.
+        return methodcaller("astimezone", UTC)
+    if isinstance(kind, Document | TermsDocument):
+        return lambda value: orjson.Fragment(kind.to_stored(value))
+    return kind.to_stored if isinstance(kind, FlowsText) else None
 
 
 class FlowsText(Converted):

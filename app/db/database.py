@@ -10,6 +10,7 @@ from app.db.connections import STATEMENT_SECONDS
 from app.db.pipelines import Pipelines
 from app.db.pool import DEFAULT_POOLING, OUTAGES, Pool, Pooling, open_pool, transaction
 from app.db.statements import Row, Statement
+from app.db.writes import Write, together
 from app.errors import DatabaseUnavailable
 
 Result = TypeVar("Result")
@@ -54,6 +55,10 @@ class Transaction:
 
     async def first(self, statement: Statement[Row], values: Values) -> Row | None:
         return next(iter(await self.fetch(statement, values)), None)
+
+    async def write(self, *writes: Write) -> None:
+        for sql, arguments in together(writes):
+            await self.connection.fetch(sql, *arguments)
 
     async def run_many(self, statement: Statement[Any], rows: Sequence[Values]) -> None:
         if rows:

@@ -1,9 +1,10 @@
 """Loading a person's dossier in one statement, and saving what the rules changed in it."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -21,7 +22,7 @@ from sqlalchemy import (
     select,
     true,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, insert
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db import tables
 from app.db.budgets import revalue
@@ -29,8 +30,9 @@ from app.db.columns import Ids
 from app.db.conduct import record_conduct
 from app.db.database import Transaction
 from app.db.exchange import latest_rates
-from app.db.rows import delete_row, insert_row, inserting, parameters, update_row
+from app.db.rows import changed_row, deleted_row, insert_given, new_row, new_rows
 from app.db.statements import NOW, among, as_tuple, columns_for, field_names, nested, statement
+from app.db.writes import Write
 from app.domain.calendar import NEVER
 from app.domain.deals import LIVE, Deal
 from app.domain.dossier import Dossier, Knowledge, MarketSettings, Permission
@@ -147,12 +149,12 @@ def assemble(now: datetime, *columns: Any) -> Dossier:
 @dataclass(frozen=True)
 class _Part:
     table: Table
-    items: Callable[[Dossier], Iterable[Any]]
+    items: Callable[[Dossier], list[Any]]
     names: tuple[str, ...]
     values: Callable[[Any], tuple[Any, ...]]
 
 
-def _part(table: Table, items: Callable[[Dossier], Iterable[Any]], *names: str) -> _Part:
+def _part(table: Table, items: Callable[[Dossier], list[Any]], *names: str) -> _Part:
     names = names or tuple(table.c.keys())
     return _Part(table, items, names, attrgetter(*names))
 
@@ -194,44 +196,54 @@ class Snapshot:
         """Those whose tenure now has other days, and so other wages."""
         return {deal_id for deal_id, *_ in self._held ^ _days_held(dossier)}
 
-    async def save(self, tx: Transaction, dossier: Dossier) -> None:
-        written: list[Any] = []
+    def writes(self, dossier: Dossier) -> tuple[list[Write], list[Any]]:
+        """For the rows that differ, and the items that those are of."""
+        writes, written = [], []
         for part, before in zip(_PARTS, self.rows, strict=True):
-            items = list(part.items(dossier))
-            for gone in before.keys() - {item.id for item in items}:
-                await delete_row(tx, part.table, gone)
-            written += [item for item in items if await _write(tx, part, item, before.get(item.id))]
+            items = part.items(dossier)
+            if before:
+                kept = {item.id for item in items}
+                writes += [deleted_row(part.table, id) for id in before if id not in kept]
+            for item in items:
+                old, new = before.get(item.id), part.values(item)
+                if new != old:
+                    writes.append(_write(part, item.id, old, new))
+                    written.append(item)
+        return writes, written
+
+    async def save(self, tx: Transaction, dossier: Dossier, *log: Write) -> None:
+        """The `log` goes in the same round trip as the last of its rows."""
+        writes, written = self.writes(dossier)
         offers = [item for item in written if isinstance(item, Offer)]
         changed_ids = {item.id for item in written} | {offer.deal_id for offer in offers}
         changed_ids |= {event.deal_id for event in dossier.events}
         changed_ids |= (retimed := self.retimed_deals(dossier))
         changed = [deal for deal in dossier.deals if deal.id in changed_ids]
-        rows = [row for deal in changed for row in _place_rows(dossier, deal, offers)]
-        await tx.run_many(_placing(), rows)
-        if not_loaded := retimed - {deal.id for deal in changed}:
+        if rows := [row for deal in changed for row in _place_rows(dossier, deal, offers)]:
+            writes.append(Write(tables.place, _placing(), {"rows": rows}))
+        await tx.write(*writes, *entry_rows(dossier.entries), *log)
+        if retimed and (not_loaded := retimed - {deal.id for deal in changed}):
             await revalue(tx, not_loaded)
-        await record_conduct(tx, [deal.id for deal in changed if deal.stage not in LIVE])
-        await write_entries(tx, dossier.entries)
+        if finished := [deal.id for deal in changed if deal.stage not in LIVE]:
+            await record_conduct(tx, finished)
 
 
 def _days_held(dossier: Dossier) -> set[tuple[UUID, date | None, date | None]]:
     return {(t.deal_id, t.starts_on, t.ends_on) for t in dossier.tenures if t.deal_id}
 
 
-async def write_entries(tx: Transaction, entries: Iterable[Entry]) -> None:
-    names = tuple(field_names(Entry))
-    rows = [{name: getattr(entry, name) for name in names} for entry in entries]
-    await tx.run_many(inserting(tables.entry, names), rows)
+_ENTRY_COLUMNS = tuple(field_names(Entry))
 
 
-async def _write(tx: Transaction, part: _Part, item: Any, before: tuple[Any, ...] | None) -> bool:
-    after = part.values(item)
-    if before is None:
-        await insert_row(tx, part.table, dict(zip(part.names, after, strict=True)))
-    elif before != after:
-        columns = zip(part.names, before, after, strict=True)
-        await update_row(tx, part.table, item.id, {n: new for n, old, new in columns if new != old})
-    return before != after
+def entry_rows(entries: Sequence[Entry]) -> list[Write]:
+    return new_rows(tables.entry, _ENTRY_COLUMNS, entries)
+
+
+def _write(part: _Part, id: UUID, old: tuple[Any, ...] | None, new: tuple[Any, ...]) -> Write:
+    if old is None:
+        return new_row(part.table, dict(zip(part.names, new, strict=True)))
+    differing = compress(zip(part.names, new, strict=True), map(ne, old, new))
+    return changed_row(part.table, id, dict(differing))
 
 
 _PLACE_COLUMNS = tuple(field_names(Place))
@@ -242,18 +254,18 @@ def _place_rows(dossier: Dossier, deal: Deal, written: list[Offer]) -> Iterator[
     events = [event for event in dossier.events if event.deal_id == deal.id]
     told = {party for event in events for party in event.recipients}
     drafters = {o.sent_by for o in written if o.deal_id == deal.id and o.number is None}
-    for place in places(dossier, deal):
+    # One statement writes a row once, and a merge can put one club on both sides of a clause.
+    for place in {each.party_id: each for each in places(dossier, deal)}.values():
         touched = place.party_id in told or place.side in drafters or (events and not place.side)
         # A new agent joins the live deals only.
         if touched or not place.mandate_id or deal.stage in LIVE:
-            row = {name: getattr(place, name) for name in _PLACE_COLUMNS}
-            yield row | {"updated_at": dossier.now if touched else NEVER}
+            yield vars(place) | {"updated_at": dossier.now if touched else NEVER}
 
 
 @statement(as_tuple)
 def _placing() -> ClauseElement:
     place = tables.place
-    adding = insert(place).values(parameters(place, (*_PLACE_COLUMNS, "updated_at"))).inline()
+    adding = insert_given(place, (*_PLACE_COLUMNS, "updated_at"))
     changes: dict[str, Any] = {
         name: adding.excluded[name] for name in _PLACE_COLUMNS if name not in place.primary_key.c
     }

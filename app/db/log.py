@@ -1,30 +1,26 @@
 """Writing the audit trail, the events and the outgoing mail."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 from uuid import UUID, uuid4
 
 from sqlalchemy import (
-    BindParameter,
     ClauseElement,
-    Integer,
     Text,
-    Uuid,
     bindparam,
     delete,
     func,
     literal,
     select,
 )
-from sqlalchemy.dialects.postgresql import ARRAY, insert
+from sqlalchemy.dialects.postgresql import insert
 
 from app.db import tables
 from app.db.database import Transaction
-from app.db.rows import insert_row, inserting
+from app.db.rows import given_rows, insert_row, new_rows
 from app.db.statements import ID, NOW, as_tuple, field_names, only, statement
+from app.db.writes import Write
 from app.domain.events import Announced, Event, Letter, Stream
 from app.domain.language import Language
 from app.domain.mails import Mail
@@ -41,36 +37,27 @@ class AuditEntry:
 
 
 _AUDIT_COLUMNS = tuple(field_names(AuditEntry))
-_EVENT_COLUMNS = {
-    "party_id": Uuid,
-    "from_head": Integer,
-    "type": Text,
-    "deal_id": Uuid,
-    "offer_id": Uuid,
-    "leg": Text,
-    "by_side": Text,
-    "professional_id": Uuid,
-    "listing_id": Uuid,
-    "need_id": Uuid,
-    "application_id": Uuid,
-    "entry_id": Uuid,
-    "by_seat_id": Uuid,
-}
+_COPIED = (
+    *("type", "deal_id", "offer_id", "leg"),
+    *("listing_id", "need_id", "application_id", "entry_id", "by_seat_id"),
+)
+# As it is sent, an event's number counts back from its party's last.
+_EVENT_COLUMNS = ("party_id", "number", "professional_id", "by_side", *_COPIED)
+
+
+def audit_rows(entries: Sequence[AuditEntry]) -> list[Write]:
+    return new_rows(tables.audit, _AUDIT_COLUMNS, entries)
 
 
 async def write_audit(tx: Transaction, *entries: AuditEntry) -> None:
-    rows = [{name: getattr(entry, name) for name in _AUDIT_COLUMNS} for entry in entries]
-    await tx.run_many(inserting(tables.audit, _AUDIT_COLUMNS), rows)
+    await tx.write(*audit_rows(entries))
 
 
 @statement(as_tuple)
 def _appending_events(stream: Stream) -> ClauseElement:
     """Counters stay locked until commit, so each party's numbers follow commit order."""
     counter = tables.event_counter
-    arrays: list[BindParameter[Any]] = [
-        bindparam(f"{name}s", type_=ARRAY(kind)) for name, kind in _EVENT_COLUMNS.items()
-    ]
-    new = select(func.unnest(*arrays).table_valued(*_EVENT_COLUMNS).render_derived()).cte("new")
+    new = select(given_rows(tables.event, _EVENT_COLUMNS)).cte("new")
     # Taking the counters in one order keeps two commands from deadlocking on them.
     named = literal(stream.value, Text)
     counts = select(new.c.party_id, named, func.count(), NOW).group_by(new.c.party_id)
@@ -88,13 +75,35 @@ def _appending_events(stream: Stream) -> ClauseElement:
         .returning(counter.c.party_id, counter.c.head, counter.c.at)
         .cte("heads")
     )
-    copied = [name for name in _EVENT_COLUMNS if name != "from_head"]
-    number = heads.c.head - new.c.from_head
+    copied = [name for name in _EVENT_COLUMNS if name != "number"]
+    number = heads.c.head - new.c.number
     rows = select(number, heads.c.at, named, *(new.c[name] for name in copied))
     return insert(tables.event).from_select(
         ["number", "at", "stream", *copied],
         rows.join_from(new, heads, heads.c.party_id == new.c.party_id),
     )
+
+
+def event_rows(
+    events: Sequence[Event],
+    professional_id: UUID | None,
+    now: datetime,
+    stream: Stream = Stream.DEALS,
+) -> list[Write]:
+    to_come: dict[UUID, int] = {}
+    rows = []
+    for event in reversed(events):
+        row = {name: getattr(event, name) for name in _COPIED}
+        row["by_side"], row["professional_id"] = event.by, event.professional_id or professional_id
+        for party in event.recipients:
+            to_come[party] = to_come.get(party, -1) + 1
+            rows.append(row | {"party_id": party, "number": to_come[party]})
+    values = {"rows": rows[::-1], "now": now}
+    return [Write(tables.event, _appending_events(stream), values)] if rows else []
+
+
+def told_by(events: Sequence[Event]) -> set[UUID]:
+    return {party for event in events for party in event.recipients}
 
 
 async def write_events(
@@ -105,33 +114,8 @@ async def write_events(
     stream: Stream = Stream.DEALS,
 ) -> set[UUID]:
     """Returns the parties that were told."""
-    to_come = Counter(party for event in events for party in event.recipients)
-    rows = []
-    for event in events:
-        for party in event.recipients:
-            to_come[party] -= 1
-            rows.append(
-                (
-                    party,
-                    to_come[party],
-                    event.type,
-                    event.deal_id,
-                    event.offer_id,
-                    event.leg,
-                    event.by,
-                    event.professional_id or professional_id,
-                    event.listing_id,
-                    event.need_id,
-                    event.application_id,
-                    event.entry_id,
-                    event.by_seat_id,
-                )
-            )
-    if rows:
-        arrays = zip(_EVENT_COLUMNS, zip(*rows, strict=True), strict=True)
-        values = {f"{name}s": list(array) for name, array in arrays}
-        await tx.fetch(_appending_events(stream), {**values, "now": now})
-    return set(to_come)
+    await tx.write(*event_rows(events, professional_id, now, stream))
+    return told_by(events)
 
 
 async def announce(tx: Transaction, kind: Announced, subject_id: UUID, now: datetime) -> None:

@@ -8,17 +8,20 @@ from sqlalchemy import (
     ClauseElement,
     ColumnElement,
     Table,
+    TableValuedAlias,
     bindparam,
+    column,
     delete,
     func,
     select,
     update,
 )
-from sqlalchemy.dialects.postgresql import TSVECTOR, insert
+from sqlalchemy.dialects.postgresql import TSVECTOR, Insert, insert
 
-from app.db.columns import Texts
+from app.db.columns import Records, Texts
 from app.db.database import Transaction, Values
 from app.db.statements import ID, as_tuple, only, statement
+from app.db.writes import Write
 from app.domain.names import search_keys, words_of
 
 
@@ -40,8 +43,25 @@ def parameters(table: Table, names: tuple[str, ...]) -> dict[str, ColumnElement[
     }
 
 
+def given_rows(table: Table, names: tuple[str, ...]) -> TableValuedAlias:
+    """The parameter `rows`, whose values are for these columns."""
+    columns = table.c[names]
+    records = func.json_to_recordset(bindparam("rows", type_=Records(columns)))
+    typed = records.table_valued(*(column(each.name, each.type) for each in columns))
+    return typed.render_derived(name="given", with_types=True)
+
+
+def insert_given(table: Table, names: tuple[str, ...]) -> Insert:
+    return insert(table).from_select(names, select(given_rows(table, names)))
+
+
 @statement(as_tuple)
-def inserting(table: Table, names: tuple[str, ...]) -> ClauseElement:
+def _inserting_many(table: Table, names: tuple[str, ...]) -> ClauseElement:
+    return insert_given(table, names)
+
+
+@statement(as_tuple)
+def _inserting(table: Table, names: tuple[str, ...]) -> ClauseElement:
     return insert(table).values(parameters(table, names)).inline()
 
 
@@ -68,12 +88,30 @@ def _finding(table: Table, lock: bool) -> ClauseElement:
     return found.with_for_update(key_share=True) if lock else found
 
 
+def new_row(table: Table, values: Values) -> Write:
+    return Write(table, _inserting(table, tuple(values)), values)
+
+
+def new_rows(table: Table, names: tuple[str, ...], items: Sequence[object]) -> list[Write]:
+    """Each item has the columns as attributes."""
+    rows = [{name: getattr(item, name) for name in names} for item in items]
+    return [Write(table, _inserting_many(table, names), {"rows": rows})] if rows else []
+
+
+def changed_row(table: Table, id: UUID, values: Values) -> Write:
+    return Write(table, updating(table, tuple(values)), {**values, "row_id": id})
+
+
+def deleted_row(table: Table, id: UUID) -> Write:
+    return Write(table, _deleting(table), {"id": id})
+
+
 async def insert_row(tx: Transaction, table: Table, values: Values) -> None:
-    await tx.fetch(inserting(table, tuple(values)), values)
+    await tx.write(new_row(table, values))
 
 
 async def update_row(tx: Transaction, table: Table, id: UUID, values: Values) -> None:
-    await tx.fetch(updating(table, tuple(values)), {**values, "row_id": id})
+    await tx.write(changed_row(table, id, values))
 
 
 async def upsert_rows(

@@ -5,7 +5,7 @@ from uuid import UUID, uuid4
 
 from app.db import tables
 from app.db.database import Transaction
-from app.db.dossiers import write_entries
+from app.db.dossiers import entry_rows
 from app.db.rows import delete_row, insert_row, row_exists, update_row, upsert_rows
 from app.domain.countries import clean_country
 from app.domain.finance.exchange import ExchangeRate, checked_rates, pair_of
@@ -114,7 +114,7 @@ async def set_deductions(
                 by_role=actor.role,
                 at=session.now,
             )
-            await write_entries(tx, [worked_out])
+            await tx.write(*entry_rows([worked_out]))
         return Outcome(deal_id=deal_id)
 
     return await change(session, work)

@@ -12,7 +12,7 @@ from app.db import tables
 from app.db.database import Transaction, Values
 from app.db.dossiers import Snapshot
 from app.db.log import AuditEntry, write_audit, write_events
-from app.db.statements import Row, Statement, among, only, statement
+from app.db.statements import Statement, among, only, statement
 from app.domain.dossier import Dossier
 from app.domain.events import Event, credit
 from app.domain.negotiation.settling import settle
@@ -25,17 +25,6 @@ from app.services.sessions import Session
 def _locking() -> ClauseElement:
     id = tables.professional.c.id
     return select(id).where(among(id)).order_by(id).with_for_update(key_share=True)
-
-
-class _Gathered(Transaction):
-    """Holds writes back, to send those of one shape together. Their order must not matter."""
-
-    def __init__(self) -> None:
-        self.writes: defaultdict[Statement[Any], list[Values]] = defaultdict(list)
-
-    async def fetch(self, statement: Statement[Row], values: Values) -> list[Row]:
-        self.writes[statement].append(values)
-        return []
 
 
 class ManyCommands:
@@ -65,21 +54,26 @@ class ManyCommands:
         """Those of the last `load` on which a command has run."""
         now, action, seat_id = self._session.now, self._session.action, self._actor.seat_id
         seat = None if seat_id == NO_SEAT else seat_id
-        gathered, entries = _Gathered(), []
+        gathered: defaultdict[Statement[Any], list[Values]] = defaultdict(list)
+        entries = []
         for dossier in dossiers:
             id = dossier.person.id
             credit(dossier.events, self._settled[id], seat_id)
             settle(dossier)
             before = self._before[id]
-            has_deals = dossier.deals or before.retimed_deals(dossier)
-            await before.save(self._tx if has_deals else gathered, dossier)
+            if dossier.deals or before.retimed_deals(dossier):
+                await before.save(self._tx, dossier)
+            else:
+                # The order of these does not matter, so those of one shape are sent together.
+                for _, shape, values in before.writes(dossier)[0]:
+                    gathered[shape].append(values)
             entries.append(AuditEntry(now, action, seat, subject_id=id))
             deal_ids = dict.fromkeys(event.deal_id for event in dossier.events if event.deal_id)
             entries += [
                 AuditEntry(now, action, seat, each, None, "consequence") for each in deal_ids
             ]
             self._events += [replace(event, professional_id=id) for event in dossier.events]
-        for write, rows in gathered.writes.items():
+        for write, rows in gathered.items():
             await self._tx.run_many(write, rows)
         await write_audit(self._tx, *entries)
 

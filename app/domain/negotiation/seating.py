@@ -12,7 +12,7 @@ from app.domain.parties import ADMINS
 from app.domain.words import Leg, Side
 
 
-@dataclass(slots=True)
+@dataclass
 class Place:
     deal_id: UUID
     party_id: UUID

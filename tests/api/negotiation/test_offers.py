@@ -134,6 +134,14 @@ async def test_an_offer_expires_at_its_instant_with_no_job_run(clock, seller, bu
     assert codes(await every_answer(buyer, seller, offer)) == ["OFFER_EXPIRED"] * 5
 
 
+async def test_an_expiry_with_any_offset_empties_the_box_on_time(clock, seller, buyer, player):
+    offer = await bid(buyer, player, expires_at="2027-01-13T16:59:20+23:59:20")
+    clock.set("2027-01-12T16:59:59Z")
+    assert len(await seller.inbox("WORK_OWED")) == 1
+    clock.set("2027-01-12T17:00:00Z")
+    assert (await leg_state(buyer, offer), await seller.inbox("WORK_OWED")) == ("UNDER_REVIEW", [])
+
+
 async def test_a_new_offer_follows_an_expired_one_with_no_job_run(clock, seller, buyer, offer):
     clock.advance(days=7)
     async with listening(seller) as heard:

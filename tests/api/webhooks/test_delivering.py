@@ -93,14 +93,16 @@ async def test_a_running_server_sends_alerts_too_and_only_what_follows_the_webho
 async def test_a_mutation_that_rolls_back_sends_nothing(
     seller, buyer, player, receiver, courier, monkeypatch, caplog
 ):
+    write = commands._write
+
     async def write_and_fail(*arguments, **options):
-        assert await write_events(*arguments, **options)
+        assert await write(*arguments, **options)
         await courier.finish()
         raise RuntimeError
 
     webhook = await hook(seller, receiver.url)
     with monkeypatch.context() as patch, caplog.at_level("CRITICAL"):
-        patch.setattr(commands, "write_events", write_and_fail)
+        patch.setattr(commands, "_write", write_and_fail)
         with pytest.raises(AssertionError):
             await bid(buyer, player)
     await courier.finish()
