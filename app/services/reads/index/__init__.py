@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from app.services.reads.index.keeping import Index
 
 _indexes: WeakKeyDictionary[Database, dict[ViewOf, "Index"]] = WeakKeyDictionary()
-_turns: WeakKeyDictionary[Database, asyncio.Lock] = WeakKeyDictionary()
 
 
 def indexes_of(db: Database) -> dict[ViewOf, "Index"]:
@@ -43,7 +42,6 @@ async def consult(session: Session, view_of: ViewOf) -> AsyncIterator["Found | N
     if view_of not in indexes:
         # A process that never needs an index is spared NumPy's memory.
         keeping = await asyncio.to_thread(import_module, f"{__name__}.keeping")
-        turn = _turns.setdefault(session.platform.db, asyncio.Lock())
-        indexes.setdefault(view_of, keeping.Index(view_of, turn))
+        indexes.setdefault(view_of, keeping.Index(view_of, next(iter(indexes.values()), None)))
     async with indexes[view_of].seen_by(session, onlookers) as found:
         yield found

@@ -1,7 +1,7 @@
 """Values as arrays of unsigned numbers, in which 0 is empty and the order is SQL's."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from itertools import chain, count
@@ -67,7 +67,8 @@ def as_uuids(ids: Array) -> list[UUID]:
 
 
 def narrow(numbers: Sequence[int]) -> Array:
-    return np.array(numbers, np.uint64).astype(np.min_scalar_type(max(numbers, default=0)))
+    wide = np.array(numbers, np.uint64)
+    return wide.astype(np.min_scalar_type(wide.max(initial=0)))
 
 
 class Vocabulary(dict[Any, int]):
@@ -133,18 +134,22 @@ def places_of(people: Array, block: Block) -> Array:
     return _runs(starts, held.searchsorted(near, "right") - starts)
 
 
-def taken(block: Block, places: Array) -> Block:
-    rows = {name: column[places] for name, column in block.items() if name != "ties"}
-    if "ties" in block:
-        counts = block["tie_counts"].astype(np.intp)
-        rows["ties"] = block["ties"][_runs((counts.cumsum() - counts)[places], counts[places])]
+def _gathered(names: Collection[str], column: Callable[[str], Array], places: Array) -> Block:
+    """A column at a time, so that no whole block is copied on the way."""
+    rows = {name: column(name)[places] for name in names if name != "ties"}
+    if "ties" in names:
+        counts = column("tie_counts").astype(np.intp)
+        rows["ties"] = column("ties")[_runs((counts.cumsum() - counts)[places], counts[places])]
     return rows
 
 
 def joined(blocks: Sequence[Block]) -> Block:
     """One block, in the order of its people."""
-    whole = {name: np.concatenate([block[name] for block in blocks]) for name in blocks[0]}
-    return taken(whole, whole["person"].argsort(kind="stable"))
+
+    def whole(name: str) -> Array:
+        return np.concatenate([block[name] for block in blocks])
+
+    return _gathered(blocks[0], whole, whole("person").argsort(kind="stable"))
 
 
 def shared(block: Block) -> Block:
@@ -161,5 +166,10 @@ def _are_equal(one: Array, other: Array) -> bool:
     return one[:64].tobytes() == other[:64].tobytes() and one.tobytes() == other.tobytes()
 
 
+def about(people: Array, block: Block) -> Block:
+    return _gathered(block, block.__getitem__, places_of(people, block))
+
+
 def without(people: Array, block: Block) -> Block:
-    return taken(block, np.delete(np.arange(len(block["person"])), places_of(people, block)))
+    others = np.delete(np.arange(len(block["person"])), places_of(people, block))
+    return _gathered(block, block.__getitem__, others)

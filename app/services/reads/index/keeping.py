@@ -52,6 +52,11 @@ def _known_better(viewer: Viewer) -> Statement[bytes] | None:
     return None if people is None else Statement(select(packed(people)), only)
 
 
+def _by_shelf(people: Array) -> list[Array]:
+    people = np.sort(people, kind="stable")
+    return [np.unique(part) for part in np.split(people, people.searchsorted(_BOUNDS))]
+
+
 @dataclass(frozen=True, slots=True)
 class _Edition:
     """Right for everyone who has not changed since the mark, from `read_at` to `steady_until`."""
@@ -75,9 +80,11 @@ class _Edition:
 
 
 class Index:
-    def __init__(self, view_of: ViewOf, turn: asyncio.Lock) -> None:
-        """Indexes that share a `turn` catch up over one connection between them."""
-        self._view_of, self._turn, self._encoder = view_of, turn, Encoder()
+    def __init__(self, view_of: ViewOf, sibling: "Index | None") -> None:
+        """Siblings take turns on one connection, and number words and parties once between them."""
+        self._view_of = view_of
+        self._turn: asyncio.Lock = sibling._turn if sibling else asyncio.Lock()
+        self._encoder: Encoder = sibling._encoder if sibling else Encoder()
         self.edition: _Edition | None = None
         self.catching_up: asyncio.Task[None] | None = None
         self._stop_waiting = asyncio.Event()
@@ -160,13 +167,18 @@ class Index:
             people, shelves = len(stale), [empty] * (len(_BOUNDS) + 1)
         if is_long := len(stale) > MOST_LIVE:
             self._stop_waiting.set()
-        stale = np.sort(stale, kind="stable")
         all_read = None if is_long else await self._read_for_all(db, stale, now)
-        for at, own in enumerate(np.split(stale, stale.searchsorted(_BOUNDS))):
-            if len(own):
-                read = all_read or await self._read_for_all(db, own, now)
-                new = columns.taken(read, columns.places_of(np.unique(own), read))
-                shelves[at] = Shelf(columns.joined([columns.without(own, shelves[at].block), new]))
+        # The process keeps whatever memory this takes at its peak, so each part is freed once used.
+        parts = _by_shelf(stale)
+        del stale
+        for at in range(len(shelves)):
+            if len(own := parts.pop(0)):
+                shelves[at] = shelves[at].renewed(
+                    own,
+                    columns.about(own, all_read)
+                    if all_read
+                    else await self._read_for_all(db, own, now),
+                )
                 if self.edition:
                     self.edition = replace(self.edition, shelves=tuple(shelves))
                 await asyncio.sleep(0)

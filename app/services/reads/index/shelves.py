@@ -19,6 +19,9 @@ class Shelf:
         self._last_read = int(block["read_at"].max(initial=0))
         self._first_change = int(until[until != 0].min()) if until.any() else 2**64
 
+    def renewed(self, people: Array, their_rows: Block) -> "Shelf":
+        return Shelf(columns.joined([columns.without(people, self.block), their_rows]))
+
     def overtaken(self, instant: int) -> Array:
         """The people whose rows were read for another time."""
         block, until = self.block, self.block["steady_until"]
