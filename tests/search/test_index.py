@@ -33,7 +33,7 @@ from app.policies.listings import listings as listings_view
 from app.policies.people import people_with_asking
 from app.policies.search import MarketSort
 from app.services.reads import cursors, figures, index, listings, matches, professionals, transfers
-from app.services.reads.index import keeping
+from app.services.reads.index import columns, keeping
 from app.services.reads.orders import ALWAYS_KNOWN
 from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
@@ -576,6 +576,17 @@ async def test_a_person_is_mentioned_each_time_he_is_named_if_he_is_seen(platfor
     await writer.update("professional", hidden, profile_audience="NOBODY")
     async with index.consult(session_of(platform, None), people_with_asking) as found:
         assert found.rows.mentions(seen.bytes + hidden.bytes + seen.bytes + bytes(16)) == 2
+
+
+@pytest.mark.parametrize("few_ids", [0, 100])
+def test_ids_that_begin_alike_are_told_apart(monkeypatch, few_ids):
+    monkeypatch.setattr(columns, "FEW_IDS", few_ids)
+
+    def ids(*numbers):
+        return columns.unpack(b"".join(UUID(int=each).bytes for each in numbers))
+
+    block = {"person": ids(1, 256, 256, 257, 2**64, 2**127)}
+    assert columns.places_of(ids(0, 2, 256, 2**64 + 1, 2**127), block).tolist() == [1, 2, 5]
 
 
 async def test_tidying_merges_new_names_into_their_index(platform, writer, sql):

@@ -23,6 +23,7 @@ Block = dict[str, Array]
 # Ids and the beginnings of names, which compare as their bytes do.
 BYTES = np.dtype("S16")
 WORDS = ("profile_type", "position", "nationalities", "foot", "club_country", "competition_id")
+FEW_IDS = 100
 _MICROSECOND = timedelta(microseconds=1)
 _DECIMALS, _CURRENCY_BASE = 4, 36
 CURRENCY_NUMBERS = _CURRENCY_BASE**3
@@ -55,9 +56,13 @@ def unpack(ids: bytes) -> Array:
     return np.frombuffer(ids, BYTES)
 
 
+def _first_half(ids: Array) -> Array:
+    return ids.view(">u8")[::2].astype(np.uint64)
+
+
 def in_order(ids: Array) -> Array:
     # Sorting bytes is slow unless they are nearly in order, as they are by their first half.
-    return np.sort(ids[ids.view(">u8")[::2].argsort()], kind="stable")
+    return np.sort(ids[_first_half(ids).argsort()], kind="stable")
 
 
 def as_uuids(ids: Array) -> list[UUID]:
@@ -127,11 +132,15 @@ def _runs(starts: Array, counts: Array) -> Array:
 def places_of(people: Array, block: Block) -> Array:
     """Of the rows about these people, who are in order, as the block's are."""
     held = block["person"]
-    if not len(held):
+    if not (len(held) and len(people)):
         return np.empty(0, np.intp)
     near = people[people.searchsorted(held[0]) : people.searchsorted(held[-1], "right")]
-    starts = held.searchsorted(near)
-    return _runs(starts, held.searchsorted(near, "right") - starts)
+    # Numbers are searched several times as fast as bytes, but making them takes a while.
+    keys, sought = (held, near) if len(near) < FEW_IDS else map(_first_half, (held, near))
+    starts = keys.searchsorted(sought)
+    counts = keys.searchsorted(sought, "right") - starts
+    places = _runs(starts, counts)
+    return places.compress(held[places] == near.repeat(counts))
 
 
 def _gathered(names: Collection[str], column: Callable[[str], Array], places: Array) -> Block:

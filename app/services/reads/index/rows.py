@@ -48,7 +48,9 @@ class Rows:
         """Empty where it is withheld."""
         spans = pairwise(self.places.searchsorted(self.starts))
         parts = zip(self.blocks, self.starts, spans, strict=False)
-        values = np.concatenate([block[name][self.places[a:b] - at] for block, at, (a, b) in parts])
+        values = np.concatenate(
+            [block[name].take(self.places[a:b] - at) for block, at, (a, b) in parts]
+        )
         if self.ever_withheld & BITS.get(name, 0):
             return np.where(self._shows(name), values, np.zeros((), values.dtype))
         return values
@@ -76,10 +78,14 @@ class Rows:
 
     def mentions(self, people: bytes) -> int:
         """How many rows are about these people, who count each time that they are named."""
-        named, is_left = columns.in_order(columns.unpack(people)), np.zeros(self.starts[-1], bool)
-        is_left[self.places] = True
-        pairs = zip(self.starts, self.blocks, strict=False)
-        return sum(int(is_left[at + columns.places_of(named, each)].sum()) for at, each in pairs)
+        named, pairs = (
+            columns.in_order(columns.unpack(people)),
+            zip(self.starts, self.blocks, strict=False),
+        )
+        places = np.concatenate([at + columns.places_of(named, each) for at, each in pairs])
+        return int(
+            (self.places.searchsorted(places, "right") - self.places.searchsorted(places)).sum()
+        )
 
     def within(self, *others: "Rows", is_wanted: bool = True) -> "Rows":
         """Those that any of the others hold too."""
@@ -150,7 +156,7 @@ class Rows:
     def sums(self, amount: str, currency: str) -> list[tuple[Decimal | None, str | None, int]]:
         """Each distinct sum, and how often it occurs."""
         amounts, currencies, found = self[amount], self[currency], []
-        for number in np.unique(currencies).tolist():
+        for number in np.flatnonzero(np.bincount(currencies)).tolist():
             code = columns.currency_of(number)
             distinct, counts = np.unique(amounts[currencies == number], return_counts=True)
             pairs = zip(columns.amounts_of(distinct.tolist(), code), counts.tolist(), strict=True)

@@ -1,6 +1,6 @@
 """A block that the index keeps, with what spares each search a pass over its rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -36,18 +36,25 @@ class Shelf:
         """One viewer's bits. The rows about the `hidden` people are withheld whole."""
         usual, *closer = onlookers
         bits = self.block[usual.column].copy()
-        for each in closer if party else ():
-            his = self._places_as(each, party)
+        for each, his in self._places_as(closer, party) if party else ():
             his_bits = self.block[each.column][his]
             bits = bits.astype(np.result_type(bits, his_bits), copy=False)
             bits[his] = his_bits
         bits[columns.places_of(hidden, self.block)] |= BITS[ROW]
         return bits
 
-    def _places_as(self, onlooker: Onlooker, party: int | None) -> Array:
-        """Of the rows for which the onlooker describes this party."""
-        holders = self.block["holder"]
-        if not onlooker.is_tied:
-            return np.flatnonzero(holders == party)
-        tied: Array = self._tied_places[self.block["ties"] == party]
-        return tied[holders[tied] == party] if onlooker.is_holder else tied
+    def _places_as(
+        self, onlookers: Sequence[Onlooker], party: int
+    ) -> Iterator[tuple[Onlooker, Array]]:
+        """Each with the rows for which it describes this party, if there are any."""
+        holders, tied = (
+            self.block["holder"],
+            self._tied_places.compress(self.block["ties"] == party),
+        )
+        for each in onlookers:
+            if not each.is_tied:
+                places = np.flatnonzero(holders == party)
+            else:
+                places = tied.compress(holders.take(tied) == party) if each.is_holder else tied
+            if len(places):
+                yield each, places
