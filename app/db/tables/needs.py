@@ -50,7 +50,12 @@ need = Table(
         *("club_id", "created_at", "id"),
         postgresql_include=["closed_as", "published_at", "deadline"],
     ),
-    Index(None, "published_at", "id", postgresql_where="closed_as IS NULL"),
+    Index(
+        None,
+        *("published_at", "id"),
+        postgresql_include=["club_id", "by_member", "anonymous", "deadline", "closed_as"],
+        postgresql_where="closed_as IS NULL",
+    ),
     Index(None, "search_keys", postgresql_using="gin"),
     Index(
         "needs_by_position",
