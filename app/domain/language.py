@@ -30,16 +30,15 @@ class Phrase:
 
 def say(english: str, arabic: str, **slots: object) -> Phrase:
     """Fills both templates. With a slot empty there is nothing to say."""
-    if any(slot is None or slot == "" for slot in slots.values()):
-        return Phrase()
-    phrases = {
-        name: slot if isinstance(slot, Phrase) else Phrase(str(slot), isolated(slot))
-        for name, slot in slots.items()
-    }
-    return Phrase(
-        english.format_map({name: phrase.english for name, phrase in phrases.items()}),
-        arabic.format_map({name: phrase.arabic for name, phrase in phrases.items()}),
-    )
+    in_english, in_arabic = {}, {}
+    for name, slot in slots.items():
+        if isinstance(slot, Phrase):
+            in_english[name], in_arabic[name] = slot.english, slot.arabic
+        elif slot is None or slot == "":
+            return Phrase()
+        else:
+            in_english[name], in_arabic[name] = str(slot), isolated(slot)
+    return Phrase(english.format_map(in_english), arabic.format_map(in_arabic))
 
 
 def listed(phrases: list[Phrase]) -> Phrase:
