@@ -71,7 +71,10 @@ def select_dossiers() -> Select[*tuple[Any, ...]]:
     )
     held = tenure.c.professional_id == person.c.id
     holders = select(tenure.c.club_id).where(held).correlate(person).scalar_subquery()
-    club_ids = found.c.acquirers + found.c.owners + func.array(holders, type_=ids) + _WANTED
+    # Found once, where each person of a page would look up every id of that page.
+    named = select(club.c.id).where(among(club.c.id, _WANTED)).correlate(None).scalar_subquery()
+    club_ids = found.c.acquirers + found.c.owners
+    club_ids += func.array(holders, type_=ids) + func.array(named, type_=ids)
     # A club that was merged away stays only in the deals that it already has.
     is_nameable = or_(
         club.c.merged_into.is_(None), among(club.c.id, found.c.acquirers + found.c.owners)

@@ -37,6 +37,7 @@ from app.schema.execution import Schema
 from app.schema.operations import root_fields
 from app.schema.scalars import SCALARS
 from app.schema.types.line_kinds import LINE_TYPES
+from app.services.sessions import Session
 
 _SUBJECTS = (
     accounts,
@@ -83,4 +84,5 @@ schema = Schema(
     subscription=events.Subscription,
     types=LINE_TYPES,
     config=StrawberryConfig(scalar_map=SCALARS),
+    begin=Session.begin,
 )

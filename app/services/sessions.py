@@ -36,8 +36,7 @@ class Caller:
 @dataclass(frozen=True, slots=True)
 class LoadedDossiers:
     reader: Actor | None
-    holding: set[UUID]
-    dossiers: list[Dossier]
+    by_person: dict[UUID, Dossier]
 
 
 @dataclass(slots=True)
@@ -51,8 +50,16 @@ class Session:
     # Under an idempotency key: a digest of each mutation so far.
     contents: list[bytes] = field(default_factory=list)
     transaction: Transaction | None = None
-    # The last that a field read, for the next. Each mutation and event starts afresh.
+    # Those that fields have read, for the next. Each mutation and event starts afresh.
     dossiers: LoadedDossiers | None = None
+    # What a query's fields have read, by statement and ids. No copy of the session gets it.
+    batches: dict[tuple[Statement[Any], frozenset[Any]], list[Any]] | None = field(
+        default=None, init=False
+    )
+
+    def begin(self, is_query: bool) -> None:
+        """Only in a query do the rows, the viewer and the time all stay as they are."""
+        self.batches = {} if is_query else None
 
     @property
     def language(self) -> Language:

@@ -35,6 +35,8 @@ async def test_statements_do_not_grow_with_rows(market, monkeypatch, seller, buy
         return counts
 
     monkeypatch.setattr(Session, "fetch", counted)
+    # Fields share a batch of the same ids, which would spare more statements with one row.
+    monkeypatch.setattr(schema, "_begin", None)
     await add_deal(market, seller, buyer)
     with_one = await cost()
     for _ in range(49):
@@ -59,14 +61,37 @@ async def test_the_fields_that_ask_the_rules_share_one_reading_of_the_dossiers(
     assert statements.count(dossiers_for(Role.OWNER)) == 1
 
 
+async def test_the_fields_of_a_query_share_a_batch_and_the_next_query_reads_it_again(
+    market, monkeypatch, buyer, player
+):
+    deal_id = (await bid(buyer, player)).deal.id
+    session = await open_session(market.platform, Caller(buyer.token))
+    fetch, statements = Session.fetch, []
+
+    async def counted(session, statement, **values):
+        statements.append(statement)
+        return await fetch(session, statement, **values)
+
+    async def ask(*names):
+        statements.clear()
+        fields = " ".join(f'{name}: deal(id: "{deal_id}") {{ stage }}' for name in names)
+        return (await schema.execute(f"{{ {fields} }}", {}, session)).data, len(statements)
+
+    monkeypatch.setattr(Session, "fetch", counted)
+    assert await ask("a", "b") == ({"a": {"stage": "OPEN"}, "b": {"stage": "OPEN"}}, 1)
+    await buyer.deal_withdraw(deal_id=deal_id, reason="No.")
+    assert await ask("a") == ({"a": {"stage": "CLOSED"}}, 1)
+
+
 async def test_each_mutation_of_an_operation_shows_the_actions_that_it_leaves(buyer, player):
     deal_id = (await bid(buyer, player)).deal.id
     both = await buyer.query(
         """mutation($id: ID!) {
-            first: legRefer(dealId: $id, leg: CLUB) { deal { actions } }
-            second: dealWithdraw(dealId: $id, reason: "No.") { deal { actions } } }""",
+            first: legRefer(dealId: $id, leg: CLUB) { deal { actions stage } }
+            second: dealWithdraw(dealId: $id, reason: "No.") { deal { actions stage } } }""",
         id=deal_id,
     )
+    assert (both.first.deal.stage, both.second.deal.stage) == ("OPEN", "CLOSED")
     assert "WITHDRAW" in both.first.deal.actions
     assert "WITHDRAW" not in both.second.deal.actions
 

@@ -1,7 +1,7 @@
 """Proposing, confirming and ending a mandate."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from enum import auto
 from uuid import UUID
 
@@ -29,9 +29,9 @@ class Powers:
     may_consent: bool = False
 
 
-def _is_one_of_the_two(dossier: Dossier, actor: Actor, agent_id: UUID) -> bool:
+def _is_one_of_the_two(actor: Actor, person_id: UUID, agent_id: UUID) -> bool:
     seat = (actor.role, actor.party_id)
-    return seat in ((Role.AGENT, agent_id), (Role.PROFESSIONAL, dossier.person.id))
+    return seat in ((Role.AGENT, agent_id), (Role.PROFESSIONAL, person_id))
 
 
 def check_has_mandates(actor: Actor) -> None:
@@ -41,7 +41,7 @@ def check_has_mandates(actor: Actor) -> None:
 
 def propose(dossier: Dossier, actor: Actor, agent_id: UUID, powers: Powers) -> Mandate:
     check_has_mandates(actor)
-    if not _is_one_of_the_two(dossier, actor, agent_id):
+    if not _is_one_of_the_two(actor, dossier.person.id, agent_id):
         raise forbidden("You propose a mandate for yourself only.")
     if not dossier.today <= powers.ends_on <= add_months(dossier.today, MAX_MANDATE_MONTHS):
         raise invalid("A mandate must end between today and two years from now.", "endsOn")
@@ -62,26 +62,31 @@ def propose(dossier: Dossier, actor: Actor, agent_id: UUID, powers: Powers) -> M
     return mandate
 
 
-def _find(dossier: Dossier, actor: Actor, mandate_id: UUID) -> Mandate:
+def _find(dossier: Dossier, mandate_id: UUID) -> Mandate:
     for mandate in dossier.mandates:
-        if mandate.id == mandate_id and _is_one_of_the_two(dossier, actor, mandate.agent_id):
-            if mandate.until_at <= dossier.now:
-                raise invalid("That mandate has ended.", "id")
+        if mandate.id == mandate_id:
             return mandate
     raise not_found("mandate", "id")
 
 
-def _check_confirmer(dossier: Dossier, actor: Actor, mandate_id: UUID) -> Mandate:
-    mandate = _find(dossier, actor, mandate_id)
+def _check_may_end(mandate: Mandate, actor: Actor, now: datetime) -> None:
+    if not _is_one_of_the_two(actor, mandate.professional_id, mandate.agent_id):
+        raise not_found("mandate", "id")
+    if mandate.until_at <= now:
+        raise invalid("That mandate has ended.", "id")
+
+
+def _check_may_confirm(mandate: Mandate, actor: Actor, now: datetime) -> None:
+    _check_may_end(mandate, actor, now)
     if mandate.proposed_by_agent == (actor.role is Role.AGENT):
         raise forbidden("The other of the two confirms a mandate that you proposed.")
     if mandate.confirmed_at:
         raise invalid("That mandate runs already.", "id")
-    return mandate
 
 
 def confirm(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
-    mandate = _check_confirmer(dossier, actor, mandate_id)
+    mandate = _find(dossier, mandate_id)
+    _check_may_confirm(mandate, actor, dossier.now)
     if dossier.mandate:
         raise invalid("One mandate runs at a time; the running one must end first.", "id")
     mandate.confirmed_at = dossier.now
@@ -91,13 +96,15 @@ def confirm(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
 
 
 def end(dossier: Dossier, actor: Actor, mandate_id: UUID) -> None:
-    _find(dossier, actor, mandate_id).until_at = dossier.now
+    mandate = _find(dossier, mandate_id)
+    _check_may_end(mandate, actor, dossier.now)
+    mandate.until_at = dossier.now
 
 
-def mandate_actions(dossier: Dossier, actor: Actor, id: UUID) -> list[MandateAction]:
+def mandate_actions(mandate: Mandate, actor: Actor, now: datetime) -> list[MandateAction]:
     """CONFIRM stays while another mandate runs, so that it tells no agent of a rival."""
     allowed = {
-        MandateAction.CONFIRM: passes(lambda: _check_confirmer(dossier, actor, id)),
-        MandateAction.END: passes(lambda: _find(dossier, actor, id)),
+        MandateAction.CONFIRM: passes(lambda: _check_may_confirm(mandate, actor, now)),
+        MandateAction.END: passes(lambda: _check_may_end(mandate, actor, now)),
     }
     return [action for action, ok in allowed.items() if ok]

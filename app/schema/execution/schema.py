@@ -1,6 +1,6 @@
 """A Strawberry schema that runs its operations on the planning executor."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import strawberry
@@ -37,8 +37,12 @@ class Schema(strawberry.Schema):
     no batch fields and no limits: it is good for `introspect` only.
     """
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, begin: Callable[[Any, bool], None] | None = None, **kwargs: Any
+    ) -> None:
+        """`begin` gets each operation's context, and whether it is a query."""
         super().__init__(*args, **kwargs)
+        self._begin = begin
         if self.extensions or self.directives:
             raise TypeError("The planning executor runs no schema extensions or custom directives.")
         self._documents: WeightedCache[str, Document] = WeightedCache(_CACHE_CAPACITY)
@@ -84,6 +88,8 @@ class Schema(strawberry.Schema):
         """One result, or the results to come of a subscription that has begun."""
         try:
             plan, variables = self._prepare(query, operation_name, inputs or {})
+            if self._begin:
+                self._begin(context, _type_of(plan) is OperationType.QUERY)
             executor = Executor(self._schema, plan, variables, context, root)
             if _type_of(plan) is OperationType.SUBSCRIPTION:
                 if can_stream:

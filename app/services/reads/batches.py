@@ -20,8 +20,13 @@ def rows_among(view: View, row_class: Any, field: str = "id") -> Select[*tuple[A
 
 
 async def _fetch(session: Session, statement: Statement[Row], ids: Ids, values: Any) -> list[Row]:
-    wanted = set(ids) - {None}
-    return await session.fetch(statement.piped, ids=wanted, **values) if wanted else []
+    if not (wanted := frozenset(ids) - {None}):
+        return []
+    if values or session.batches is None:
+        return await session.fetch(statement.piped, ids=wanted, **values)
+    if (rows := session.batches.get(key := (statement, wanted))) is None:
+        rows = session.batches[key] = await session.fetch(statement.piped, ids=wanted)
+    return rows
 
 
 async def one_each(

@@ -1,6 +1,6 @@
 """Answers that need the rules themselves: actions, what is missing, and registrable dates."""
 
-from collections.abc import Awaitable, Callable, Collection, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from datetime import date
 from typing import TypeVar
 from uuid import UUID
@@ -9,6 +9,7 @@ from sqlalchemy import ClauseElement, true
 
 from app.db.dossiers import SUBJECT_ID, assemble, select_dossiers
 from app.db.statements import ID, Row, statement
+from app.domain.deals import Deal
 from app.domain.dossier import Dossier
 from app.domain.listings import Listing
 from app.domain.mandates import Mandate
@@ -89,13 +90,24 @@ async def _round_deals(
     session: Session, rows: Sequence[DealRow], wanted: set[UUID]
 ) -> list[Dossier]:
     """The fields of a deal, its legs and its offers share these, so nothing may change them."""
-    last = session.dossiers
-    if last and last.reader == session.actor and wanted <= last.holding:
-        return last.dossiers
-    found = list((await settled(session, [row.professional_id for row in rows], wanted)).values())
-    offer_ids = {offer.id for each in found for deal in each.deals for offer in deal.offers}
-    session.dossiers = LoadedDossiers(session.actor, wanted | offer_ids, found)
-    return found
+    if not session.dossiers or session.dossiers.reader != session.actor:
+        session.dossiers = LoadedDossiers(session.actor, {})
+    loaded = session.dossiers.by_person
+    held = {id for each in _of(rows, loaded) for deal in each.deals for id in _ids_in(deal)}
+    if lacking := wanted - held:
+        # Nothing here says whose an earlier offer is.
+        of_offers = lacking - {row.id for row in rows}
+        people = {row.professional_id for row in rows if of_offers or row.id in lacking}
+        loaded |= await settled(session, people, wanted)
+    return _of(rows, loaded)
+
+
+def _of(rows: Sequence[DealRow], by_person: Mapping[UUID, Dossier]) -> list[Dossier]:
+    return [by_person[id] for id in {row.professional_id for row in rows} if id in by_person]
+
+
+def _ids_in(deal: Deal) -> list[UUID]:
+    return [deal.id, *(offer.id for offer in deal.offers)]
 
 
 async def _participants(
@@ -190,7 +202,7 @@ async def leg_actions(session: Session, rows: Sequence[Request]) -> list[list[ac
 
 async def _on_his_file(
     session: Session,
-    rows: Sequence[Listing | Mandate | RequestRow],
+    rows: Sequence[Listing | RequestRow],
     rule: Callable[[Dossier, Actor, UUID], list[Action]],
 ) -> list[list[Action]]:
     actor = session.actor
@@ -209,7 +221,8 @@ async def listing_actions(
 async def mandate_actions(
     session: Session, rows: Sequence[Mandate]
 ) -> list[list[representation.MandateAction]]:
-    return await _on_his_file(session, rows, representation.mandate_actions)
+    actor, now = session.actor, session.now
+    return [representation.mandate_actions(row, actor, now) if actor else [] for row in rows]
 
 
 @unless_read_only
