@@ -63,13 +63,13 @@ class Choices(Converted):
 
     def __init__(self, choices: type[StrEnum]) -> None:
         super().__init__()
-        self.choices = choices
+        self.choices, self._by_value = choices, {each.value: each for each in choices}
 
     def to_stored(self, value: Any) -> Any:
         return sorted(value)
 
     def from_stored(self, value: Any) -> Any:
-        return frozenset(map(self.choices, value))
+        return frozenset(map(self._by_value.__getitem__, value))
 
 
 class Ids(Converted):
@@ -105,10 +105,12 @@ class Document(Converted):
         self.shape = shape
 
     def to_stored(self, value: Any) -> Any:
+        if value == ():
+            return "[]"
         return _adapter(self.shape).dump_json(value, exclude_defaults=True).decode()
 
     def from_stored(self, value: Any) -> Any:
-        return _adapter(self.shape).validate_json(value)
+        return () if value == "[]" else _adapter(self.shape).validate_json(value)
 
 
 class Records(Converted):
@@ -139,6 +141,9 @@ def _to_json(kind: Any) -> Convert | None:
     return kind.to_stored if isinstance(kind, FlowsText) else None
 
 
+_short_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
 class FlowsText(Converted):
     """Short JSON, which an index can hold. Its sums can be too large for orjson."""
 
@@ -146,7 +151,7 @@ class FlowsText(Converted):
     cache_ok = True
 
     def to_stored(self, value: Any) -> Any:
-        return json.dumps(value, separators=(",", ":"))
+        return _short_json(value)
 
     def from_stored(self, value: Any) -> Any:
         """One value, or several that commas join."""

@@ -55,11 +55,7 @@ def _making(
     width = len(values) - (layout.beside or 0)
     joined = tuple(name for name, _ in layout.joined)
     scope[f"{row}_class"] = _with_room(layout.row_class, joined) if joined else layout.row_class
-    if layout.only is None:
-        lines = [f"{row} = {row}_class({', '.join(_arguments(layout.row_class, values[:width]))})"]
-    else:
-        lines = [f"{row} = new({row}_class)"]
-        lines += map(f"{row}.{{}} = {{}}".format, layout.only, values)
+    lines = _filling(row, layout, values[:width], scope)
     for name, child in layout.joined:
         making, columns, _ = _making(f"{row}_{name}", child, places, scope)
         lines.append(f"if {' and '.join(f'{each} is None' for each in columns)}:")
@@ -74,8 +70,21 @@ def _with_room(row_class: Any, joined: tuple[str, ...]) -> type:
     return type(row_class.__name__, (row_class,), {"__slots__": joined, JOINED: joined})
 
 
-def _arguments(row_class: Any, values: list[str]) -> list[str]:
-    fields = dataclasses.fields(row_class) if dataclasses.is_dataclass(row_class) else ()
-    if any(field.kw_only for field in fields):
-        return [f"{field.name}={value}" for field, value in zip(fields, values, strict=False)]
-    return values
+def _filling(row: str, layout: Layout, values: list[str], scope: dict[str, Any]) -> list[str]:
+    kind: Any = layout.row_class
+    names, fields = layout.only, dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
+    if names is None:
+        if not any(field.kw_only for field in fields):
+            return [f"{row} = {row}_class({', '.join(values)})"]
+        names = [field.name for field in fields]
+        if vars(kind)["__dataclass_params__"].frozen:
+            return [f"{row} = {row}_class({', '.join(map('{}={}'.format, names, values))})"]
+        # Matching fifty keywords would take several times as long as filling the slots.
+        values = values + [_default(row, field, scope) for field in fields[len(values) :]]
+    return [f"{row} = new({row}_class)", *map(f"{row}.{{}} = {{}}".format, names, values)]
+
+
+def _default(row: str, field: "dataclasses.Field[Any]", scope: dict[str, Any]) -> str:
+    name, is_made = f"{row}_default_{field.name}", field.default is dataclasses.MISSING
+    scope[name] = field.default_factory if is_made else field.default
+    return f"{name}()" if is_made else name
