@@ -10,7 +10,7 @@ from app.db.database import Transaction
 from app.db.rows import parameters
 from app.db.statements import ID, among, as_tuple, nested, statement
 from app.domain.deals import Deal
-from app.domain.finance.flows import stored_for
+from app.domain.finance.flows import NOTHING_STORED, stored_by_side
 from app.domain.offers import Offer
 from app.domain.tenures import Tenure
 from app.domain.words import Leg
@@ -39,7 +39,8 @@ async def revalue(tx: Transaction, deal_ids: Collection[UUID]) -> None:
     rows = []
     for (deal,), offers, tenures in await tx.fetch(_loading(), {"ids": deal_ids}):
         deal.offers = offers
+        stored = stored_by_side(deal, tenures)
         for side in Leg.CLUB.sides:
-            flows, until = stored_for(deal, side, tenures)
+            flows, until = stored.get(side, NOTHING_STORED)
             rows.append({"id": deal.id, "whose": side, "flows": flows, "flows_until": until})
     await tx.run_many(_storing(), rows)

@@ -156,11 +156,10 @@ def _is_ready(connection: Any) -> bool:
 
 
 @asynccontextmanager
-async def transaction(connection: Any, **mode: Any) -> AsyncIterator[None]:
-    """As asyncpg's, but a rollback that finds no connection does not hide what caused it."""
-    begun = connection.transaction(**mode)
+async def transaction(connection: Any, mode: str = "") -> AsyncIterator[None]:
+    """Unlike asyncpg's, a rollback that finds no connection does not hide what caused it."""
     try:
-        await begun.start()
+        await connection.execute(f"BEGIN {mode};")
     except BaseException:
         # It may or may not have begun, and asyncpg would log an error over the connection.
         with suppress(*OUTAGES):
@@ -170,9 +169,9 @@ async def transaction(connection: Any, **mode: Any) -> AsyncIterator[None]:
         yield
     except BaseException:
         with suppress(*OUTAGES):
-            await begun.rollback()
+            await connection.execute("ROLLBACK;")
         raise
-    await begun.commit()
+    await connection.execute("COMMIT;")
 
 
 @asynccontextmanager

@@ -12,9 +12,11 @@ from app.domain.limits import (
     MAX_NAME_LENGTH,
     MAX_TEXT_LENGTH,
 )
-from app.domain.refusals import invalid
+from app.domain.refusals import Refusal, invalid, within
 
 _PERCENT_DECIMALS = 4
+_NESTING = list, dict
+_CHECKED = str, date, *_NESTING
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -30,12 +32,17 @@ def check_value(value: object, *field: str) -> None:
         check_length(value, MAX_LIST_LENGTH, *field)
 
 
-def check_deeply(value: object, *field: str) -> None:
-    check_value(value, *field)
-    if isinstance(value, list | dict):
+def check_deeply(value: object) -> None:
+    if not isinstance(value, dict):
+        check_value(value)
+    if isinstance(value, _NESTING):
         for step, item in value.items() if isinstance(value, dict) else enumerate(value):
-            if item is not None:
-                check_deeply(item, *field, str(step))
+            if isinstance(item, _CHECKED):
+                try:
+                    check_deeply(item)
+                except Refusal:
+                    with within(str(step)):
+                        raise
 
 
 def check_length(items: Sized, most: int, *field: str) -> None:

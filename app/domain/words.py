@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from enum import EnumType, StrEnum, auto
+from functools import cached_property
 from typing import Any
 
 from app.domain.language import Phrase
@@ -38,7 +39,7 @@ class DealType(Word):
     FREE = auto()
     RENEWAL = auto()
 
-    @property
+    @cached_property
     def needs_owner(self) -> bool:
         return self in (DealType.PERMANENT, DealType.LOAN)
 
@@ -72,12 +73,12 @@ class Leg(Word):
     CLUB = auto()
     PERSONAL = auto()
 
-    @property
+    @cached_property
     def counterpart(self) -> Side:
         """The side that faces the acquiring club."""
         return Side.OWNING_CLUB if self is Leg.CLUB else Side.PROFESSIONAL
 
-    @property
+    @cached_property
     def sides(self) -> tuple[Side, Side]:
         return Side.ACQUIRING_CLUB, self.counterpart
 

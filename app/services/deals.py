@@ -88,7 +88,8 @@ async def on_offer(
 
 
 async def with_exchanges(session: Session, proposal: Proposal) -> Proposal:
-    return replace(proposal, clubs_of=await exchanged_players_clubs(session, [proposal.terms]))
+    clubs_of = await exchanged_players_clubs(session, [proposal.terms])
+    return replace(proposal, clubs_of=clubs_of) if clubs_of else proposal
 
 
 async def open_deal(

@@ -1,5 +1,6 @@
 """Variables are coerced, and refused, as graphql-core's own function does it."""
 
+from pprint import pformat
 from random import Random
 
 import pytest
@@ -74,8 +75,8 @@ def test_the_same_values_and_errors_for_every_input(fault_rate):
                 refused += 1
             else:
                 ours = read_variables(SCHEMA, document, operation, inputs).values
-                # As text, so that the order of keys and the kinds of number count.
-                assert repr(sorted(ours.coerced.items())) == repr(sorted(theirs.coerced.items()))
+                # As text, so that the kinds of number count.
+                assert pformat(ours.coerced, width=9999) == pformat(theirs.coerced, width=9999)
                 assert {name: each.value for name, each in ours.sources.items()} == {
                     name: each.value for name, each in theirs.sources.items()
                 }

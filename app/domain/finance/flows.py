@@ -146,30 +146,41 @@ class Stored(NamedTuple):
     until: datetime | None = None
 
 
+NOTHING_STORED = Stored()
+
+
 def storable(deal: BudgetedDeal, until: datetime) -> Stored:
-    flows = flows_of(deal)
+    return _if_it_fits(flows_of(deal), deal.clause, until)
+
+
+def _if_it_fits(flows: Flows, clause: Clause | None, until: datetime) -> Stored:
     # What an obligation adds depends on another deal.
-    if deal.clause is Clause.OBLIGATION or sum(len(its) for _, its in flows.legs) > MOST_STORED:
+    if clause is Clause.OBLIGATION or sum(len(its) for _, its in flows.legs) > MOST_STORED:
         return Stored(None, NEVER)
     return Stored(flows, until)
 
 
-def stored_for(deal: Deal, side: Side | None, tenures: Iterable[Tenure]) -> Stored:
-    if side is None or side is Side.PROFESSIONAL or deal.stage not in STAGES:
-        return Stored()
+def stored_by_side(deal: Deal, tenures: Iterable[Tenure]) -> dict[Side | None, Stored]:
+    """For the clubs to whose budgets it adds. The seller's part is the buyer's club leg."""
     needed = Leg if deal.needs_owner else [Leg.PERSONAL]
-    latest = (deal.latest(leg) for leg in needed if side in leg.sides)
-    standing = [offer for offer in latest if offer and offer.stands_at(NEVER)]
-    if not standing:
-        return Stored()
+    standing = [offer for offer in map(deal.latest, needed) if offer and offer.stands_at(NEVER)]
+    if not standing or deal.stage not in STAGES:
+        return {}
     budgeted = BudgetedDeal(
         deal.acquiring_club_id,
-        side is Side.ACQUIRING_CLUB,
+        True,
         STAGES[deal.stage],
         deal.clause,
         deal.starts_on,
         {offer.leg: offer.terms for offer in standing},
         next(((t.starts_on, t.ends_on) for t in tenures if t.deal_id == deal.id), None),
     )
-    ends = [o.expires_at for o in standing if o.state is OfferState.SENT and o.expires_at]
-    return storable(budgeted, min(ends, default=FOREVER))
+    paid = flows_of(budgeted)
+    ends = [(o.state is OfferState.SENT and o.expires_at) or FOREVER for o in standing]
+    stored: dict[Side | None, Stored] = {
+        Side.ACQUIRING_CLUB: _if_it_fits(paid, deal.clause, min(ends))
+    }
+    if standing[0].leg is Leg.CLUB:
+        received = Flows(paid.stage, False, paid.legs[:1])
+        stored[Side.OWNING_CLUB] = _if_it_fits(received, deal.clause, ends[0])
+    return stored

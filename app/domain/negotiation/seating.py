@@ -6,7 +6,7 @@ from uuid import UUID
 
 from app.domain.deals import LIVE, Deal, DealStage, Route, Sight
 from app.domain.dossier import Dossier
-from app.domain.finance.flows import Flows, stored_for
+from app.domain.finance.flows import NOTHING_STORED, Flows, stored_by_side
 from app.domain.negotiation.progress import DealBox, owes_work_until, resting_box
 from app.domain.parties import ADMINS
 from app.domain.words import Leg, Side
@@ -50,8 +50,10 @@ def _on_record_at(deal: Deal, side: Side | None) -> datetime | None:
 
 
 def places(dossier: Dossier, deal: Deal) -> list[Place]:
+    budgets = stored_by_side(deal, dossier.tenures)
+
     def place(party_id: UUID, side: Side | None, mandate_id: UUID | None = None) -> Place:
-        stored = stored_for(deal, side, dossier.tenures)
+        stored = budgets.get(side, NOTHING_STORED)
         return Place(
             deal_id=deal.id,
             party_id=party_id,

@@ -140,16 +140,15 @@ class _Walk:
             self._fits = False
             return None
         self._count(len(given))
-        fields, required = _fields_of(type_)
-        values = {
-            name: self._value(given[name], below, (*path, name)) if name in given else default
-            for name, below, default in fields
-            if name in given or default is not Undefined
-        }
+        types, defaults, required = _fields_of(type_)
         is_chosen = not type_.is_one_of or (len(given) == 1 and None not in given.values())
-        is_whole = required <= given.keys() <= values.keys()
+        is_whole = required <= given.keys() <= types.keys()
         self._fits &= is_chosen and is_whole and len(path) < _USUAL_DEPTH
-        return values
+        return defaults | {
+            name: self._value(each, types[name], (*path, name))
+            for name, each in given.items()
+            if name in types
+        }
 
     def _count(self, values: int) -> None:
         self._total += values
@@ -160,7 +159,12 @@ class _Walk:
 
 
 @cache
-def _fields_of(type_: GraphQLInputObjectType) -> tuple[list[tuple[str, Any, Any]], set[str]]:
-    """Each field's name, type and default, and the names of those that must be given."""
-    fields = [(name, each.type, coerce_default_value(each)) for name, each in type_.fields.items()]
-    return fields, {name for name, each in type_.fields.items() if is_required_input_field(each)}
+def _fields_of(type_: GraphQLInputObjectType) -> tuple[dict[str, Any], dict[str, Any], set[str]]:
+    """Their types, their defaults, and which must be given."""
+    fields = type_.fields.items()
+    defaults = ((name, coerce_default_value(each)) for name, each in fields)
+    return (
+        {name: each.type for name, each in fields},
+        {name: default for name, default in defaults if default is not Undefined},
+        {name for name, each in fields if is_required_input_field(each)},
+    )
