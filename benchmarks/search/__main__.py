@@ -57,7 +57,7 @@ def main(argv: Sequence[str] | None = None) -> None:
                     )
             peak = server.peak_resident_bytes()
     print(as_table(timings))
-    print(f"The server's peak was {peak >> 20} MB.")
+    print(f"The server's peak was {peak / 1e6:.0f} MB.")
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ async def load_indexes(server: Server, keys: Keys, draws: Draws) -> str:
     await until_quiet(server)
     return (
         f"Loading the indexes took {perf_counter() - began:.0f} s, and the server from "
-        f"{resident >> 20} to {server.resident_bytes() >> 20} MB."
+        f"{resident / 1e6:.0f} to {server.resident_bytes() / 1e6:.0f} MB."
     )
 
 

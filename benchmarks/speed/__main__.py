@@ -21,6 +21,7 @@ from benchmarks.speed.postgraphile.install import install
 from benchmarks.speed.postgraphile.peer import check_alike, peer_entrant, postgraphile
 from benchmarks.speed.report import MERCATO, TENFOLD, figures_table, targets_table
 from benchmarks.speed.rounds import Entrant, Measured, measure, timed
+from benchmarks.speed.searching import memory_after_searches
 from benchmarks.speed.sessions import peer_environment
 from benchmarks.speed.workloads import COUNTER_OFFER, READS, Workloads
 
@@ -37,6 +38,7 @@ def _arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add("--tenfold", type=Path, metavar="DIR", help="also times ten times the market, kept here")
     add("--only", nargs="+", choices=_WORKLOADS, default=_WORKLOADS, help="these workloads")
     add("--alone", action="store_true", help="leaves out PostGraphile and the floor")
+    add("--searches", action="store_true", help="then searches, and reports the memory again")
     add("--chart", type=Path, metavar="FILE", help="writes the rates as an SVG")
     arguments = parser.parse_args(argv)
     if not SMALLEST_SCALE <= arguments.scale < inf:
@@ -62,7 +64,7 @@ def _entrants(name: str, server: Server, workloads: Workloads) -> list[Entrant]:
     ]
 
 
-def _race(arguments: argparse.Namespace, stack: ExitStack) -> Measured:
+def _race(arguments: argparse.Namespace, stack: ExitStack) -> tuple[Measured, list[str]]:
     clubs = round(CLUBS_AT_SCALE_1 * arguments.scale)
     data_dir = Path(arguments.data_dir or stack.enter_context(TemporaryDirectory())).resolve()
     reads = [] if arguments.alone else [each for each in READS if each in arguments.only]
@@ -83,19 +85,23 @@ def _race(arguments: argparse.Namespace, stack: ExitStack) -> Measured:
         entrants += _entrants(TENFOLD, its_server, larger)
     chosen = [each for each in entrants if each.workload in arguments.only]
     chosen.sort(key=lambda each: _WORKLOADS.index(each.workload))
-    return uvloop.run(measure(chosen, arguments.seconds, arguments.rounds))
+    measured = uvloop.run(measure(chosen, arguments.seconds, arguments.rounds))
+    if arguments.searches:
+        return measured, [uvloop.run(memory_after_searches(url, server, workloads.keys))]
+    return measured, []
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _arguments(argv)
     require_linux()
     with ExitStack() as stack:
-        measured = _race(arguments, stack)
+        measured, notes = _race(arguments, stack)
     print(
         f"Scale {arguments.scale:g}, {CONNECTIONS} connections, "
         f"median of {arguments.rounds} rounds of {arguments.seconds:g} s",
         figures_table(measured),
         targets_table(measured),
+        *notes,
         sep="\n\n",
     )
     if arguments.chart:

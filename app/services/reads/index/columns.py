@@ -65,6 +65,12 @@ def in_order(ids: Array) -> Array:
     return np.sort(ids[_first_half(ids).argsort()], kind="stable")
 
 
+def distinct(ids: Array) -> Array:
+    """In order. `np.unique` would import another megabyte of NumPy."""
+    ids = in_order(ids)
+    return np.delete(ids, np.flatnonzero(ids[1:] == ids[:-1]))
+
+
 def as_uuids(ids: Array) -> list[UUID]:
     packed, size = ids.tobytes(), BYTES.itemsize
     # The driver's subclass, which its rows also hold, is made in C.

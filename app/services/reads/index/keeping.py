@@ -54,7 +54,7 @@ def _known_better(viewer: Viewer) -> Statement[bytes] | None:
 
 def _by_shelf(people: Array) -> list[Array]:
     people = np.sort(people, kind="stable")
-    return [np.unique(part) for part in np.split(people, people.searchsorted(_BOUNDS))]
+    return [columns.distinct(part) for part in np.split(people, people.searchsorted(_BOUNDS))]
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +118,7 @@ class Index:
         within = session.within(tx)
         if knowing := _known_better(session.viewer):
             stale = np.concatenate([stale, *map(columns.unpack, await within.fetch(knowing))])
-        people, party = np.unique(stale), session.actor and session.actor.party_id
+        people, party = columns.distinct(stale), session.actor and session.actor.party_id
         number = self._encoder.parties.get(party) if party else None
         bits = [each.withheld(onlookers, number, people) for each in edition.shelves]
         blocks = [each.block for each in edition.shelves]
@@ -189,7 +189,7 @@ class Index:
             async with self._turn:
                 return await db.fetch(reading, values | {"now": now})
 
-        block = await self._read(fetch, np.unique(people), None)
+        block = await self._read(fetch, columns.distinct(people), None)
         return block | {"read_at": np.full(len(block["person"]), number_of(now), np.uint64)}
 
     async def _read(
