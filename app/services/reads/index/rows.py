@@ -1,11 +1,11 @@
 """Rows of the index as one viewer sees them: filtered, counted and put in order."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial, reduce
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import Any
 from uuid import UUID
 
@@ -45,19 +45,30 @@ class Rows:
         return len(self.places)
 
     def __getitem__(self, name: str) -> Array:
-        """Empty where it is withheld."""
-        spans = pairwise(self.places.searchsorted(self.starts))
-        parts = zip(self.blocks, self.starts, spans, strict=False)
-        values = np.concatenate(
-            [block[name].take(self.places[a:b] - at) for block, at, (a, b) in parts]
-        )
-        if self.ever_withheld & BITS.get(name, 0):
-            return np.where(self._shows(name), values, np.zeros((), values.dtype))
+        """A new array, which is empty where the value is withheld."""
+        values = np.empty(len(self), np.result_type(*(block[name] for block in self.blocks)))
+        for span, part in self._parts(name):
+            values[span] = part
         return values
 
-    def _shows(self, name: str) -> Array:
-        shown: Array = (self.withheld[self.places] & BITS[name]) == 0
-        return shown
+    def _parts(self, name: str) -> Iterator[tuple[slice, Array]]:
+        """A block at a time. Large arrays are given back to the system, and slow to get again."""
+        spans = starmap(slice, pairwise(self.places.searchsorted(self.starts).tolist()))
+        bit = self.ever_withheld & BITS.get(name, 0)
+        for block, start, span in zip(self.blocks, self.starts, spans, strict=False):
+            if len(places := self.places[span]):
+                part = block[name].take(places - start)
+                if bit:
+                    part = np.where(
+                        self.withheld.take(places) & bit, np.zeros((), part.dtype), part
+                    )
+                yield span, part
+
+    def _ranks(self, name: str, half: int | None, descending: bool) -> Array:
+        ranks = np.empty(len(self), np.uint64)
+        for span, part in self._parts(name):
+            ranks[span] = _ranks(part, half, descending)
+        return ranks
 
     def _where(self, kept: Array) -> "Rows":
         return replace(self, places=self.places.compress(kept))
@@ -128,8 +139,10 @@ class Rows:
         by_currency = np.zeros(columns.CURRENCY_NUMBERS, np.uint64)
         for currency, amount in amounts.items():
             by_currency[number_of(currency)] = min(number_of(amount), _LARGEST)
-        facts, bounds = self[f"{name}_amount"], by_currency.take(self[f"{name}_currency"])
-        passes: Array = (facts != 0) & (bounds != 0) & test.holds(facts, bounds)
+        passes, currencies = np.empty(len(self), bool), self[f"{name}_currency"]
+        for span, facts in self._parts(f"{name}_amount"):
+            bounds = by_currency.take(currencies[span])
+            passes[span] = (facts != 0) & (bounds != 0) & test.holds(facts, bounds)
         return passes
 
     def by_criteria_met(self, criteria: Sequence[Sequence[Test]]) -> list["Rows"]:
@@ -181,7 +194,7 @@ class Rows:
         level, later = self, []
         for name, half in keys:
             cursor = self.encoder.column(name, [start[fields.index(name)]])
-            ranks, bound = (_ranks(each, half, descending) for each in (level[name], cursor))
+            ranks, bound = level._ranks(name, half, descending), _ranks(cursor, half, descending)
             later.append(level._where(ranks > bound)._first(count, keys, descending))
             level = level._where(ranks == bound)
         return level._with([later[0]._with(later[1:])._first(count, keys, descending)])
@@ -191,8 +204,10 @@ class Rows:
         for name, half in keys:
             if len(level) <= count:
                 break
-            ranks = _ranks(level[name], half, descending)
-            last = np.partition(ranks, count - 1)[count - 1]
+            ranks = level._ranks(name, half, descending)
+            # Partitioning is slow where most are equal, as currencies are.
+            if np.count_nonzero(ranks == (last := ranks.min())) < count:
+                last = np.partition(ranks, count - 1)[count - 1]
             earlier.append(level._where(ranks < last))
             level, count = level._where(ranks == last), count - len(earlier[-1])
         return level._with(earlier)
