@@ -195,8 +195,10 @@ class Rows:
         for name, half in keys:
             cursor = self.encoder.column(name, [start[fields.index(name)]])
             ranks, bound = level._ranks(name, half, descending), _ranks(cursor, half, descending)
-            later.append(level._where(ranks > bound)._first(count, keys, descending))
-            level = level._where(ranks == bound)
+            is_later, is_level = ranks > bound, ranks == bound
+            del ranks
+            later.append(level._where(is_later)._first(count, keys, descending))
+            level = level._where(is_level)
         return level._with([later[0]._with(later[1:])._first(count, keys, descending)])
 
     def _first(self, count: int, keys: Sequence[_Key], descending: bool) -> "Rows":
@@ -204,13 +206,18 @@ class Rows:
         for name, half in keys:
             if len(level) <= count:
                 break
-            ranks = level._ranks(name, half, descending)
-            # Partitioning is slow where most are equal, as currencies are.
-            if np.count_nonzero(ranks == (last := ranks.min())) < count:
-                last = np.partition(ranks, count - 1)[count - 1]
-            earlier.append(level._where(ranks < last))
-            level, count = level._where(ranks == last), count - len(earlier[-1])
+            is_earlier, is_level = _against_nth(level._ranks(name, half, descending), count)
+            earlier.append(level._where(is_earlier))
+            level, count = level._where(is_level), count - len(earlier[-1])
         return level._with(earlier)
+
+
+def _against_nth(ranks: Array, nth: int) -> tuple[Array, Array]:
+    """Which are lower than the nth lowest, and which equal it."""
+    # Partitioning is slow where most are equal, as currencies are.
+    if np.count_nonzero(ranks == (last := ranks.min())) < nth:
+        last = np.partition(ranks, nth - 1)[nth - 1]
+    return ranks < last, ranks == last
 
 
 def _halves(name: str) -> tuple[int | None, ...]:
