@@ -141,8 +141,9 @@ class Statement(Generic[Row]):
         width = len(whole.readers) - (whole.beside or 0)
         kept = [at for at, name in enumerate(names) if name in used]
         only: list[str] | None = [names[at] for at in kept]
-        # A field with no column needs its default, which only the class's own __init__ gives.
-        if len(kept) == width or any(at >= width for at in kept):
+        # Only the class's own __init__ fills a frozen row, or a field that has no column.
+        is_frozen = vars(whole.row_class)["__dataclass_params__"].frozen
+        if len(kept) == width or is_frozen or any(at >= width for at in kept):
             kept, only = list(range(width)), None
         beside = 0 if bare else whole.beside
         kept += range(width, width + (beside or 0))

@@ -3,7 +3,7 @@
 from strawberry import ID
 
 from app.domain.agents import Availability
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.agents import Agent, AgentPayload
 from app.schema.types.common import Connection
@@ -11,7 +11,6 @@ from app.services import agents as service
 from app.services.outcomes import Outcome
 from app.services.reads import agent_search
 from app.services.reads import agents as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Agent | None)
@@ -35,7 +34,7 @@ async def agents(
     `tags`. The licence number must be whole, in either case."""
     return await agent_search.search(
         info.context,
-        PageRequest(first, after),
+        asked_page(info, first, after),
         text=text,
         licence_number=licence_number,
         verified=verified,

@@ -5,12 +5,11 @@ from datetime import datetime
 from strawberry import ID
 
 from app.domain.parties import Role
-from app.schema.fields import Info, batched, output, plain
+from app.schema.fields import Info, asked_page, batched, output, plain
 from app.schema.operations import key, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Deal
 from app.services.reads import audit, deals
-from app.services.reads.paging import PageRequest
 
 
 @output
@@ -44,7 +43,7 @@ async def audit_trail(
     """The changes that pass every given filter, newest first. Empty for anyone but an admin."""
     return await audit.page(
         info.context,
-        PageRequest(first, after),
+        asked_page(info, first, after),
         deal_id=key(deal_id),
         seat_id=key(seat_id),
         party_id=key(party_id),

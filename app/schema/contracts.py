@@ -3,7 +3,7 @@
 from strawberry import ID
 
 from app.domain.negotiation import recording
-from app.schema.fields import Info, selected
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.contracts import ContractRecordPayload, ContractRequest
@@ -12,7 +12,6 @@ from app.schema.types.profiles import ContractInput
 from app.services import contracts as service
 from app.services.outcomes import Outcome
 from app.services.reads import contracts as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[ContractRequest])
@@ -23,7 +22,7 @@ async def contract_requests(
     after: str | None = None,
 ) -> object:
     """The contracts that wait for confirmation and concern you, oldest first. Admins read all."""
-    page = PageRequest(first, after, selected(info))
+    page = asked_page(info, first, after)
     return await reads.waiting(info.context, key(professional_id), page)
 
 

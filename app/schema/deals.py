@@ -18,7 +18,7 @@ from app.domain.negotiation import (
 from app.domain.negotiation.progress import DealBox
 from app.domain.strategy import DataType
 from app.domain.words import Leg
-from app.schema.fields import Info, selected
+from app.schema.fields import Info, asked_page, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Deal, DealPayload
@@ -26,7 +26,6 @@ from app.services import payments
 from app.services.deals import meet_release_clause, on_deal
 from app.services.outcomes import Outcome
 from app.services.reads import deals as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Deal | None)
@@ -45,7 +44,7 @@ async def deals(
 ) -> object:
     """Your side's deals, latest activity first. Without a box: all."""
     return await reads.inbox(
-        info.context, box, key(professional_id), PageRequest(first, after, selected(info))
+        info.context, box, key(professional_id), asked_page(info, first, after)
     )
 
 

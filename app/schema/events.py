@@ -6,12 +6,11 @@ import strawberry
 from strawberry import ID
 
 from app.domain.events import Stream
-from app.schema.fields import Info, output
+from app.schema.fields import Info, asked_page, output
 from app.schema.operations import key, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Event
 from app.services.reads import events as reads
-from app.services.reads.paging import PageRequest
 from app.services.subscriptions import Bookmark, follow
 
 
@@ -21,14 +20,14 @@ async def events(
 ) -> object:
     """What your party has been told of its deals, contracts and applications, oldest first."""
     return await reads.checked_page(
-        info.context, Stream.DEALS, PageRequest(first, after), key(deal_id)
+        info.context, Stream.DEALS, asked_page(info, first, after), key(deal_id)
     )
 
 
 @query(Connection[Event])
 async def market_events(info: Info, first: int | None = None, after: str | None = None) -> object:
     """Your party's alerts, oldest first, while you still see what they are about."""
-    return await reads.checked_page(info.context, Stream.MARKET, PageRequest(first, after))
+    return await reads.checked_page(info.context, Stream.MARKET, asked_page(info, first, after))
 
 
 @output

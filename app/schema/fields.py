@@ -61,6 +61,11 @@ def selected(info: Info) -> Selection:
     return selection
 
 
+def asked_page(info: Info, first: int | None, after: str | None) -> PageRequest:
+    """For a field whose value is the page, which then holds only what the answer uses."""
+    return PageRequest(first, after, selected(info))
+
+
 def _with_shortcut(
     description: str, resolver: Callable[..., Any], shortcut: Shortcut, uses: Sequence[str]
 ) -> Any:
@@ -119,16 +124,11 @@ def _selective(read: Any) -> Callable[[list[Any], Session, Selection], Any]:
 def paged(
     description: str,
     read: Callable[[Session, list[Any], PageRequest], Awaitable[Sequence[Any]]],
-    *,
-    selective: bool = False,
 ) -> Any:
-    """A `selective` one's rows have only the fields that the answer uses."""
-
     async def resolve(
         root: Any, info: Info, first: int | None = None, after: str | None = None
     ) -> Any:
-        selection = selected(info) if selective else EVERYTHING
-        return await read(info.context, root, PageRequest(first, after, selection))
+        return await read(info.context, root, asked_page(info, first, after))
 
     return batch_field(description, resolve)
 

@@ -7,7 +7,7 @@ from typing import Any
 from strawberry import ID
 
 from app.domain.words import Leg
-from app.schema.fields import Info, batch_field, computed, output, plain
+from app.schema.fields import Info, asked_page, batch_field, computed, output, plain
 from app.schema.operations import key, mutation, preview, query
 from app.schema.types.common import Connection, Money, Payload
 from app.schema.types.deals import DealPayload, Offer
@@ -86,7 +86,7 @@ async def exchange_rates(
     info: Info, currency: str | None = None, first: int | None = None, after: str | None = None
 ) -> object:
     """The rates on file, newest first."""
-    return await exchange.page(info.context, currency, PageRequest(first, after))
+    return await exchange.page(info.context, currency, asked_page(info, first, after))
 
 
 @mutation(ExchangeRatesPayload)

@@ -8,7 +8,7 @@ from strawberry import ID, Maybe
 from app.domain.negotiation import listing as rules
 from app.domain.negotiation.listing import Advert
 from app.policies.search import MarketSort
-from app.schema.fields import Info, searching, selected
+from app.schema.fields import Info, asked_page, searching, selected
 from app.schema.operations import key, mutation, preview, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import (
@@ -24,7 +24,6 @@ from app.services import listings as service
 from app.services.commands import About, run_on
 from app.services.outcomes import Outcome
 from app.services.reads import listings as reads
-from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 
 
@@ -47,7 +46,7 @@ async def listings(
 ) -> object:
     """Active listings, searched as `professionals` are."""
     search = Search(text, as_criteria(criteria), sort, descending)
-    return await reads.search(info.context, search, PageRequest(first, after, selected(info)))
+    return await reads.search(info.context, search, asked_page(info, first, after))
 
 
 @preview(ListingPolicyPayload)

@@ -10,7 +10,7 @@ from app.domain.countries import TIME_ZONES, clean_countries
 from app.domain.criteria import Criteria
 from app.domain.parties import ActorType
 from app.domain.strategy import Audience, DataType
-from app.schema.fields import Info, searching
+from app.schema.fields import Info, asked_page, searching
 from app.schema.operations import key, mutation, query
 from app.schema.types.agents import AgentPayload
 from app.schema.types.clubs import (
@@ -29,7 +29,6 @@ from app.services import market
 from app.services.outcomes import Outcome
 from app.services.reads import clubs as club_reads
 from app.services.reads import market as reads
-from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 
 
@@ -55,7 +54,7 @@ async def clubs(
         club_countries=clean_countries(tuple(countries or ()), "countries"),
         competition_ids=tuple(key(id) for id in competition_ids or ()),
     )
-    page = PageRequest(first, after)
+    page = asked_page(info, first, after)
     return await club_reads.search(info.context, Search(text, criteria), page, is_member)
 
 

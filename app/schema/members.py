@@ -5,7 +5,7 @@ from strawberry import ID
 from app.domain.claims import ClaimState
 from app.domain.language import Language
 from app.domain.parties import Role, Tier
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.accounts import Seat, SeatPayload, SessionPayload
 from app.schema.types.clubs import ClubPayload
@@ -17,7 +17,6 @@ from app.services.accounts import membership, merging
 from app.services.accounts import seats as seating
 from app.services.outcomes import Outcome
 from app.services.reads import accounts as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[Seat])
@@ -25,13 +24,13 @@ async def seats(
     info: Info, party_id: ID | None = None, first: int | None = None, after: str | None = None
 ) -> object:
     """Oldest first. An owner sees his club's, and an admin all."""
-    return await reads.seats(info.context, key(party_id), PageRequest(first, after))
+    return await reads.seats(info.context, key(party_id), asked_page(info, first, after))
 
 
 @query(Connection[Invitation])
 async def invitations(info: Info, first: int | None = None, after: str | None = None) -> object:
     """Those not yet accepted. An owner sees his club's own, and an admin the admins'."""
-    return await reads.invitations(info.context, PageRequest(first, after))
+    return await reads.invitations(info.context, asked_page(info, first, after))
 
 
 @query(Connection[Claim])
@@ -39,7 +38,7 @@ async def claims(
     info: Info, state: ClaimState | None = None, first: int | None = None, after: str | None = None
 ) -> object:
     """Confirmed claims, oldest first. Empty for anyone but an admin."""
-    return await reads.claims(info.context, state, PageRequest(first, after))
+    return await reads.claims(info.context, state, asked_page(info, first, after))
 
 
 @mutation(InvitePayload)

@@ -9,7 +9,7 @@ from app.domain.needs import NeedState
 from app.domain.negotiation.applying import decline, withdraw
 from app.domain.negotiation.proposing import Proposal
 from app.policies.search import MarketSort
-from app.schema.fields import Info, searching, selected
+from app.schema.fields import Info, asked_page, searching
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.deals import OfferPayload
@@ -23,7 +23,6 @@ from app.services.outcomes import Outcome
 from app.services.reads import applications as application_reads
 from app.services.reads import matches
 from app.services.reads import needs as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Need | None)
@@ -43,7 +42,9 @@ async def needs(
     """The board: open needs, newest first. `text` searches their names. `criteria` describe a
     person, and keep the needs that could take him; its countries and competitions are the
     publisher's."""
-    return await reads.board(info.context, text, as_criteria(criteria), PageRequest(first, after))
+    return await reads.board(
+        info.context, text, as_criteria(criteria), asked_page(info, first, after)
+    )
 
 
 @query(Connection[Need])
@@ -51,7 +52,7 @@ async def own_needs(
     info: Info, state: NeedState | None = None, first: int | None = None, after: str | None = None
 ) -> object:
     """Your club's needs, published or not, newest first."""
-    return await reads.own(info.context, state, PageRequest(first, after, selected(info)))
+    return await reads.own(info.context, state, asked_page(info, first, after))
 
 
 @searching
@@ -65,7 +66,7 @@ async def need_search(
     after: str | None = None,
 ) -> object:
     """Runs a need as `professionals` would: everyone who meets its required criteria."""
-    page = PageRequest(first, after)
+    page = asked_page(info, first, after)
     return await matches.people_for(info.context, key(need_id), sort, descending, page)
 
 
@@ -75,7 +76,7 @@ async def need_matches(
     info: Info, need_id: ID, first: int | None = None, after: str | None = None
 ) -> object:
     """Every listing that meets a need's required criteria, best first."""
-    return await matches.for_need(info.context, key(need_id), PageRequest(first, after))
+    return await matches.for_need(info.context, key(need_id), asked_page(info, first, after))
 
 
 @searching
@@ -88,7 +89,9 @@ async def squad_matches(
 ) -> object:
     """Of the 500 newest open needs, those that would take someone of your squad, a client of
     yours or yourself, best first; or those for one person."""
-    return await matches.for_squad(info.context, key(professional_id), PageRequest(first, after))
+    return await matches.for_squad(
+        info.context, key(professional_id), asked_page(info, first, after)
+    )
 
 
 @query(Application | None)
@@ -100,7 +103,7 @@ async def application(info: Info, id: ID) -> object:
 @query(Connection[Application])
 async def applications(info: Info, first: int | None = None, after: str | None = None) -> object:
     """Those whom your side has put forward, newest first."""
-    return await application_reads.own(info.context, PageRequest(first, after))
+    return await application_reads.own(info.context, asked_page(info, first, after))
 
 
 @mutation(NeedPayload)

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import Event
@@ -10,7 +10,6 @@ from app.schema.types.notifications import Notification, ReadPayload
 from app.services import notifications as marking
 from app.services.outcomes import Outcome
 from app.services.reads import feeds
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[Notification])
@@ -18,7 +17,9 @@ async def notifications(
     info: Info, unread_only: bool | None = None, first: int | None = None, after: str | None = None
 ) -> object:
     """Your party's events and alerts, newest first, without your own moves or read receipts."""
-    return await feeds.notifications(info.context, bool(unread_only), PageRequest(first, after))
+    return await feeds.notifications(
+        info.context, bool(unread_only), asked_page(info, first, after)
+    )
 
 
 @query(Connection[Event])
@@ -32,7 +33,7 @@ async def activity(
 ) -> object:
     """All your party's events and alerts from `since` on and before `until`, oldest first unless
     you ask otherwise. Page with the edges' cursors."""
-    request = PageRequest(first, after)
+    request = asked_page(info, first, after)
     return await feeds.activity(info.context, since, until, bool(newest_first), request)
 
 

@@ -7,14 +7,13 @@ from strawberry import ID
 from app.domain.ledger import Direction
 from app.domain.negotiation.paying import PaymentAction
 from app.domain.words import Leg
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.payments import LedgerPayment, PaymentPayload
 from app.services import payments
 from app.services.outcomes import Outcome
 from app.services.reads import payments as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[LedgerPayment])
@@ -29,7 +28,7 @@ async def ledger(
 ) -> object:
     """What your club owes and is owed, or what you are owed as a person, by due date.
     `outstandingOnly` leaves out what is paid or cancelled."""
-    days, page = (due_from, due_until), PageRequest(first, after)
+    days, page = (due_from, due_until), asked_page(info, first, after)
     return await reads.own_ledger(info.context, direction, bool(outstanding_only), days, page)
 
 

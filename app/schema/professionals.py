@@ -7,7 +7,7 @@ from strawberry import ID, Maybe
 
 from app.domain.negotiation import clauses, contracts, permissions
 from app.policies.search import MarketSort
-from app.schema.fields import Info, searching, selected
+from app.schema.fields import Info, asked_page, searching, selected
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, MoneyInput, as_money
 from app.schema.types.listings import CriteriaInput, as_criteria
@@ -17,7 +17,6 @@ from app.services import professionals as service
 from app.services.commands import About, run_on
 from app.services.outcomes import Outcome
 from app.services.reads import professionals as reads
-from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 
 
@@ -41,7 +40,7 @@ async def professionals(
     """People by name and criteria. A name matches whatever its case, accents and word order, and
     despite one slipped letter. Without `sort`: the best matches, or else the newest, first."""
     search = Search(text, as_criteria(criteria), sort, descending)
-    return await reads.search(info.context, search, PageRequest(first, after, selected(info)))
+    return await reads.search(info.context, search, asked_page(info, first, after))
 
 
 @mutation(ProfessionalPayload)

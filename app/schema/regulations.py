@@ -7,7 +7,7 @@ from strawberry import ID
 
 from app.domain.regulations import book
 from app.domain.regulations.book import Rule
-from app.schema.fields import Info, batched, computed, input_type, output, plain
+from app.schema.fields import Info, asked_page, batched, computed, input_type, output, plain
 from app.schema.operations import key, mutation, query
 from app.schema.types.clubs import ClubPayload, Competition
 from app.schema.types.common import Connection, EmptyPayload, Payload
@@ -15,7 +15,6 @@ from app.services import finance
 from app.services.outcomes import Outcome
 from app.services.reads import clubs
 from app.services.reads import regulations as reads
-from app.services.reads.paging import PageRequest
 
 
 @input_type
@@ -71,7 +70,7 @@ async def regulations(info: Info) -> object:
 @query(Connection[Competition])
 async def competitions(info: Info, first: int | None = None, after: str | None = None) -> object:
     """By name."""
-    return await clubs.competitions(info.context, PageRequest(first, after))
+    return await clubs.competitions(info.context, asked_page(info, first, after))
 
 
 @mutation(RegulationPayload)

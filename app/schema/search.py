@@ -2,7 +2,7 @@
 
 from strawberry import ID
 
-from app.schema.fields import Info, searching
+from app.schema.fields import Info, asked_page, searching
 from app.schema.operations import key, query
 from app.schema.types.common import Connection
 from app.schema.types.figures import AskedFigures, MarketFigures
@@ -10,7 +10,6 @@ from app.schema.types.listings import CriteriaInput, as_criteria
 from app.schema.types.search import Facets, SearchResults
 from app.schema.types.transfers import PastTransfer
 from app.services.reads import figures, listings, professionals, transfers
-from app.services.reads.paging import PageRequest
 from app.services.reads.searching import Search
 
 
@@ -67,4 +66,6 @@ async def comparable_transfers(
 ) -> object:
     """Others' paid transfers, latest first: in his position, within two years of his age, and at
     half to twice his value. What is empty or withheld of him narrows nothing."""
-    return await transfers.comparable(info.context, key(professional_id), PageRequest(first, after))
+    return await transfers.comparable(
+        info.context, key(professional_id), asked_page(info, first, after)
+    )

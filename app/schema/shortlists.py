@@ -2,20 +2,19 @@
 
 from strawberry import ID, Maybe
 
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, EmptyPayload
 from app.schema.types.professionals import ShortlistEntry, ShortlistPayload
 from app.services import shortlists as service
 from app.services.outcomes import Outcome
 from app.services.reads import shortlists as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[ShortlistEntry])
 async def shortlist(info: Info, first: int | None = None, after: str | None = None) -> object:
     """The people whom your club watches, newest first. Nobody else reads it."""
-    return await reads.page(info.context, PageRequest(first, after))
+    return await reads.page(info.context, asked_page(info, first, after))
 
 
 @mutation(ShortlistPayload)

@@ -9,7 +9,7 @@ from app.domain.negotiation import advice, talking
 from app.domain.squads import Upload
 from app.domain.talks import Step
 from app.domain.words import Leg
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection
 from app.schema.types.deals import DealPayload, EntryPayload
@@ -19,7 +19,6 @@ from app.services.deals import on_deal
 from app.services.outcomes import Outcome
 from app.services.reads import journal
 from app.services.reads.offers import Request
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[Entry])
@@ -33,7 +32,7 @@ async def entries(
     after: str | None = None,
 ) -> object:
     """One leg's journal, oldest first unless `descending`."""
-    legs, request = [Request(key(deal_id), leg)], PageRequest(first, after)
+    legs, request = [Request(key(deal_id), leg)], asked_page(info, first, after)
     return (await journal.of_legs(info.context, legs, request, kind, descending))[0]
 
 

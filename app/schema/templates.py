@@ -4,7 +4,7 @@ from strawberry import ID
 
 from app.domain import templates as domain
 from app.domain.words import Leg
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, EmptyPayload
 from app.schema.types.templates import Template, TemplatePayload
@@ -12,13 +12,12 @@ from app.schema.types.terms import TermsInput
 from app.services import templates as service
 from app.services.outcomes import Outcome
 from app.services.reads import templates as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(Connection[Template])
 async def templates(info: Info, first: int | None = None, after: str | None = None) -> object:
     """Your club's saved terms, by name."""
-    return await reads.page(info.context, PageRequest(first, after))
+    return await reads.page(info.context, asked_page(info, first, after))
 
 
 @query(list[Template])

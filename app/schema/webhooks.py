@@ -4,14 +4,13 @@ from strawberry import ID
 
 from app.domain.events import EventType
 from app.domain.webhooks import DeliveryState
-from app.schema.fields import Info
+from app.schema.fields import Info, asked_page
 from app.schema.operations import key, mutation, query
 from app.schema.types.common import Connection, EmptyPayload
 from app.schema.types.webhooks import Delivery, DeliveryPayload, Webhook, WebhookPayload
 from app.services import webhooks as service
 from app.services.outcomes import Outcome
 from app.services.reads import webhooks as reads
-from app.services.reads.paging import PageRequest
 
 
 @query(list[Webhook])
@@ -29,7 +28,7 @@ async def webhook_deliveries(
     after: str | None = None,
 ) -> object:
     """A webhook's log, newest event first. A delivery stays in it for 30 days after it ends."""
-    return await reads.log(info.context, key(id), state, PageRequest(first, after))
+    return await reads.log(info.context, key(id), state, asked_page(info, first, after))
 
 
 @mutation(WebhookPayload)

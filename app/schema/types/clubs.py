@@ -48,7 +48,6 @@ class Club:
     squad: Connection[_Professional] = paged(
         "Those whom it holds or borrows today, by name.",
         lambda session, rows, page: professionals.squads(session, [row.id for row in rows], page),
-        selective=True,
     )
 
 

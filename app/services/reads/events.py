@@ -9,12 +9,12 @@ from sqlalchemy import BigInteger, ClauseElement, bindparam
 
 from app.db.statements import ID, as_tuple, only, statement
 from app.domain.events import EventType, Stream
-from app.domain.parties import Role
 from app.domain.refusals import Refusal, invalid
 from app.domain.words import Leg, Side
 from app.policies.events import event_counter, events, was_given_out
 from app.policies.views import Viewer
-from app.services.reads import admins_events, cursors
+from app.services.reads import cursors, event_totals
+from app.services.reads.event_totals import Span
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
 
@@ -102,8 +102,7 @@ async def position(session: Session, stream: Stream, cursor: str | None) -> int:
 def _pager(viewer: Viewer, stream: Stream, of_deal: bool) -> Pager[EventRow]:
     view = events(viewer, stream)
     filters = [view.value("deal_id") == ID] if of_deal else []
-    total = None if of_deal else events(viewer, stream, in_bulk=True).count().scalar_subquery()
-    return Pager(view, EventRow, f"{stream}_EVENTS", [view["number"]], filters=filters, total=total)
+    return Pager(view, EventRow, f"{stream}_EVENTS", [view["number"]], filters=filters)
 
 
 async def page(
@@ -112,11 +111,11 @@ async def page(
     pager = _pager(session.viewer, stream, deal_id is not None)
     found = await pager.page(session, request, id=deal_id)
 
-    async def count_for_admins() -> dict[UUID | None, int]:
-        return {None: await admins_events.count(session, 1, await head(session, stream))}
+    async def count() -> dict[UUID | None, int]:
+        whole = Span(1, await head(session, stream))
+        return {None: await event_totals.count(session, stream, whole)}
 
-    is_tallied = (session.viewer, stream, deal_id) == (Role.ADMIN, Stream.DEALS, None)
-    return replace(found, count=count_for_admins) if is_tallied else found
+    return found if deal_id else replace(found, count=count)
 
 
 async def checked_page(

@@ -8,25 +8,23 @@ from typing import Any
 from uuid import UUID
 
 from sqlalchemy import BigInteger, ClauseElement, DateTime, bindparam, func, select
-from sqlalchemy.dialects.postgresql import ARRAY
 
 from app.db.statements import Condition, as_tuple, only, statement
 from app.domain.events import Stream
 from app.domain.notifications import MAX_UNREAD_COUNT, Reading
-from app.domain.parties import Role
-from app.policies.events import events, numbered_from
+from app.policies.events import events
 from app.policies.notifications import first_number_from, news, readings
 from app.policies.views import View, Viewer
-from app.services.reads import admins_events, cursors
+from app.services.reads import cursors, event_totals
+from app.services.reads.event_totals import HIGH, LOW, Span, is_not_skipped
 from app.services.reads.events import EventRow, head, head_from
 from app.services.reads.paging import Page, PageRequest
 from app.services.sessions import Session
 
 NOTIFICATIONS = "NOTIFICATIONS-"
 _STREAMS = list(Stream)
-_LOW, _HIGH, _MOST = (bindparam(name, type_=BigInteger) for name in ("low", "high", "most"))
+_MOST = bindparam("most", type_=BigInteger)
 _SINCE, _UNTIL = (bindparam(name, type_=DateTime(timezone=True)) for name in ("since", "until"))
-_SKIPPED = bindparam("skipped", type_=ARRAY(BigInteger))
 
 Readings = Mapping[Stream, Reading]
 Numbers = dict[Stream, int]
@@ -36,19 +34,6 @@ Numbers = dict[Stream, int]
 class NotificationRow:
     event: EventRow
     read: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Span:
-    """Part of one stream. Both ends are in it."""
-
-    low: int
-    high: int
-    skipped: frozenset[int] = frozenset()
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return {"low": self.low, "high": self.high, "skipped": list(self.skipped)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +61,12 @@ async def own_readings(session: Session) -> Readings:
 
 
 def _ends(stream: Stream, shape: _Shape) -> tuple[Any, Any]:
-    low: Any = _LOW
-    high: Any = _HIGH
+    low: Any = LOW
+    high: Any = HIGH
     if shape.since:
-        low = func.greatest(_LOW, first_number_from(stream, _SINCE, _HIGH, "start"))
+        low = func.greatest(LOW, first_number_from(stream, _SINCE, HIGH, "start"))
     if shape.until:
-        high = first_number_from(stream, _UNTIL, _HIGH, "stop") - 1
+        high = first_number_from(stream, _UNTIL, HIGH, "stop") - 1
     return low, high
 
 
@@ -90,15 +75,9 @@ def _finding_ends(stream: Stream, shape: _Shape) -> ClauseElement:
     return select(*_ends(stream, shape))
 
 
-def _within(
-    viewer: Viewer, stream: Stream, shape: _Shape, in_bulk: bool = False
-) -> tuple[View, list[Condition]]:
-    view = (news if shape.only_news else events)(viewer, stream, in_bulk=in_bulk)
-    low, high = _ends(stream, shape)
-    number = view.value("number")
-    in_span = numbered_from(low, high, stream) if in_bulk else number.between(low, high)
-    # The planner hashes a subquery, and would search an array for every row.
-    return view, [in_span, number.not_in(select(func.unnest(_SKIPPED)))]
+def _within(viewer: Viewer, stream: Stream, shape: _Shape) -> tuple[View, list[Condition]]:
+    view = (news if shape.only_news else events)(viewer, stream)
+    return view, [view.value("number").between(*_ends(stream, shape)), is_not_skipped(view)]
 
 
 @statement(EventRow)
@@ -107,12 +86,6 @@ def _rows(viewer: Viewer, stream: Stream, shape: _Shape, size: int) -> ClauseEle
     number = view.value("number")
     rows = view.rows(EventRow).where(*filters)
     return rows.order_by(number.desc() if shape.descending else number).limit(size + 1)
-
-
-@statement(only)
-def _counting_all(viewer: Viewer, stream: Stream, shape: _Shape) -> ClauseElement:
-    view, filters = _within(viewer, stream, shape, in_bulk=True)
-    return view.count().where(*filters)
 
 
 @statement(only)
@@ -141,33 +114,24 @@ class _Feed:
     order: str
     shape: _Shape
     known: Readings
-    spans: Mapping[Stream, _Span]
+    spans: Mapping[Stream, Span]
     since: datetime | None = None
     until: datetime | None = None
 
-    async def _fetch(self, statement: Any, span: _Span, most: int | None = None) -> list[Any]:
+    async def _fetch(self, statement: Any, span: Span, most: int | None = None) -> list[Any]:
         if span.low > span.high:
             return []
         values = span.values | {"since": self.since, "until": self.until, "most": most}
         return await self.session.fetch(statement, **values)
 
-    async def count(self, most: int | None = None) -> int:
-        total, way = 0, _counting_all if most is None else _counting_newest
+    async def count_up_to(self, most: int) -> int:
+        total = 0
         for stream, span in self.spans.items():
-            if most is None and (self.session.viewer, stream) == (Role.ADMIN, Stream.DEALS):
-                total += await self._count_for_admins(span)
-            else:
-                counting = way(self.session.viewer, stream, self.shape)
-                total += sum(await self._fetch(counting, span, most and most - total))
+            counting = _counting_newest(self.session.viewer, stream, self.shape)
+            total += sum(await self._fetch(counting, span, most - total))
         return total
 
-    async def _count_for_admins(self, span: _Span) -> int:
-        for low, high in await self._fetch(_finding_ends(Stream.DEALS, self.shape), span):
-            only_news = self.shape.only_news
-            return await admins_events.count(self.session, low, high, only_news, span.skipped)
-        return 0
-
-    async def _after(self, cursor: str | None) -> Mapping[Stream, _Span]:
+    async def _after(self, cursor: str | None) -> Mapping[Stream, Span]:
         if cursor is None:
             return self.spans
         own, numbers = place_of(cursor, self.order, self.known)
@@ -182,9 +146,11 @@ class _Feed:
 
     async def page(self, request: PageRequest, node: Callable[[EventRow], Any]) -> Page[Any]:
         size, shape, viewer = request.size, self.shape, self.session.viewer
+        spans = await self._after(request.after)
         lists = [
             await self._fetch(_rows(viewer, stream, shape, size), span)
-            for stream, span in (await self._after(request.after)).items()
+            for stream, span in spans.items()
+            if request.needs_rows
         ]
         in_order = merge(*lists, key=lambda row: (row.at, row.stream), reverse=shape.descending)
         rows: list[EventRow] = list(in_order)
@@ -198,15 +164,21 @@ class _Feed:
         return Page(nodes, self.order, keys[::-1][:size], len(rows) > size, resumed, self._total)
 
     async def _total(self) -> dict[UUID | None, int]:
-        return {None: await self.count()}
+        total = 0
+        for stream, span in self.spans.items():
+            if self.shape.since or self.shape.until:
+                for low, high in await self._fetch(_finding_ends(stream, self.shape), span):
+                    span = replace(span, low=low, high=high)
+            total += await event_totals.count(self.session, stream, span, self.shape.only_news)
+        return {None: total}
 
 
 async def _news(session: Session, unread_only: bool) -> _Feed:
     known = await own_readings(session)
     spans = {
-        stream: _Span(each.read_through + 1, each.head, each.also_read)
+        stream: Span(each.read_through + 1, each.head, each.also_read)
         if unread_only
-        else _Span(1, each.head)
+        else Span(1, each.head)
         for stream, each in known.items()
     }
     return _Feed(session, NOTIFICATIONS, _Shape(only_news=True, descending=True), known, spans)
@@ -222,7 +194,7 @@ async def notifications(
 
 
 async def unread_count(session: Session) -> int:
-    return await (await _news(session, unread_only=True)).count(MAX_UNREAD_COUNT)
+    return await (await _news(session, unread_only=True)).count_up_to(MAX_UNREAD_COUNT)
 
 
 async def activity(
@@ -233,7 +205,7 @@ async def activity(
     request: PageRequest,
 ) -> Page[EventRow]:
     known = {stream: Reading(await head(session, stream)) for stream in Stream}
-    spans = {stream: _Span(1, each.head) for stream, each in known.items()}
+    spans = {stream: Span(1, each.head) for stream, each in known.items()}
     shape = _Shape(False, newest_first, since is not None, until is not None)
     order = f"ACTIVITY{'-' if newest_first else '+'}"
     return await _Feed(session, order, shape, known, spans, since, until).page(request, only)

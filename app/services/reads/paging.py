@@ -26,6 +26,8 @@ from app.services.reads import cursors
 from app.services.reads.stretches import Stretch
 from app.services.sessions import Session
 
+USED_TO_COUNT = ("count", "parent_id")
+
 
 @dataclass(frozen=True, slots=True)
 class PageRequest:
@@ -34,6 +36,10 @@ class PageRequest:
     # What is used of the page.
     selection: Selection = EVERYTHING
     joins: Joins = ()
+
+    @property
+    def needs_rows(self) -> bool:
+        return not self.selection.issubset(USED_TO_COUNT)
 
     @property
     def of_rows(self) -> Selection:
@@ -90,9 +96,6 @@ class Page(Generic[Row]):
         return cursors.encode(self.order, self.keys[-1]) if self.keys else None
 
 
-USED_TO_COUNT = ("count", "parent_id")
-
-
 async def total_counts(session: Session, pages: Sequence[Page[Any]]) -> list[int]:
     uncounted = [page for page in pages if page.total is None]
     counted = {count: await count() for count in {page.count for page in uncounted}}
@@ -138,8 +141,6 @@ class Pager(Generic[Row]):
     async def page(self, session: Session, request: PageRequest, **values: Any) -> Page[Row]:
         limit, start = request.limit, self.start(request)
         rows: list[tuple[Any, ...]] = []
-        if request.selection.issubset(USED_TO_COUNT):
-            return self.page_of(rows, request, self._counter(session, values))
         resumed = [start if start and each.holds(start) else None for each in self._stretches]
         for at in range(resumed.index(start), len(resumed)):
             rows += await self._fetch(session, self._stretches[at], resumed[at], request, values)
@@ -224,6 +225,8 @@ class Pager(Generic[Row]):
         request: PageRequest,
         values: dict[str, Any],
     ) -> list[tuple[Any, ...]]:
+        if not request.needs_rows:
+            return []
         joins = request.joins if self._takes_joins else ()
         lent = tuple([each for join in joins for each in join.lent])
         compiled = _compiled(self, stretch, start is not None, request.limit, lent)

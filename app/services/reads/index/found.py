@@ -102,6 +102,8 @@ class Found:
             leading = self.rows.leading(request.size + 1, fields, pager.descending, start)
         except (ValueError, OverflowError):
             raise cursors.bad_cursor() from None
+        if not request.needs_rows:
+            return pager.page_of([], request, self.count)
         if len(leading) > request.size + _MOST_TIES:
             return None
         keys, reading = _with_keys(self.view_of, self.session.viewer, pager.row_class)
