@@ -11,7 +11,7 @@ from app.domain.strategy import DataType
 from app.policies.audiences import sees, sees_profile
 from app.policies.deals import is_own_place, tier_reads
 from app.policies.holders import person, with_holders
-from app.policies.views import PARTY, View, Viewer, shown, tier_reaches
+from app.policies.views import PARTY, View, Viewer, likely, shown, tier_reaches
 
 _deal, _place, _tenure = tables.deal, tables.place, tables.tenure
 
@@ -34,7 +34,9 @@ def payroll(viewer: Viewer) -> View:
         _tenure, "professional_id", "club_id", "deal_id", "starts_on", "ends_on", "from_at"
     )
     fields |= shown(_tenure, "salary_amount", "salary_currency", when=own)
-    allowed = and_(tier_reaches(viewer, Tier.FULL), or_(own, and_(_tenure.c.is_loan, lent)))
+    # A plan that looked into it would take an index for each half, and then read the table.
+    concerned = likely(or_(own, and_(_tenure.c.is_loan, lent)))
+    allowed = and_(tier_reaches(viewer, Tier.FULL), concerned)
     return View(_tenure, fields, allowed if viewer in NEGOTIATING_ROLES else false())
 
 
