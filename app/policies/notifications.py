@@ -21,13 +21,16 @@ OWN_DIGEST = View(
 )
 
 
-@cache
-def news(viewer: Viewer, stream: Stream, *, in_bulk: bool = False) -> View:
+def news_among(view: View) -> View:
     """A colleague's move is news, and so is an agent's to his client. A read receipt is not."""
-    view = events(viewer, stream, in_bulk=in_bulk)
-    by_others = _event.c.by_seat_id.is_distinct_from(SEAT)
-    no_receipt = _event.c.type.not_in([each.value for each in RECEIPTS])
+    by_others = view.value("by_seat_id").is_distinct_from(SEAT)
+    no_receipt = view.value("type").not_in([each.value for each in RECEIPTS])
     return replace(view, allowed=and_(by_others, no_receipt, view.allowed))
+
+
+@cache
+def news(viewer: Viewer, stream: Stream) -> View:
+    return news_among(events(viewer, stream))
 
 
 @cache

@@ -8,8 +8,8 @@ from sqlalchemy import ARRAY, BigInteger, ClauseElement, ColumnElement, bindpara
 from app.db.statements import Condition, among, only, statement
 from app.domain.events import Stream
 from app.domain.parties import Role
-from app.policies.events import events, numbered_from
-from app.policies.notifications import is_own_move, news
+from app.policies.events import events, events_between
+from app.policies.notifications import is_own_move, news, news_among
 from app.policies.tallies import EVENT_BLOCK, TALLIED_EVENT, event_tally, total_of
 from app.policies.views import View, Viewer
 from app.services.sessions import Session
@@ -40,8 +40,8 @@ def is_not_skipped(view: View) -> Condition:
 
 @statement(only)
 def _counting(viewer: Viewer, stream: Stream, only_news: bool) -> ClauseElement:
-    view = (news if only_news else events)(viewer, stream, in_bulk=True)
-    return view.count().where(numbered_from(LOW, HIGH, stream), is_not_skipped(view))
+    view = events_between(viewer, stream, LOW, HIGH)
+    return (news_among(view) if only_news else view).count().where(is_not_skipped(view))
 
 
 def _counted(view: View, *filters: Condition) -> ColumnElement[int]:
