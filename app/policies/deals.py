@@ -54,6 +54,10 @@ def is_own_place(viewer: Viewer) -> Condition:
     return own
 
 
+# Implied by `is_own_place` for an agent, in the words that the index `agents_places` knows.
+is_agents_place = and_(_place.c.mandate_id.is_not(None), _place.c.side == Side.PROFESSIONAL.value)
+
+
 def _sight(leg: ColumnElement[Leg]) -> ColumnElement[Sight]:
     return case((leg == Leg.CLUB.value, _place.c.club_sight), else_=_place.c.personal_sight)
 

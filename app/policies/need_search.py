@@ -19,8 +19,9 @@ from app.db.columns import Ids, Texts
 from app.db.statements import Condition, among
 from app.domain.criteria import Criterion, Operator, Test
 from app.domain.refusals import invalid
+from app.policies.needs import needs, needs_with_publisher
 from app.policies.search import TestShape
-from app.policies.views import View
+from app.policies.views import View, Viewer
 
 # By the names under which a need's criteria are stored.
 _CHOICES = {
@@ -45,6 +46,11 @@ def operands(tests: Sequence[Test]) -> dict[str, Any]:
         f"operand_{at}": [test.operand] if test.operator is Operator.IS else test.operand
         for at, test in enumerate(tests)
     }
+
+
+def searched(viewer: Viewer, shapes: Sequence[TestShape]) -> View:
+    asks_of_publisher = any(criterion in _OF_PUBLISHER for criterion, _ in shapes)
+    return (needs_with_publisher if asks_of_publisher else needs)(viewer)
 
 
 def wanting(view: View, shapes: Sequence[TestShape]) -> list[Condition]:

@@ -77,9 +77,11 @@ def might_be_nominated(viewer: Viewer) -> Select[Any]:
         id, his = mandate.c.professional_id, [mandate.c.agent_id == PARTY, mandate_runs(mandate)]
     held = contract.c.professional_id == id, holds(contract), ~contract.c.is_loan
     is_bound = exists().where(*held, ~opaque(may_be_in_free_window))
-    is_permitted = exists().where(
+    granted = select(permission.c.id).where(
         permission.c.professional_id == id, permission.c.revoked_at.is_(None)
     )
+    # For EXISTS, the planner may first hash every permission in the market.
+    is_permitted = granted.limit(1).scalar_subquery().is_not(None)
     return select(id).where(*his, or_(~is_bound, is_permitted))
 
 
@@ -93,10 +95,13 @@ def _reads_results(viewer: Viewer) -> Condition:
     return or_(tier_reaches(viewer, Tier.FULL), below_pay)
 
 
+def _names_its_club(viewer: Viewer) -> Condition:
+    return or_(_is_own(viewer), ~_need.c.anonymous)
+
+
 @cache
 def needs(viewer: Viewer) -> View:
     own = _is_own(viewer)
-    named = or_(own, ~_need.c.anonymous)
     on_board = and_(
         _need.c.published_at.is_not(None),
         _need.c.by_member,
@@ -105,14 +110,20 @@ def needs(viewer: Viewer) -> View:
     fields = {
         **shown(_need, "id", "name", "search_keys", "criteria", "note", "anonymous", "season"),
         **shown(_need, "budget_amount", "budget_currency", "published_at", "deadline", "closed_as"),
-        **shown(_need, "club_id", when=named),
+        **shown(_need, "club_id", when=_names_its_club(viewer)),
         **shown(_need, "alerts", "created_at", when=own),
-        **shown(_publisher, "country", "competition_id", when=named),
         "state": Guarded(_state(_is_filled())),
     }
     allowed = and_(tier_reaches(viewer, Tier.SPORTING), likely(or_(own, on_board)))
-    # Every need has its club. PostgreSQL drops an outer join that a count does not need.
-    return View(_need.outerjoin(_publisher), fields, allowed)
+    return View(_need, fields, allowed)
+
+
+@cache
+def needs_with_publisher(viewer: Viewer) -> View:
+    """Apart, since the test of the tier keeps PostgreSQL from dropping a join that is not used."""
+    view = needs(viewer)
+    home = shown(_publisher, "country", "competition_id", when=_names_its_club(viewer))
+    return View(_need.outerjoin(_publisher), {**view.fields, **home}, view.allowed)
 
 
 @cache

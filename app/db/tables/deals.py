@@ -177,6 +177,13 @@ place = Table(
         *("party_id", "updated_at", "deal_id"),
         postgresql_where="owes_until IS NOT NULL",
     ),
+    # For an agent's totals. Only they name the side, which keeps every other plan off it.
+    Index(
+        "agents_places",
+        "party_id",
+        postgresql_include=["mandate_id", "deal_id", "box", "owes_until"],
+        postgresql_where="mandate_id IS NOT NULL AND side = 'PROFESSIONAL'",
+    ),
     Index("places_with_drafts", "party_id", "updated_at", "deal_id", postgresql_where="has_draft"),
     Index(
         "places_on_the_market",

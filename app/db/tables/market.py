@@ -147,7 +147,7 @@ tenure = Table(
     "tenure",
     metadata,
     key(),
-    link("professional_id", "professional", index=True),
+    link("professional_id", "professional"),
     link("club_id", "club"),
     flag("is_loan"),
     required("season", Text),
@@ -188,7 +188,9 @@ tenure = Table(
         postgresql_using="gin",
         postgresql_where="release_disclosed_to <> '{}'",
     ),
-    Index("loans", "professional_id", postgresql_where="is_loan"),
+    # Every policy looks these up for each person. By hash that reads one page in any market.
+    Index(None, "professional_id", postgresql_using="hash"),
+    Index("loans", "professional_id", postgresql_using="hash", postgresql_where="is_loan"),
     Index(
         "payrolls",
         "club_id",
@@ -291,10 +293,11 @@ permission = Table(
     "permission",
     metadata,
     key(),
-    link("professional_id", "professional", index=True),
+    link("professional_id", "professional"),
     link("club_id", "club"),
     required("club_ids", Ids),
     Column("ends_on", Date),
     Column("revoked_at", Instant),
+    Index(None, "professional_id", postgresql_using="hash"),
     Index(None, "club_ids", postgresql_using="gin", postgresql_where="club_ids <> '{}'"),
 )

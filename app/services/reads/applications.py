@@ -1,6 +1,6 @@
 """Reading applications, and what the viewer can do with them and with needs."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from operator import attrgetter
 from uuid import UUID
@@ -9,7 +9,7 @@ from sqlalchemy import ClauseElement
 
 from app.db.statements import among, as_tuple, statement
 from app.domain.applications import Application, ApplicationState
-from app.domain.criteria import Facts
+from app.domain.criteria import Criterion, Facts
 from app.domain.dossier import Dossier
 from app.domain.matching import misses_required
 from app.domain.needs import Need
@@ -75,8 +75,10 @@ async def deals_of(session: Session, rows: Sequence[Application]) -> list[DealRo
     return await deals.by_ids(session, ids)
 
 
-async def seen_by_clubs(session: Session, ids: Collection[UUID]) -> dict[UUID, Facts]:
-    rows = await facts.of_people(facts.as_any_club(session), ids)
+async def seen_by_clubs(
+    session: Session, ids: Collection[UUID], tested: Iterable[Criterion] = Criterion
+) -> dict[UUID, Facts]:
+    rows = await facts.of_people(facts.as_any_club(session), ids, tested)
     seen = {row.id: facts.facts_of(row) for row in rows}
     return {id: seen.get(id, {}) for id in ids}
 
@@ -96,9 +98,11 @@ async def as_candidates(
 @unless_read_only
 async def need_actions(session: Session, rows: Sequence[Need]) -> list[list[NeedAction]]:
     actor = session.actor
-    seen = await seen_by_clubs(session, await own_people.nominable(session))
-    rates = await exchange.rates_for(session, *(row.criteria for row in rows)) if seen else []
-    asked = [list(row.criteria.tests(rates)) for row in rows] if seen else []
+    clients = await own_people.nominable(session)
+    rates = await exchange.rates_for(session, *(row.criteria for row in rows)) if clients else []
+    asked = [list(row.criteria.tests(rates)) for row in rows] if clients else []
+    required = {test.criterion for tests in asked for test in tests if test.required}
+    seen = await seen_by_clubs(session, clients, required)
     # A dossier is costly, so none is loaded for someone whom all these needs would refuse.
     ids = [id for id in seen if not all(misses_required(tests, seen[id]) for tests in asked)]
     dossiers = await settled(session, ids, set()) if ids else {}

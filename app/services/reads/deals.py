@@ -14,7 +14,7 @@ from app.domain.negotiation.progress import DealBox
 from app.domain.parties import Role
 from app.domain.strategy import DataType
 from app.domain.words import DealType, Side
-from app.policies.deals import deals, is_in_box
+from app.policies.deals import deals, is_agents_place, is_in_box
 from app.policies.tallies import deal_tally, total_of
 from app.policies.views import Viewer
 from app.services.reads import relations
@@ -116,7 +116,10 @@ def _pager(viewer: Viewer, box: DealBox | None, of_person: bool) -> Pager[DealRo
         filters.append(is_in_box(box))
     keys = [view["updated_at"], view["id"]]
     total = _total_for_admins(box) if viewer is Role.ADMIN and not of_person else None
-    return Pager(view, DealRow, "DEALS", keys, descending=True, filters=filters, total=total)
+    counted = is_agents_place if viewer is Role.AGENT and not of_person else None
+    return Pager(
+        view, DealRow, "DEALS", keys, descending=True, filters=filters, counted=counted, total=total
+    )
 
 
 async def inbox(

@@ -1,20 +1,19 @@
 """What criteria can test of a person, read through a view so that the withheld is unknown."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, make_dataclass, replace
 from typing import Any
 from uuid import UUID
 
-from sqlalchemy import ClauseElement
+from sqlalchemy import ClauseElement, null
 
-from app.db.statements import statement
+from app.db.statements import among, field_names, statement
 from app.domain.criteria import Criterion, Facts
 from app.domain.money import money_or_none
 from app.policies.audiences import ANY_CLUB
-from app.policies.people import people_with_asking
+from app.policies.people import people, people_with_asking
 from app.policies.search import FACTS, MONEY_FACTS
 from app.policies.views import Viewer
-from app.services.reads.batches import rows_among
 from app.services.sessions import Session
 
 
@@ -42,7 +41,7 @@ def facts_of(row: Any) -> Facts:
     facts = {criterion: getattr(row, name) for criterion, name in FACTS.items()}
     for criterion, (amount, currency) in _SUMS.items():
         facts[criterion] = money_or_none(getattr(row, amount), getattr(row, currency))
-    facts[Criterion.DEAL_TYPE] = tuple(filter(None, facts[Criterion.DEAL_TYPE]))
+    facts[Criterion.DEAL_TYPE] = tuple(filter(None, facts[Criterion.DEAL_TYPE] or ()))
     return facts
 
 
@@ -52,9 +51,18 @@ def as_any_club(session: Session) -> Session:
 
 
 @statement(PersonFacts)
-def _of_people(viewer: Viewer) -> ClauseElement:
-    return rows_among(people_with_asking(viewer), PersonFacts)
+def _of_people(viewer: Viewer, tested: frozenset[Criterion]) -> ClauseElement:
+    view = people_with_asking(viewer) if Criterion.ASKING in tested else people(viewer)
+    read = set(field_names(_Subject))
+    for criterion in tested:
+        read.update(_SUMS.get(criterion) or [FACTS[criterion]])
+    columns = (view.value(name) if name in read else null() for name in field_names(PersonFacts))
+    return view.select(*columns).where(among(view.value("id")))
 
 
-async def of_people(session: Session, ids: Collection[UUID]) -> list[Any]:
-    return await session.fetch(_of_people(session.viewer), ids=ids) if ids else []
+async def of_people(
+    session: Session, ids: Collection[UUID], tested: Iterable[Criterion] = Criterion
+) -> list[Any]:
+    """The facts that are not `tested` are left unknown, which spares their policies."""
+    reading = _of_people(session.viewer, frozenset(tested))
+    return await session.fetch(reading, ids=ids) if ids else []

@@ -75,14 +75,15 @@ async def for_squad(
     session: Session, professional_id: UUID | None, request: PageRequest
 ) -> Page[Match]:
     ids = [professional_id] if professional_id else await own_people.held_or_represented(session)
-    people = await facts.of_people(session, ids)
-    board = (await needs.board(session, None, Criteria(), _Candidates())).nodes if people else []
+    board = (await needs.board(session, None, Criteria(), _Candidates())).nodes if ids else []
     rates = await exchange.rates_for(session, *(need.criteria for need in board))
+    asked = [list(need.criteria.tests(rates)) for need in board]
+    people = await facts.of_people(session, ids, {t.criterion for tests in asked for t in tests})
     squad = Squad([facts_of(row) for row in people])
     matches = [
         Match(need.id, people[at].id, None, results)
-        for need in board
-        for at, results in squad.fitting(list(need.criteria.tests(rates)))
+        for need, tests in zip(board, asked, strict=True)
+        for at, results in squad.fitting(tests)
         if not people[at].is_on_roster_of(need.club_id)
     ]
     return page_of(with_percentiles(matches), _best_first, _KINDS, "FOR_SQUAD", request)

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from sqlalchemy import ClauseElement, and_
 
-from app.db.statements import only, statement
+from app.db.statements import Statement, only, statement
 from app.domain.criteria import Criteria
 from app.domain.needs import Need, NeedState
 from app.domain.refusals import not_found
@@ -40,7 +40,7 @@ async def find(session: Session, id: UUID, argument: str = "needId") -> Need:
 
 @lru_cache(256)
 def _board(viewer: Viewer, by_text: bool, shapes: tuple[TestShape, ...]) -> Pager[Need]:
-    view = needs(viewer)
+    view = need_search.searched(viewer, shapes)
     filters = [is_open(view), *need_search.wanting(view, shapes)]
     if by_text:
         filters.append(names.matching(view))
@@ -64,11 +64,12 @@ async def search(session: Session, wanted: Search, request: PageRequest) -> Page
     return await board(session, wanted.text, criteria, request)
 
 
-@statement(only, replanned=True)
-def _open(viewer: Viewer, shapes: tuple[TestShape, ...]) -> ClauseElement:
-    view = needs(viewer)
+@lru_cache(256)
+def _open(viewer: Viewer, shapes: tuple[TestShape, ...]) -> Statement[int]:
+    view = need_search.searched(viewer, shapes)
     wanted = *need_search.wanting(view, shapes), *need_search.indexed_by_position(view, shapes)
-    return view.count().where(is_open(view), *wanted)
+    # With no criteria, the usual plan reads one index and not the table.
+    return Statement(view.count().where(is_open(view), *wanted), only, replanned=bool(shapes))
 
 
 async def count_open(session: Session, criteria: Criteria) -> int:

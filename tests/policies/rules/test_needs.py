@@ -9,7 +9,7 @@ from app.domain.money import Money
 from app.domain.parties import Role
 from app.domain.refusals import Refusal
 from app.policies import need_search
-from app.policies.needs import alerting_needs, applications, is_open, needs
+from app.policies.needs import alerting_needs, applications, is_open, needs, needs_with_publisher
 from tests.policies.rules.reader import edge
 from tests.policies.scene.cast import (
     BUYER,
@@ -28,7 +28,7 @@ OPEN = {"cheap", "keeper", "nameless", "striker"}
 async def test_a_saved_need_is_its_clubs_and_a_published_one_is_for_every_member(look):
     assert await look.who_sees(needs, "saved") == BUYER & SPORTING
     named = "name", "criteria", "deadline", "club_id", "country"
-    assert await look.who_sees(needs, "striker", *named) == SPORTING
+    assert await look.who_sees(needs_with_publisher, "striker", *named) == SPORTING
     assert await look.who_sees(needs, "striker", "alerts", "created_at") == BUYER & SPORTING
 
 
@@ -37,7 +37,12 @@ async def test_the_need_of_a_club_that_is_no_member_is_off_the_board(look):
 
 
 async def test_an_anonymous_need_names_its_club_to_that_club_alone(look):
-    assert await look.who_sees(needs, "nameless", "club_id", "country", "competition_id") == SELLER
+    assert (
+        await look.who_sees(
+            needs_with_publisher, "nameless", "club_id", "country", "competition_id"
+        )
+        == SELLER
+    )
 
 
 async def test_only_an_anonymous_need_is_kept_from_its_roster_and_their_agents(look):
@@ -85,7 +90,7 @@ async def test_an_application_is_a_candidate_to_the_publisher_and_his_own_to_the
 
 
 async def passed_over(look, **criteria):
-    view, tests = needs(Role.OWNER), list(Criteria(**criteria).tests())
+    view, tests = needs_with_publisher(Role.OWNER), list(Criteria(**criteria).tests())
     values = need_search.operands(tests)
     wanted = need_search.wanting(view, [test.shape for test in tests])
     return OPEN - set(await look.passing("rival", view, *wanted, **values))

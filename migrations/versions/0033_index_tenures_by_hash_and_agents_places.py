@@ -1,0 +1,27 @@
+"""Find a person's tenures and permissions by hash, and index the agents' places"""
+
+from alembic import op
+
+revision = "0033"
+down_revision = "0032"
+
+BY_PERSON = (
+    ("tenure_by_professional_id", "tenure", None),
+    ("loans", "tenure", "is_loan"),
+    ("permission_by_professional_id", "permission", None),
+)
+
+
+def upgrade() -> None:
+    for name, table, rows in BY_PERSON:
+        op.drop_index(name)
+        op.create_index(
+            name, table, ["professional_id"], postgresql_using="hash", postgresql_where=rows
+        )
+    op.create_index(
+        "agents_places",
+        "deal_party",
+        ["party_id"],
+        postgresql_include=["mandate_id", "deal_id", "box", "owes_until"],
+        postgresql_where="mandate_id IS NOT NULL AND side = 'PROFESSIONAL'",
+    )
