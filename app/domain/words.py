@@ -1,16 +1,11 @@
 """The vocabulary that the rules, the database and the API share."""
 
-import sys
 from collections.abc import Iterator
 from enum import EnumType, StrEnum, auto
 from functools import cached_property
 from typing import Any
 
 from app.domain.language import Phrase
-
-if sys.version_info < (3, 12):
-    # Members are found without it, but it makes naming one several times as slow. 3.12 dropped it.
-    del EnumType.__getattr__  # type: ignore[attr-defined]
 
 
 class _Words(EnumType):
