@@ -20,7 +20,7 @@ _DEADLOCK_ATTEMPTS = 3
 # The costs are those of pages in memory, where a search's are.
 _REPLANNING = """SET LOCAL plan_cache_mode = force_custom_plan;
     SET LOCAL seq_page_cost = 0.1; SET LOCAL random_page_cost = 0.1"""
-_SNAPSHOT = "ISOLATION LEVEL REPEATABLE READ READ ONLY"
+_SNAPSHOT = {"isolation": "repeatable_read", "readonly": True}
 _UNAVAILABLE = "The database cannot be reached just now; try again."
 _LOST = "The database was lost during this change; check whether it was made."
 
@@ -98,7 +98,7 @@ class Database:
     async def snapshot(self) -> AsyncIterator[Transaction]:
         """For reads that must all see the database as the first of them does."""
         try:
-            async with self._pool.acquire() as connection, transaction(connection, _SNAPSHOT):
+            async with self._pool.acquire() as connection, transaction(connection, **_SNAPSHOT):
                 yield Transaction(connection)
         except asyncpg.QueryCanceledError as error:
             raise StatementTimedOut from error

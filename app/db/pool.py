@@ -156,10 +156,11 @@ def _is_ready(connection: Any) -> bool:
 
 
 @asynccontextmanager
-async def transaction(connection: Any, mode: str = "") -> AsyncIterator[None]:
-    """Unlike asyncpg's, a rollback that finds no connection does not hide what caused it."""
+async def transaction(connection: Any, **mode: Any) -> AsyncIterator[None]:
+    """As asyncpg's, but a rollback that finds no connection does not hide what caused it."""
+    begun = connection.transaction(**mode)
     try:
-        await connection.execute(f"BEGIN {mode};")
+        await begun.start()
     except BaseException:
         # It may or may not have begun, and asyncpg would log an error over the connection.
         with suppress(*OUTAGES):
@@ -169,9 +170,9 @@ async def transaction(connection: Any, mode: str = "") -> AsyncIterator[None]:
         yield
     except BaseException:
         with suppress(*OUTAGES):
-            await connection.execute("ROLLBACK;")
+            await begun.rollback()
         raise
-    await connection.execute("COMMIT;")
+    await begun.commit()
 
 
 @asynccontextmanager
