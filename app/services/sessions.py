@@ -50,7 +50,7 @@ class Session:
     # Under an idempotency key: a digest of each mutation so far.
     contents: list[bytes] = field(default_factory=list)
     transaction: Transaction | None = None
-    # Those that fields have read, for the next. Each mutation and event starts afresh.
+    # What fields have read, for the next. Each mutation and batch of events starts afresh.
     dossiers: LoadedDossiers | None = None
     # What a query's fields have read, by statement and ids. No copy of the session gets it.
     batches: dict[tuple[Statement[Any], frozenset[Any]], list[Any]] | None = field(

@@ -81,6 +81,7 @@ async def _batches_after(
             batch = Batch(rows, bookmark)
             if rows:
                 yield batch
+                session.dossiers = None
             if batch.sent == len(rows) and end is not None:
                 watcher.read_up_to = max([end, *(row.number for row in rows)])
                 del batch, rows

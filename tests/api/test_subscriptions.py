@@ -70,6 +70,18 @@ async def test_each_event_shows_the_deal_as_it_then_stands(seller, buyer, player
         assert (await stream.next()).deal.club_leg.state == "COUNTERED"
 
 
+async def test_each_event_shows_what_can_then_be_done(seller, buyer, player):
+    fields = "deal { actions clubLeg { actions latestOffer { actions } } }"
+    async with seller.subscribe(fields) as stream:
+        offer = await bid(buyer, player)
+        before = await stream.next()
+        await seller.offer_accept(offer_id=offer)
+        after = await stream.next()
+    assert "ACCEPT" in before.deal.club_leg.latest_offer.actions
+    assert "ACCEPT" not in after.deal.club_leg.latest_offer.actions
+    assert after == (await seller.events(fields))[-1]
+
+
 async def test_what_another_server_wrote_arrives_without_a_hint(
     market, monkeypatch, seller, buyer, player
 ):
