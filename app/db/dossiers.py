@@ -214,8 +214,8 @@ class Snapshot:
                     written.append(item)
         return writes, written
 
-    async def save(self, tx: Transaction, dossier: Dossier, *log: Write) -> None:
-        """The `log` goes in the same round trip as the last of its rows."""
+    async def save(self, tx: Transaction, dossier: Dossier, *audit: Write) -> None:
+        """The `audit` goes in the same round trip as the last of its rows."""
         writes, written = self.writes(dossier)
         offers = [item for item in written if isinstance(item, Offer)]
         changed_ids = {item.id for item in written} | {offer.deal_id for offer in offers}
@@ -224,11 +224,10 @@ class Snapshot:
         changed = [deal for deal in dossier.deals if deal.id in changed_ids]
         if rows := [row for deal in changed for row in _place_rows(dossier, deal, offers)]:
             writes.append(Write(tables.place, _placing(), {"rows": rows}))
-        await tx.write(*writes, *entry_rows(dossier.entries), *log)
-        if retimed and (not_loaded := retimed - {deal.id for deal in changed}):
+        await tx.write(*writes, *entry_rows(dossier.entries), *audit)
+        if not_loaded := retimed - {deal.id for deal in changed}:
             await revalue(tx, not_loaded)
-        if finished := [deal.id for deal in changed if deal.stage not in LIVE]:
-            await record_conduct(tx, finished)
+        await record_conduct(tx, [deal.id for deal in changed if deal.stage not in LIVE])
 
 
 def _days_held(dossier: Dossier) -> set[tuple[UUID, date | None, date | None]]:

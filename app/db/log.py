@@ -84,12 +84,16 @@ def _appending_events(stream: Stream) -> ClauseElement:
     )
 
 
-def event_rows(
+async def write_events(
+    tx: Transaction,
     events: Sequence[Event],
     professional_id: UUID | None,
     now: datetime,
     stream: Stream = Stream.DEALS,
-) -> list[Write]:
+) -> set[UUID]:
+    """Returns the parties that were told. It comes last, and shares its statement with no other
+    write: whatever waited for a row after this would keep all their commands waiting too.
+    """
     to_come: dict[UUID, int] = {}
     rows = []
     for event in reversed(events):
@@ -98,24 +102,9 @@ def event_rows(
         for party in event.recipients:
             to_come[party] = to_come.get(party, -1) + 1
             rows.append(row | {"party_id": party, "number": to_come[party]})
-    values = {"rows": rows[::-1], "now": now}
-    return [Write(tables.event, _appending_events(stream), values)] if rows else []
-
-
-def told_by(events: Sequence[Event]) -> set[UUID]:
-    return {party for event in events for party in event.recipients}
-
-
-async def write_events(
-    tx: Transaction,
-    events: Sequence[Event],
-    professional_id: UUID | None,
-    now: datetime,
-    stream: Stream = Stream.DEALS,
-) -> set[UUID]:
-    """Returns the parties that were told."""
-    await tx.write(*event_rows(events, professional_id, now, stream))
-    return told_by(events)
+    if rows:
+        await tx.fetch(_appending_events(stream), {"rows": rows[::-1], "now": now})
+    return set(to_come)
 
 
 async def announce(tx: Transaction, kind: Announced, subject_id: UUID, now: datetime) -> None:

@@ -19,7 +19,7 @@ _SHAPES_KEPT = 512
 
 class Write(NamedTuple):
     table: Table
-    # Only the last of a sequence may have a WITH clause of its own.
+    # With no WITH clause of its own.
     statement: Statement[Any]
     values: Mapping[str, Any]
 
@@ -45,10 +45,8 @@ def _as_one(*parts: Statement[Any]) -> str:
         texts.append(_PLACE.sub(partial(_moved, taken), part.sql))
         taken += len(part.parameter_names)
     *others, last = texts
-    if not others:
-        return last
     named = ", ".join(f"write_{at} AS ({text})" for at, text in enumerate(others))
-    return f"WITH {named}" + (f", {last[5:]}" if last.startswith("WITH ") else f" {last}")
+    return f"WITH {named} {last}" if others else last
 
 
 def _moved(by: int, place: re.Match[str]) -> str:

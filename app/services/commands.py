@@ -12,7 +12,7 @@ from sqlalchemy import ClauseElement, ColumnElement, func, select
 from app.db import tables
 from app.db.database import Transaction
 from app.db.dossiers import Snapshot
-from app.db.log import AuditEntry, announce, audit_rows, event_rows, queue_letter, told_by
+from app.db.log import AuditEntry, announce, audit_rows, queue_letter, write_events
 from app.db.rows import row_exists
 from app.db.statements import ID, as_tuple, statement
 from app.domain.deals import Deal
@@ -217,10 +217,9 @@ def _settle(dossier: Dossier) -> list[AuditEntry]:
 async def _write(
     tx: Transaction, before: Snapshot, dossier: Dossier, entries: list[AuditEntry]
 ) -> set[UUID]:
+    await before.save(tx, dossier, *audit_rows(entries))
     for listing_id in dossier.new_listing_ids:
         await announce(tx, Announced.LISTING, listing_id, dossier.now)
     for letter in dossier.letters:
         await queue_letter(tx, letter, dossier.now)
-    events = event_rows(dossier.events, dossier.person.id, dossier.now)
-    await before.save(tx, dossier, *audit_rows(entries), *events)
-    return told_by(dossier.events)
+    return await write_events(tx, dossier.events, dossier.person.id, dossier.now)
