@@ -57,7 +57,13 @@ def _listed_types(viewer: Viewer) -> Guarded:
 def _brief(viewer: Viewer) -> Guarded:
     if viewer in NEGOTIATING_ROLES:
         return Guarded(without_seed(_listing.c.brief), _listing.c.club_id == PARTY)
-    return Guarded(without_seed(_listing.c.brief), and_(~_by_club, is_himself(viewer)))
+    is_his = and_(~_by_club, is_himself(viewer, _listing.c.professional_id))
+    return Guarded(without_seed(_listing.c.brief), is_his)
+
+
+def listings_seen_beside(viewer: Viewer) -> View:
+    """Only for an id that another part of the same statement has found in `listings`."""
+    return View(_listing, shown(_listing, *_listing.c.keys()) | {"brief": _brief(viewer)})
 
 
 @cache
@@ -66,7 +72,7 @@ def listings(viewer: Viewer, *, past_too: bool = False) -> View:
     sees_own = or_(is_himself(viewer), in_audience(viewer, DataType.LISTING, own_audience))
     seen = or_(and_(_by_club, sees(viewer, DataType.LISTING)), and_(~_by_club, sees_own))
     allowed = and_(_is_active, sees_profile(viewer), likely(seen))
-    fields = shown(_listing, *_listing.c.keys()) | {"brief": _brief(viewer)}
+    fields = dict(listings_seen_beside(viewer).fields)
     if past_too:
         # A former club keeps its old listing, and nothing of the person with it.
         lister = _listing.c.club_id == PARTY if viewer in CLUB_ROLES else is_himself(viewer)

@@ -4,11 +4,12 @@ import graphql
 import pytest
 
 from app.db.database import Database
+from app.jobs.alerts import send_alerts
 from app.schema.execution import executor
 from app.schema.root import schema
 from app.services.platform import open_platform
 from app.services.sessions import Caller, open_session
-from tests.api.bargaining.steps import agree_procedure, arbitrator
+from tests.api.bargaining.steps import agree_procedure, arbitrator, brief
 from tests.api.needs.steps import seek
 from tests.schema.operations import run_reference
 from tests.support.market import accept_both_legs, bid, fee, free
@@ -133,6 +134,35 @@ async def test_a_page_brings_its_relations_in_one_statement_and_as_their_own_rea
             whole = await run_reference(schema, query, {}, session)
             assert joined.errors is whole.errors is None
             assert joined.data == whole.data
+
+
+ALERT = "type listing { id asking { amount } brief { __typename } }"
+ALERTS = f"""{{ activity {{ nodes {{ {ALERT} }} }} marketEvents {{ nodes {{ {ALERT} }} }}
+    notifications {{ nodes {{ event {{ {ALERT} }} }} }} }}"""
+
+
+async def test_an_alert_brings_its_listing_as_its_own_read_gives_it_and_goes_with_it(
+    platform, seller, buyer, player, listing
+):
+    await seller.listing_brief_set(id=listing, brief=brief(90_000_000, 20_000_000))
+    await seek(buyer)
+    await send_alerts(platform)
+    await bid(buyer, player)
+
+    async def listings_shown(viewer):
+        session = await open_session(platform, Caller(viewer.token))
+        joined = await schema.execute(ALERTS, {}, session)
+        whole = await run_reference(schema, ALERTS, {}, session)
+        assert joined.errors is whole.errors is None
+        assert joined.data == whole.data
+        return [each["listing"] for each in joined.data["activity"]["nodes"] if each["listing"]]
+
+    assert [(each["id"], each["brief"]) for each in await listings_shown(buyer)] == [
+        (listing.id, None)
+    ]
+    await listings_shown(seller)
+    await seller.visibility_set(data_type="LISTING", audience="NOBODY")
+    assert await listings_shown(buyer) == []
 
 
 # Under two keys, a relation is joined for both or for neither.

@@ -312,5 +312,7 @@ class Event:
     application: Application | None = batched(
         "The application as it stands now.", applications.by_ids, "application_id"
     )
-    listing: Listing | None = batched("An alert's listing.", listings.by_ids, "listing_id")
+    listing: Listing | None = batched(
+        "An alert's listing.", listings.by_ids, "listing_id", joinable=True
+    )
     need: Need | None = batched("An alert's need.", needs.by_ids, "need_id")

@@ -13,7 +13,7 @@ from app.domain.refusals import Refusal, invalid
 from app.domain.words import Leg, Side
 from app.policies.events import event_counter, events, was_given_out
 from app.policies.views import Viewer
-from app.services.reads import cursors, event_totals
+from app.services.reads import cursors, event_totals, relations
 from app.services.reads.event_totals import Span
 from app.services.reads.paging import Page, Pager, PageRequest
 from app.services.sessions import Session
@@ -109,6 +109,7 @@ async def page(
     session: Session, stream: Stream, request: PageRequest, deal_id: UUID | None = None
 ) -> Page[EventRow]:
     pager = _pager(session.viewer, stream, deal_id is not None)
+    request = relations.bringing(relations.OF_EVENTS, session.viewer, request)
     found = await pager.page(session, request, id=deal_id)
 
     async def count() -> dict[UUID | None, int]:

@@ -9,13 +9,14 @@ from uuid import UUID
 
 from sqlalchemy import BigInteger, ClauseElement, DateTime, bindparam, func, select
 
+from app.db.selections import Selection, below
 from app.db.statements import Condition, as_tuple, only, statement
 from app.domain.events import Stream
 from app.domain.notifications import MAX_UNREAD_COUNT, Reading
 from app.policies.events import events
 from app.policies.notifications import first_number_from, news, readings
 from app.policies.views import View, Viewer
-from app.services.reads import cursors, event_totals
+from app.services.reads import cursors, event_totals, relations
 from app.services.reads.event_totals import HIGH, LOW, Span, is_not_skipped
 from app.services.reads.events import EventRow, head, head_from
 from app.services.reads.paging import Page, PageRequest
@@ -23,6 +24,7 @@ from app.services.sessions import Session
 
 NOTIFICATIONS = "NOTIFICATIONS-"
 _STREAMS = list(Stream)
+_KEYS = "at", "stream", "number"
 _MOST = bindparam("most", type_=BigInteger)
 _SINCE, _UNTIL = (bindparam(name, type_=DateTime(timezone=True)) for name in ("since", "until"))
 
@@ -144,11 +146,17 @@ class _Feed:
             for stream, span in self.spans.items()
         }
 
-    async def page(self, request: PageRequest, node: Callable[[EventRow], Any]) -> Page[Any]:
+    async def page(
+        self, request: PageRequest, node: Callable[[EventRow], Any], used: Selection
+    ) -> Page[Any]:
+        """`used` is what the answer uses of the events."""
         size, shape, viewer = request.size, self.shape, self.session.viewer
         spans = await self._after(request.after)
+        joins = relations.joins_for(relations.OF_EVENTS, viewer, used)
         lists = [
-            await self._fetch(_rows(viewer, stream, shape, size), span)
+            await self._fetch(
+                _rows(viewer, stream, shape, size).narrowed(used, *_KEYS, joins=joins), span
+            )
             for stream, span in spans.items()
             if request.needs_rows
         ]
@@ -188,9 +196,11 @@ async def notifications(
     session: Session, unread_only: bool, request: PageRequest
 ) -> Page[NotificationRow]:
     feed = await _news(session, unread_only)
-    return await feed.page(
-        request, lambda row: NotificationRow(row, feed.known[row.stream].has_read(row.number))
-    )
+
+    def marked(row: EventRow) -> NotificationRow:
+        return NotificationRow(row, feed.known[row.stream].has_read(row.number))
+
+    return await feed.page(request, marked, below(request.of_rows, "event"))
 
 
 async def unread_count(session: Session) -> int:
@@ -208,4 +218,5 @@ async def activity(
     spans = {stream: Span(1, each.head) for stream, each in known.items()}
     shape = _Shape(False, newest_first, since is not None, until is not None)
     order = f"ACTIVITY{'-' if newest_first else '+'}"
-    return await _Feed(session, order, shape, known, spans, since, until).page(request, only)
+    feed = _Feed(session, order, shape, known, spans, since, until)
+    return await feed.page(request, only, request.of_rows)

@@ -13,9 +13,11 @@ from sqlalchemy.sql.visitors import replacement_traverse
 
 from app.db.selections import ANY, EVERYTHING, Selection, below
 from app.db.statements import Join, Joins, Statement, field_names, of_parent
+from app.domain.events import Stream
+from app.domain.listings import Listing
 from app.domain.offers import Offer
 from app.domain.words import Leg
-from app.policies import deals, market, people
+from app.policies import deals, listings, market, people
 from app.policies.views import View, Viewer
 from app.services.reads import offers
 from app.services.reads.clubs import ClubRow
@@ -29,11 +31,11 @@ Relations = tuple[tuple[str, Joining], ...]
 
 def bringing(relations: Relations, viewer: Viewer, request: PageRequest) -> PageRequest:
     """The request, with those of the relations that its answer uses."""
-    return replace(request, joins=_joins(relations, viewer, request.of_rows))
+    return replace(request, joins=joins_for(relations, viewer, request.of_rows))
 
 
 @lru_cache(256)
-def _joins(relations: Relations, viewer: Viewer, selection: Selection) -> Joins:
+def joins_for(relations: Relations, viewer: Viewer, selection: Selection) -> Joins:
     named = selection - EVERYTHING
     joins = (join(name, viewer, below(named, name)) for name, join in relations if name in named)
     return tuple(filter(None, joins))
@@ -112,6 +114,19 @@ def _leg(leg: Leg, name: str, viewer: Viewer, selection: Selection) -> Join | No
     return whole._replace(read=offers.for_requests(whole.read, selection))
 
 
+@cache
+def _alerted_listing(viewer: Viewer) -> Statement[Listing]:
+    """Whoever reads an alert sees its listing. A later statement could not rely on that."""
+    is_alert = of_parent("stream") == Stream.MARKET.value
+    view = replace(listings.listings_seen_beside(viewer), allowed=is_alert)
+    return _by_key(view, Listing, "listing_id")
+
+
+def _listing(name: str, viewer: Viewer, selection: Selection) -> Join:
+    return Join(name, _alerted_listing(viewer).narrowed(selection, "id"))
+
+
+OF_EVENTS: Relations = (("listing", _listing),)
 OF_DEALS: Relations = (
     ("professional", _name),
     ("owning_club", _club),
