@@ -20,7 +20,7 @@ from app.domain.refusals import Refusal
 from app.exports.holdings import HOLDINGS, SQUAD
 from app.jobs.alerts import listings as listing_alerts
 from app.policies import deals as deals_policy
-from app.policies import indexed, names, people
+from app.policies import indexed, names, need_search, people
 from app.policies import journal as journal_policy
 from app.policies.holders import contract, person
 from app.policies.views import PARTY, Guarded
@@ -37,7 +37,6 @@ from app.services.reads import (
     index,
     listings,
     milestones,
-    needs,
     orders,
     professionals,
     regulations,
@@ -297,7 +296,7 @@ def a_budget_with_another_clubs_payroll(wrap, patcher):
 
 @planted("rival_owner", "needs", "the_club_behind", "nodes")
 def an_anonymous_need_that_names_its_club(wrap, patcher):
-    wrap(needs, "needs", lambda view_of, viewer: _unguarded(view_of(viewer)))
+    wrap(need_search, "needs", lambda view_of, viewer: _unguarded(view_of(viewer)))
 
 
 @planted("rival_owner", "needs", "a_player_who", "candidates")
