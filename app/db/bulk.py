@@ -1,16 +1,12 @@
 """Writing many rows, a batch to a statement."""
 
 from collections.abc import Collection, Sequence
-from typing import Any
 from uuid import UUID
 
-import orjson
-from sqlalchemy import ClauseElement, Table, bindparam, column, delete, func, insert, select, update
-from sqlalchemy.dialects.postgresql import JSON, TSVECTOR
-from sqlalchemy.sql.selectable import TableValuedAlias
+from sqlalchemy import ClauseElement, Table, delete, update
 
-from app.db.columns import Texts
 from app.db.database import Database, Transaction, Values
+from app.db.rows import given_rows, inserting_given
 from app.db.statements import among, as_tuple, statement
 
 # After a write of no more rows than this, reads can wait for autovacuum and the job that tidies.
@@ -24,27 +20,11 @@ _PREPARING_FOR_READS = (
 )
 
 
-def _sent(table: Table, names: tuple[str, ...]) -> tuple[TableValuedAlias, dict[str, Any]]:
-    """The batch as a table, and each column's value in it. JSON carries lists of any length."""
-    keys = [name for name in names if isinstance(table.c[name].type, TSVECTOR)]
-    typed = [column(name, Texts if name in keys else table.c[name].type) for name in names]
-    records = func.json_to_recordset(bindparam("rows").cast(JSON))
-    sent = records.table_valued(*typed).render_derived("sent", with_types=True)
-    values: dict[str, Any] = dict(sent.c.items())
-    return sent, values | {name: func.array_to_tsvector(values[name]) for name in keys}
-
-
-@statement(as_tuple)
-def _inserting(table: Table, names: tuple[str, ...]) -> ClauseElement:
-    _, values = _sent(table, names)
-    return insert(table).from_select(names, select(*values.values()))
-
-
 @statement(as_tuple)
 def _updating(table: Table, names: tuple[str, ...]) -> ClauseElement:
-    sent, values = _sent(table, names)
-    del values["id"]
-    return update(table).values(values).where(table.c.id == sent.c.id)
+    given = given_rows(table, names).subquery()
+    values = {name: given.c[name] for name in names if name != "id"}
+    return update(table).values(values).where(table.c.id == given.c.id)
 
 
 @statement(as_tuple)
@@ -52,17 +32,13 @@ def _deleting(table: Table) -> ClauseElement:
     return delete(table).where(among(table.c.id))
 
 
-def _as_json(rows: Sequence[Values]) -> Values:
-    return {"rows": orjson.dumps(rows, default=str).decode()}
-
-
 async def insert_rows(tx: Transaction, table: Table, rows: Sequence[Values]) -> None:
-    await tx.fetch(_inserting(table, tuple(rows[0])), _as_json(rows))
+    await tx.fetch(inserting_given(table, tuple(rows[0])), {"rows": rows})
 
 
 async def update_rows(tx: Transaction, table: Table, rows: Sequence[Values]) -> None:
     """Each row names its `id`."""
-    await tx.fetch(_updating(table, tuple(rows[0])), _as_json(rows))
+    await tx.fetch(_updating(table, tuple(rows[0])), {"rows": rows})
 
 
 async def delete_rows(tx: Transaction, table: Table, ids: Collection[UUID]) -> None:

@@ -138,7 +138,7 @@ def _to_json(kind: Any) -> Convert | None:
         return methodcaller("astimezone", UTC)
     if isinstance(kind, Document | TermsDocument):
         return lambda value: orjson.Fragment(kind.to_stored(value))
-    return kind.to_stored if isinstance(kind, FlowsText) else None
+    return kind.to_stored if isinstance(kind, FlowsText | Choices | Ids) else None
 
 
 _short_json = json.JSONEncoder(separators=(",", ":")).encode

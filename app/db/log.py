@@ -57,7 +57,7 @@ async def write_audit(tx: Transaction, *entries: AuditEntry) -> None:
 def _appending_events(stream: Stream) -> ClauseElement:
     """Counters stay locked until commit, so each party's numbers follow commit order."""
     counter = tables.event_counter
-    new = select(given_rows(tables.event, _EVENT_COLUMNS)).cte("new")
+    new = given_rows(tables.event, _EVENT_COLUMNS).cte("new")
     # Taking the counters in one order keeps two commands from deadlocking on them.
     named = literal(stream.value, Text)
     counts = select(new.c.party_id, named, func.count(), NOW).group_by(new.c.party_id)

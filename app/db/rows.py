@@ -7,8 +7,8 @@ from uuid import UUID
 from sqlalchemy import (
     ClauseElement,
     ColumnElement,
+    Select,
     Table,
-    TableValuedAlias,
     bindparam,
     column,
     delete,
@@ -43,20 +43,23 @@ def parameters(table: Table, names: tuple[str, ...]) -> dict[str, ColumnElement[
     }
 
 
-def given_rows(table: Table, names: tuple[str, ...]) -> TableValuedAlias:
+def given_rows(table: Table, names: tuple[str, ...]) -> Select[*tuple[Any, ...]]:
     """The parameter `rows`, whose values are for these columns."""
-    columns = table.c[names]
-    records = func.json_to_recordset(bindparam("rows", type_=Records(columns)))
-    typed = records.table_valued(*(column(each.name, each.type) for each in columns))
-    return typed.render_derived(name="given", with_types=True)
+    keys = [name for name in names if isinstance(table.c[name].type, TSVECTOR)]
+    typed = [column(name, Texts if name in keys else table.c[name].type) for name in names]
+    records = func.json_to_recordset(bindparam("rows", type_=Records(table.c[names])))
+    given = records.table_valued(*typed).render_derived("given", with_types=True)
+    return select(
+        *(func.array_to_tsvector(c).label(c.name) if c.name in keys else c for c in given.c)
+    )
 
 
 def insert_given(table: Table, names: tuple[str, ...]) -> Insert:
-    return insert(table).from_select(names, select(given_rows(table, names)))
+    return insert(table).from_select(names, given_rows(table, names))
 
 
 @statement(as_tuple)
-def _inserting_many(table: Table, names: tuple[str, ...]) -> ClauseElement:
+def inserting_given(table: Table, names: tuple[str, ...]) -> ClauseElement:
     return insert_given(table, names)
 
 
@@ -95,7 +98,7 @@ def new_row(table: Table, values: Values) -> Write:
 def new_rows(table: Table, names: tuple[str, ...], items: Sequence[object]) -> list[Write]:
     """Each item has the columns as attributes."""
     rows = [{name: getattr(item, name) for name in names} for item in items]
-    return [Write(table, _inserting_many(table, names), {"rows": rows})] if rows else []
+    return [Write(table, inserting_given(table, names), {"rows": rows})] if rows else []
 
 
 def changed_row(table: Table, id: UUID, values: Values) -> Write:
