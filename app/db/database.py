@@ -19,7 +19,7 @@ Values = Mapping[str, Any]
 _DEADLOCK_ATTEMPTS = 3
 # The costs are those of pages in memory, where a search's are.
 _REPLANNING = """SET LOCAL plan_cache_mode = force_custom_plan;
-    SET LOCAL seq_page_cost = 0.1; SET LOCAL random_page_cost = 0.1"""
+    SET LOCAL seq_page_cost = 0.1; SET LOCAL random_page_cost = 0.1; SET LOCAL work_mem = '32MB'"""
 _SNAPSHOT = {"isolation": "repeatable_read", "readonly": True}
 _UNAVAILABLE = "The database cannot be reached just now; try again."
 _LOST = "The database was lost during this change; check whether it was made."

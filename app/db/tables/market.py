@@ -216,7 +216,7 @@ contract_request = Table(
     "contract_request",
     metadata,
     key(),
-    link("professional_id", "professional", index=True),
+    link("professional_id", "professional"),
     link("club_id", "club", index=True),
     # No foreign key: a request simply lapses when that contract is gone.
     Column("tenure_id", Uuid, index=True),
@@ -227,6 +227,7 @@ contract_request = Table(
     Column("salary_currency", Text),
     Column("release_amount", Numeric),
     Column("release_currency", Text),
+    Index(None, "professional_id", postgresql_using="hash"),
     Index(None, "asked_at", "id"),
 )
 
