@@ -1,4 +1,5 @@
 from datetime import timedelta
+from importlib import import_module
 from uuid import UUID
 
 import pytest
@@ -83,7 +84,7 @@ async def test_an_agent_keeps_a_registered_deals_answers_when_his_mandate_is_ren
 
 
 async def test_an_agent_answers_for_the_offers_that_came_and_ended_under_any_of_his_mandates(
-    market, clock, buyer, leaver
+    market, sql, clock, buyer, leaver
 ):
     agent, other = await market.agent(), await market.agent(name="Bea Between")
     listing = (await leaver.listing_publish(professional_id=leaver)).listing
@@ -114,6 +115,11 @@ async def test_an_agent_answers_for_the_offers_that_came_and_ended_under_any_of_
     agents = {"ids": [UUID(agent.id), UUID(other.id)]}
     ((party, _, waits),) = await market.platform.db.fetch(Statement(conduct(), as_tuple), agents)
     assert (str(party), [wait // timedelta(hours=1) for wait in waits]) == (agent.id, [1, 2, 6])
+
+    await sql.execute("UPDATE conduct SET waits = '{}' WHERE party_id = $1", party)
+    migration = import_module("migrations.versions.0035_count_agents_answers_across_mandates")
+    await sql.execute(migration.REFILLING)
+    await check_kept_conduct(market.platform)
 
 
 async def test_a_review_is_written_once_and_read_by_two(market, seller, buyer, player, admin):
