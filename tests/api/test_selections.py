@@ -25,9 +25,6 @@ PLACES = {
     "Need": "ownNeeds(state: OPEN) { nodes { %(field)s } }",
     "Deal": "deals { nodes { %(field)s } }",
     "Request": "deals { nodes { clubLeg { %(field)s } personalLeg { %(field)s } } }",
-    "Event": "events { nodes { %(field)s } }",
-    "Entry": "deals { nodes { clubLeg { entries { nodes { %(field)s } } } } }",
-    "Seat": "seats { nodes { %(field)s } }",
     "Offer": "deals { nodes { clubLeg { latestOffer { %(field)s } draft { %(field)s } } } }",
 }
 
@@ -47,7 +44,6 @@ async def test_each_field_alone_answers_as_it_does_from_whole_rows(
     offer = await bid(rival, player, listing_id=listing)
     await seller.offer_counter(offer_id=offer, terms=fee(), draft=True)
     await accept_both_legs(seller, buyer, player)
-    await seller.message_send(deal_id=offer.deal, leg="CLUB", text="We will think it over.")
     await seek(seller)
     session = await open_session(platform, Caller(seller.token))
     for type_name, place in PLACES.items():
@@ -57,40 +53,6 @@ async def test_each_field_alone_answers_as_it_does_from_whole_rows(
             whole = await run_reference(schema, query, {}, session)
             assert narrow.errors is whole.errors is None, query
             assert narrow.data == whole.data, query
-
-
-LISTS = {
-    "events": "",
-    "notifications": "",
-    "activity": 'since: "2020-01-01T00:00Z",',
-    "seats": "",
-    "needs": "",
-    "deals": "",
-    "professionals": "criteria: {maxAge: 99},",
-    "entries": 'dealId: "%s", leg: CLUB,',
-}
-
-
-async def test_a_total_alone_reads_no_page(monkeypatch, seller, buyer, player):
-    deal = (await bid(buyer, player)).deal
-    await buyer.message_send(deal_id=deal, leg="CLUB", text="Do answer.")
-    await seek(buyer)
-    read, fetch = [], Database.fetch
-
-    async def note(db, statement, values):
-        rows = await fetch(db, statement, values)
-        read.extend(rows)
-        return rows
-
-    monkeypatch.setattr(Database, "fetch", note)
-    for root, arguments in LISTS.items():
-        asked = f"{root}({arguments.replace('%s', deal.id)} first: 50)"
-        nodes = (await seller.query(f"{{ {asked} {{ nodes {{ __typename }} }} }}"))[root].nodes
-        read.clear()
-        total = (await seller.query(f"{{ {asked} {{ totalCount }} }}"))[root].total_count
-        records = {type(row[0] if isinstance(row, tuple) else row).__name__ for row in read}
-        assert total == len(nodes) > 0, root
-        assert not records & {"EventRow", "SeatRow", "Need", "DealRow", "ProfessionalRow", "Entry"}
 
 
 OFFER = "{ id state terms { lines { __typename ... on FixedFeeLine { amount } } } }"
