@@ -17,10 +17,10 @@ from app.db.pool import Overdue, Pool
 MOST_IN_A_PIPELINE = 8
 # A trip waits so long at most for the one ahead. Side by side they would return at the same moment,
 # and the server and the database would then idle by turns.
-QUEUEING_SECONDS: float = 0.008
+QUEUEING_SECONDS: float = 0.015
 # A shared trip that takes longer is given up, so that one slow read does not hold the others.
 PATIENCE_SECONDS: float = 1
-# Between one share of answers and the next, new requests can get as far as the database.
+# While no trip follows, answers go out in shares, and new requests reach the database between them.
 ROWS_IN_A_SHARE, _TURNS_BETWEEN_SHARES = 50, 4
 _MAY_BE_ONES_OWN = (asyncpg.PostgresError, ValueError, Overdue)
 
@@ -68,7 +68,7 @@ class Pipelines:
 
     async def _send(self, trip: _Trip, ahead: _Trip | None) -> None:
         try:
-            await _hand_out(trip, await self._make(trip, ahead))
+            await self._hand_out(trip, await self._make(trip, ahead))
         finally:
             # Only if this task is cancelled are any left.
             for answer in trip.answers:
@@ -93,16 +93,15 @@ class Pipelines:
         found = {at: list(rows) for at, rows in groupby(records, itemgetter(-1))}
         return [found.get(at, []) for at in range(size)]
 
-
-async def _hand_out(trip: _Trip, outcomes: list[_Outcome]) -> None:
-    rows = 0
-    for answer, outcome in zip(trip.answers, outcomes, strict=True):
-        _give(answer, outcome)
-        rows += len(outcome) if isinstance(outcome, list) else 0
-        if rows >= ROWS_IN_A_SHARE:
-            rows = 0
-            for _ in range(_TURNS_BETWEEN_SHARES):
-                await asyncio.sleep(0)
+    async def _hand_out(self, trip: _Trip, outcomes: list[_Outcome]) -> None:
+        rows = 0
+        for answer, outcome in zip(trip.answers, outcomes, strict=True):
+            _give(answer, outcome)
+            rows += len(outcome) if isinstance(outcome, list) else 0
+            if rows >= ROWS_IN_A_SHARE and trip.sql not in self._latest:
+                rows = 0
+                for _ in range(_TURNS_BETWEEN_SHARES):
+                    await asyncio.sleep(0)
 
 
 def _give(answer: asyncio.Future[_Outcome], outcome: _Outcome) -> None:
