@@ -1,4 +1,4 @@
-"""Find a person's tenures and permissions by hash, and index the agents' places"""
+"""Find a person, his tenures and his permissions by hash, and index the agents' places"""
 
 from alembic import op
 
@@ -6,15 +6,17 @@ revision = "0033"
 down_revision = "0032"
 
 BY_PERSON = (
-    ("tenure_by_professional_id", "tenure", None),
+    ("contracts", "tenure", "NOT is_loan"),
     ("loans", "tenure", "is_loan"),
     ("permission_by_professional_id", "permission", None),
 )
 
 
 def upgrade() -> None:
+    op.drop_index("loans")
+    op.drop_index("permission_by_professional_id")
+    op.create_index("professional_by_id", "professional", ["id"], postgresql_using="hash")
     for name, table, rows in BY_PERSON:
-        op.drop_index(name)
         op.create_index(
             name, table, ["professional_id"], postgresql_using="hash", postgresql_where=rows
         )

@@ -134,6 +134,7 @@ professional = Table(
     *_strategy(),
     required("created_at", Instant),
     Column("source_id", BigInteger, unique=True),
+    Index(None, "id", postgresql_using="hash"),
     Index(None, "created_at", "id"),
     Index(None, "sort_name", "id"),
     Index(None, "born_on", "id"),
@@ -147,7 +148,7 @@ tenure = Table(
     "tenure",
     metadata,
     key(),
-    link("professional_id", "professional"),
+    link("professional_id", "professional", index=True),
     link("club_id", "club"),
     flag("is_loan"),
     required("season", Text),
@@ -189,7 +190,7 @@ tenure = Table(
         postgresql_where="release_disclosed_to <> '{}'",
     ),
     # Every policy looks these up for each person. By hash that reads one page in any market.
-    Index(None, "professional_id", postgresql_using="hash"),
+    Index("contracts", "professional_id", postgresql_using="hash", postgresql_where="NOT is_loan"),
     Index("loans", "professional_id", postgresql_using="hash", postgresql_where="is_loan"),
     Index(
         "payrolls",
