@@ -1,9 +1,11 @@
 """Both streams as one list: a seat's notifications, and its party's activity."""
 
+import asyncio
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from datetime import datetime
 from heapq import merge
+from itertools import starmap
 from typing import Any
 from uuid import UUID
 
@@ -172,13 +174,14 @@ class _Feed:
         return Page(nodes, self.order, keys[::-1][:size], len(rows) > size, resumed, self._total)
 
     async def _total(self) -> dict[UUID | None, int]:
-        total = 0
-        for stream, span in self.spans.items():
-            if self.shape.since or self.shape.until:
-                for low, high in await self._fetch(_finding_ends(stream, self.shape), span):
-                    span = replace(span, low=low, high=high)
-            total += await event_totals.count(self.session, stream, span, self.shape.only_news)
-        return {None: total}
+        """A busy club's two counts are long, so each takes a connection."""
+        return {None: sum(await asyncio.gather(*starmap(self._count, self.spans.items())))}
+
+    async def _count(self, stream: Stream, span: Span) -> int:
+        if self.shape.since or self.shape.until:
+            for low, high in await self._fetch(_finding_ends(stream, self.shape), span):
+                span = replace(span, low=low, high=high)
+        return await event_totals.count(self.session, stream, span, self.shape.only_news)
 
 
 async def _news(session: Session, unread_only: bool) -> _Feed:
