@@ -103,11 +103,23 @@ async def need_actions(session: Session, rows: Sequence[Need]) -> list[list[Need
     asked = [list(row.criteria.tests(rates)) for row in rows] if clients else []
     required = {test.criterion for tests in asked for test in tests if test.required}
     seen = await seen_by_clubs(session, clients, required)
-    # A dossier is costly, so none is loaded for someone whom all these needs would refuse.
-    ids = [id for id in seen if not all(misses_required(tests, seen[id]) for tests in asked)]
-    dossiers = await settled(session, ids, set()) if ids else {}
-    represented = await as_candidates(session, dossiers.values(), seen)
-    return [applying.need_actions(row, actor, represented, rates) if actor else [] for row in rows]
+    fitting = [[id for id in seen if not misses_required(tests, seen[id])] for tests in asked]
+    represented: list[Candidate] = []
+
+    async def actions_with(ids: set[UUID]) -> list[list[NeedAction]]:
+        dossiers = await settled(session, ids, set()) if ids else {}
+        represented.extend(await as_candidates(session, dossiers.values(), seen))
+        return [
+            applying.need_actions(row, actor, represented, rates) if actor else [] for row in rows
+        ]
+
+    # A dossier is costly, and the first who fits a need usually decides it.
+    found = await actions_with(first := {id for ids in fitting for id in ids[:1]})
+    undecided = (
+        ids for ids, its in zip(fitting, found, strict=False) if NeedAction.NOMINATE not in its
+    )
+    others = {id for ids in undecided for id in ids} - first
+    return await actions_with(others) if others else found
 
 
 @unless_read_only

@@ -96,6 +96,25 @@ async def test_he_nominates_himself_only_if_he_may_open_talks(seller, buyer, pla
     assert await actions_on(player, named) == []
 
 
+async def test_an_agent_can_nominate_while_any_of_his_clients_can_be(market, buyer):
+    club = await market.club("Waitemata", "NZ")
+    clients = [await market.person(name, club, "2027-06-30") for name in ("One", "Two", "Three")]
+    agent = await market.agent()
+    for him in clients:
+        proposed = await him.mandate_propose(
+            professional_id=him, agent_id=agent.id, ends_on="2028-12-31", may_answer=True
+        )
+        await agent.mandate_confirm(id=proposed.mandate)
+    # Each in turn is the only one left, whichever of them is tried first.
+    for last in clients:
+        need = await seek(buyer)
+        for him in (each for each in clients if each is not last):
+            await put_forward(agent, need, him)
+        assert await actions_on(agent, need) == ["NOMINATE"]
+        await put_forward(agent, need, last)
+        assert await actions_on(agent, need) == []
+
+
 async def test_he_can_be_nominated_once_his_free_window_opens_at_his_club(market, buyer):
     need, club = await seek(buyer), await market.club("Waitemata", "NZ")
     # It is already 11 January there.
