@@ -128,7 +128,8 @@ def a_field_that_forgets_the_tier(wrap, patcher):
 
 def _ignoring_bits(patcher):
     """The index alone forgets what is withheld. The rows that it names still pass the policy."""
-    patcher.setattr(Rows, "_shows", lambda rows, name: True)
+    parts = Rows._parts
+    patcher.setattr(Rows, "_parts", lambda rows, name: parts(replace(rows, ever_withheld=0), name))
 
 
 @planted("anonymous", "professionals", "salary_for_nobody", "nodes", "maxYearlySalary")
